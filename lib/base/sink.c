@@ -1,0 +1,33 @@
+#include "base/sink.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+struct fg_sink fg_sink_on(int fd, const char *name)
+{
+	return (struct fg_sink){ .fd = fd, .name = name, .terminal = isatty(fd) };
+}
+
+struct fg_error *fg_sink_flush(struct fg_sink *sink)
+{
+	if (sink->buf.failed)
+		return fg_error_no_memory();
+	struct fg_str rest = fg_buf_str(&sink->buf);
+	sink->buf.len = 0;
+	while (rest.len) {
+		ssize_t count = write(sink->fd, rest.data, rest.len);
+		if (count >= 0)
+			rest = fg_str_from(rest, count);
+		else if (errno == EAGAIN)
+			poll(&(struct pollfd){ .fd = sink->fd, .events = POLLOUT }, 1, -1);
+		else if (errno != EINTR)
+			return fg_error_system(errno, "cannot write %s", sink->name);
+	}
+	return NULL;
+}
+
+void fg_sink_release(struct fg_sink *sink)
+{
+	fg_buf_release(&sink->buf);
+}

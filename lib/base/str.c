@@ -1,0 +1,80 @@
+#include "base/str.h"
+
+bool fg_str_next_word(struct fg_str *rest, struct fg_str *word)
+{
+	size_t start = 0;
+	while (start < rest->len && fg_is_blank(rest->data[start]))
+		start++;
+	size_t end = start;
+	while (end < rest->len && !fg_is_blank(rest->data[end]))
+		end++;
+	if (start == end)
+		return false;
+	*word = (struct fg_str){ rest->data + start, end - start };
+	*rest = fg_str_from(*rest, end);
+	return true;
+}
+
+struct fg_str fg_str_last_word(struct fg_str str)
+{
+	size_t start = str.len;
+	while (start && !fg_is_blank(str.data[start - 1]))
+		start--;
+	return fg_str_from(str, start);
+}
+
+int fg_str_compare(struct fg_str a, struct fg_str b)
+{
+	int order = a.len && b.len ? memcmp(a.data, b.data, FG_MIN(a.len, b.len)) : 0;
+	return order ? order : FG_COMPARE(a.len, b.len);
+}
+
+struct fg_str fg_str_base_name(struct fg_str path)
+{
+	const char *slash = fg_str_find_last(path, '/');
+	return slash ? fg_span(slash + 1, fg_str_end(path)) : path;
+}
+
+const char *fg_str_opening_parenthesis(struct fg_str str)
+{
+	if (!fg_str_ends(str, ")"))
+		return NULL;
+	size_t depth = 0;
+	for (size_t i = str.len; i-- > 0;) {
+		if (str.data[i] == ')')
+			depth++;
+		else if (str.data[i] == '(' && --depth == 0)
+			return str.data + i;
+	}
+	return NULL;
+}
+
+bool fg_str_to_u64(struct fg_str str, unsigned base, uint64_t *value)
+{
+	uint64_t sum = 0;
+	for (size_t i = 0; i < str.len; i++) {
+		char c = str.data[i];
+		if (base == 16 ? !fg_is_hex(c) : !fg_is_digit(c))
+			return false;
+		unsigned digit = fg_is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10;
+		if (__builtin_mul_overflow(sum, base, &sum) ||
+		    __builtin_add_overflow(sum, digit, &sum))
+			return false;
+	}
+	*value = sum;
+	return str.len > 0;
+}
+
+size_t fg_common_prefix(const void *a, const void *b, size_t len)
+{
+	const char *x = a, *y = b;
+	size_t same = 0;
+	/* libc's vector code finds the stretch that differs; words and bytes find the place. */
+	while (len - same >= 256 && memcmp(x + same, y + same, 256) == 0)
+		same += 256;
+	while (len - same >= 8 && memcmp(x + same, y + same, 8) == 0)
+		same += 8;
+	while (same < len && x[same] == y[same])
+		same++;
+	return same;
+}

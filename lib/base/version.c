@@ -1,0 +1,6 @@
+#include "fg.h"
+
+const char *fg_version(void)
+{
+	return FG_VERSION;
+}
