@@ -1,0 +1,22 @@
+/* The parts of a frame: [module`]function[ (file:line[:column])][_[mark]]. */
+#ifndef FG_STACK_FRAME_H
+#define FG_STACK_FRAME_H
+
+#include "base/memory.h"
+
+#define FG_UNKNOWN "[unknown]"
+
+/* The texts point into the frame, and are empty where it lacks the part. */
+struct fg_frame {
+	struct fg_str module, function, file;
+	struct fg_str position; /* the file and line as written, from the blank before them */
+	uint64_t line, column;
+	char mark; /* one of "kjiw01", or 0 */
+};
+
+struct fg_frame fg_frame_parse(struct fg_str text);
+
+/* Appends text that is to stand in one frame or label: ';' becomes ':', a line break a blank. */
+void fg_field_add(struct fg_buf *buf, struct fg_str text);
+
+#endif

@@ -1,0 +1,23 @@
+/* Where a command that rewrites stacks puts them: merged and sorted at the end, or streamed. */
+#ifndef FG_STACK_OUTPUT_H
+#define FG_STACK_OUTPUT_H
+
+#include "stack/profile.h"
+#include "stack/writer.h"
+
+struct fg_output {
+	bool keep_order;
+	struct fg_profile profile; /* empty when streaming */
+	struct fg_writer writer;
+	uint64_t count; /* of the stacks added */
+};
+
+struct fg_output fg_output_to(struct fg_sink *sink, struct fg_intern *names, bool keep_order);
+struct fg_error *fg_output_add(struct fg_output *output, const struct fg_stack *stack);
+struct fg_consumer fg_output_consumer(struct fg_output *output);
+
+/* Writes what was held back for merging. */
+struct fg_error *fg_output_finish(struct fg_output *output);
+void fg_output_release(struct fg_output *output);
+
+#endif

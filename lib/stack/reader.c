@@ -1,0 +1,352 @@
+/* Workers turn blocks of text into records with frame ids of their own. The commit, in order,
+ * turns those into the shared ids, so `names` and the consumer need no lock. */
+#include "stack/reader.h"
+
+#include <inttypes.h>
+
+#include "base/blocks.h"
+#include "base/sniff.h"
+#include "stack/frame.h"
+#include "stack/labels.h"
+#include "stack/line.h"
+
+enum {
+	LINES_THAT_DECIDE = 1000,
+	MAX_LOOKAHEAD = 256 << 20,
+};
+
+enum fault {
+	SOUND,
+	NO_WEIGHT,
+	NEGATIVE_WEIGHT,
+	ONE_WEIGHT,
+	REPEATED_KEY,
+	/* These end the reading. */
+	TOO_HEAVY,
+	TOO_DEEP,
+	BARE_RETURNS,
+	NO_MEMORY,
+};
+
+struct record {
+	fg_weight weight, before;
+	uint32_t line;	     /* in the block, from 0 */
+	uint32_t labels_end; /* in the worker's `labels` */
+	uint32_t shared;     /* frames in common with the sound record before */
+	uint32_t depth;
+	enum fault fault;
+};
+
+struct worker {
+	struct fg_intern names;
+	struct fg_ids shared_ids; /* by the worker's id: the shared id plus one, or 0 */
+
+	FG_ARRAY(struct record) records;
+	struct fg_buf labels;
+	struct fg_ids frames; /* of all records, less what each shares */
+
+	struct fg_str previous; /* the frames of the last sound line, and where each ends */
+	struct fg_ids ends;
+};
+
+struct reading {
+	struct fg_intern *names;
+	const struct fg_consumer *consumer;
+	bool differential;
+	struct fg_skips skips;
+	uint64_t good_lines;
+	struct fg_ids frames;
+};
+
+/* Sorted lines share most of their text with the line before, and that part is not parsed again. */
+static size_t count_shared(const struct worker *worker, struct fg_str text)
+{
+	size_t same = fg_common_prefix(text.data, worker->previous.data,
+				       FG_MIN(text.len, worker->previous.len));
+	size_t low = 0, high = worker->ends.count;
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		if (worker->ends.items[middle] < same)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static enum fault parse_frames(struct worker *worker, struct fg_str text, struct record *record)
+{
+	while (fg_str_drop_prefix(&text, ";"))
+		;
+	if (!text.len)
+		text = fg_str(FG_UNKNOWN);
+	struct fg_ids *ends = &worker->ends;
+	ends->count = record->shared = count_shared(worker, text);
+	worker->previous = text;
+
+	struct fg_str rest = fg_str_from(text, ends->count ? ends->items[ends->count - 1] + 1 : 0);
+	for (struct fg_str name; fg_str_next(&rest, ';', &name);) {
+		if (!name.len)
+			continue;
+		if (ends->count == FG_MAX_DEPTH)
+			return TOO_DEEP;
+		uint32_t id = fg_intern(&worker->names, name);
+		if (id == FG_NONE || !FG_PUSH(&worker->frames, id) ||
+		    !FG_PUSH(ends, fg_str_end(name) - text.data))
+			return NO_MEMORY;
+	}
+	record->depth = ends->count;
+	return SOUND;
+}
+
+static enum fault parse_line(struct worker *worker, struct fg_str line, bool differential,
+			     struct record *record)
+{
+	if (!fg_line_take_weight(&line, &record->weight)) {
+		struct fg_str word = fg_str_last_word(line);
+		return fg_str_drop_prefix(&word, "-") && fg_weight_is_number(word) ? NEGATIVE_WEIGHT
+										   : NO_WEIGHT;
+	}
+	if (differential && !fg_line_take_before(&line, &record->before))
+		return ONE_WEIGHT;
+	if (record->weight >= FG_WEIGHT_LIMIT || record->before >= FG_WEIGHT_LIMIT)
+		return TOO_HEAVY;
+	if (fg_str_starts(line, "@") && !fg_labels_read(&line, &worker->labels))
+		return REPEATED_KEY;
+	return worker->labels.failed ? NO_MEMORY : parse_frames(worker, line, record);
+}
+
+/* A file whose lines end in CR alone would pass for one long stack with the last line's weight. */
+static bool has_bare_returns(struct fg_str text)
+{
+	if (fg_str_ends(text, "\n"))
+		return false;
+	const char *newline = fg_str_find_last(text, '\n');
+	struct fg_str rest = fg_str_trim_end(newline ? fg_span(newline, fg_str_end(text)) : text);
+	fg_weight weight;
+	for (struct fg_str line; fg_str_next(&rest, '\r', &line) && rest.len;)
+		if (fg_line_take_before(&line, &weight))
+			return true;
+	return false;
+}
+
+static struct fg_error *parse_block(const void *context, void *local, struct fg_block *block)
+{
+	const struct reading *reading = context;
+	struct worker *worker = local;
+	if (worker->names.arena.total > FG_WORKER_CACHE_SIZE) {
+		fg_intern_release(&worker->names);
+		worker->shared_ids.count = 0;
+	}
+	worker->records.count = worker->labels.len = worker->frames.count = worker->ends.count = 0;
+	worker->previous.len = 0;
+
+	struct fg_str rest = block->text, line;
+	for (; fg_line_next(&rest, &line); block->line_count++) {
+		bool bare_returns = !rest.len && has_bare_returns(block->text);
+		if (!line.len && !bare_returns)
+			continue;
+		struct record record = { .line = block->line_count };
+		record.fault = bare_returns
+				       ? BARE_RETURNS
+				       : parse_line(worker, line, reading->differential, &record);
+		record.labels_end = worker->labels.len;
+		if (!FG_PUSH(&worker->records, record))
+			return fg_error_no_memory();
+		if (record.fault >= TOO_HEAVY)
+			break;
+	}
+	return FG_EXTEND(&worker->shared_ids, worker->names.count) ? NULL : fg_error_no_memory();
+}
+
+static struct fg_error *report(struct fg_skips *skips, uint64_t line, enum fault fault)
+{
+	static const char *const causes[] = {
+		[NO_WEIGHT] = "no weight at the end of the line",
+		[NEGATIVE_WEIGHT] = "the weight is negative",
+		[ONE_WEIGHT] = "one weight where differential lines have two",
+		[REPEATED_KEY] = "a label's key is repeated",
+	};
+	if (fault < TOO_HEAVY)
+		return fg_skips_add(skips, line, causes[fault]);
+	struct fg_error *cause =
+		fault == TOO_HEAVY   ? fg_weight_too_large()
+		: fault == TOO_DEEP  ? fg_stack_too_deep()
+		: fault == NO_MEMORY ? fg_error_no_memory()
+				     : fg_error_new("lines end in a carriage return alone; convert "
+						    "them with tr '\\r' '\\n'");
+	return fg_error_at(cause, "%s:%" PRIu64, skips->file, line);
+}
+
+/* Brings reading->frames up to this record, whose own frames start at `*next`. */
+static bool share_frames(struct reading *reading, struct worker *worker,
+			 const struct record *record, size_t *next)
+{
+	if (!FG_RESERVE(&reading->frames, record->depth))
+		return false;
+	for (uint32_t i = record->shared; i < record->depth; i++) {
+		uint32_t own = worker->frames.items[(*next)++];
+		uint32_t *shared = &worker->shared_ids.items[own];
+		if (!*shared)
+			*shared = fg_intern(reading->names, worker->names.items[own]) + 1;
+		if (!*shared)
+			return false;
+		reading->frames.items[i] = *shared - 1;
+	}
+	return true;
+}
+
+static struct fg_error *commit_block(void *context, void *local, const struct fg_block *block)
+{
+	struct reading *reading = context;
+	struct worker *worker = local;
+	struct fg_error *err = NULL;
+	size_t next_frame = 0, labels_start = 0;
+	for (size_t i = 0; !err && i < worker->records.count; i++) {
+		const struct record *record = &worker->records.items[i];
+		struct fg_str labels = fg_str_from(
+			(struct fg_str){ worker->labels.data, record->labels_end }, labels_start);
+		labels_start = record->labels_end;
+		if (record->fault) {
+			err = report(&reading->skips, block->first_line + record->line,
+				     record->fault);
+			continue;
+		}
+		if (!share_frames(reading, worker, record, &next_frame))
+			return fg_error_no_memory();
+		struct fg_stack stack = {
+			.labels = labels,
+			.frames = reading->frames.items,
+			.depth = record->depth,
+			.differential = reading->differential,
+			.weight = record->weight,
+			.before = record->before,
+		};
+		reading->good_lines++;
+		err = reading->consumer->add(reading->consumer->context, &stack);
+		/* A failed write is no fault of this line. */
+		if (err && !fg_error_number(err))
+			err = fg_error_at(err, "%s:%" PRIu64, reading->skips.file,
+					  block->first_line + record->line);
+	}
+	return !err && block->idle ? fg_consumer_idle(reading->consumer) : err;
+}
+
+static void release_worker(void *local)
+{
+	struct worker *worker = local;
+	fg_intern_release(&worker->names);
+	free(worker->shared_ids.items);
+	free(worker->records.items);
+	fg_buf_release(&worker->labels);
+	free(worker->frames.items);
+	free(worker->ends.items);
+}
+
+/* Extends `*head` until it holds the end of the line that starts at `start`, or of the input. */
+static struct fg_error *peek_line(struct fg_source *source, size_t start, struct fg_str *head)
+{
+	size_t searched = start;
+	struct fg_error *err = NULL;
+	while (!err && !fg_str_find(fg_str_from(*head, searched), '\n') &&
+	       head->len - start <= FG_MAX_LINE) {
+		searched = head->len;
+		err = fg_source_peek(source, searched + 1, head);
+		if (head->len == searched)
+			break;
+	}
+	return err;
+}
+
+/* The weights on each line of a file: 2 if all its first lines have two, 0 if it has no line. The
+ * first line of a plain file nearly always settles it, so a live stream is not held up. */
+static struct fg_error *detect_counts(struct fg_source *source, unsigned *counts)
+{
+	struct fg_buf labels = { 0 };
+	struct fg_str head, line;
+	struct fg_error *err = fg_source_peek(source, 0, &head);
+	*counts = 0;
+	for (size_t start = 0, seen = 0;
+	     !err && *counts != 1 && seen < LINES_THAT_DECIDE && start < MAX_LOOKAHEAD;) {
+		err = peek_line(source, start, &head);
+		struct fg_str rest = fg_str_from(head, start);
+		if (err || !fg_line_next(&rest, &line) || line.len > FG_MAX_LINE)
+			break;
+		start = head.len - rest.len;
+		fg_weight weight;
+		if (!fg_line_take_weight(&line, &weight))
+			continue;
+		bool two = fg_line_take_before(&line, &weight);
+		labels.len = 0;
+		if (fg_labels_read(&line, &labels)) {
+			*counts = two ? 2 : 1;
+			seen++;
+		}
+	}
+	fg_buf_release(&labels);
+	return err;
+}
+
+struct fg_error *fg_folded_read_source(struct fg_source *source, const struct fg_input *input,
+				       struct fg_intern *names, const struct fg_consumer *consumer)
+{
+	unsigned counts = input->counts;
+	struct fg_error *err = counts ? NULL : detect_counts(source, &counts);
+	if (err)
+		return err;
+	struct reading reading = {
+		.names = names,
+		.consumer = consumer,
+		.differential = counts == 2,
+		.skips = { input->log, fg_source_name(source), 0 },
+	};
+	struct fg_block_parser parser = {
+		.context = &reading,
+		.local_size = sizeof(struct worker),
+		.parse = parse_block,
+		.commit = commit_block,
+		.release = release_worker,
+	};
+	err = fg_blocks_read(source, &parser, input->threads);
+	free(reading.frames.items);
+	return err ? err : fg_skips_finish(&reading.skips, reading.good_lines);
+}
+
+static struct fg_error *read_path(const char *path, struct fg_input *input, struct fg_intern *names,
+				  const struct fg_consumer *consumer, unsigned *counts_so_far)
+{
+	struct fg_source *source = NULL;
+	const char *format = NULL;
+	struct fg_error *err = fg_source_open(path, input->log, &source);
+	if (!err)
+		err = fg_sniff(source, true, &format);
+	if (!err && format && strcmp(format, "folded") != 0)
+		err = fg_error_new("%s: this is %s input, not folded text; pipe it through "
+				   "fg-collapse",
+				   fg_source_name(source), format);
+	if (!err && !input->counts)
+		err = detect_counts(source, &input->counts);
+	if (!err && input->counts && *counts_so_far && input->counts != *counts_so_far)
+		err = fg_error_at(fg_stack_kinds_mixed(), "%s", fg_source_name(source));
+	if (input->counts)
+		*counts_so_far = input->counts;
+	if (!err)
+		err = fg_folded_read_source(source, input, names, consumer);
+	fg_source_close(source);
+	return err;
+}
+
+struct fg_error *fg_folded_read(const struct fg_input *input, struct fg_intern *names,
+				const struct fg_consumer *consumer)
+{
+	struct fg_error *err = NULL;
+	unsigned counts = 0;
+	for (size_t i = 0; !err && i < input->path_count; i++) {
+		/* The next file may be a pipe that keeps us waiting. */
+		err = i ? fg_consumer_idle(consumer) : NULL;
+		struct fg_input one = *input;
+		if (!err)
+			err = read_path(input->paths[i], &one, names, consumer, &counts);
+	}
+	return err == fg_error_stop() ? NULL : err;
+}

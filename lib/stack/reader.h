@@ -1,0 +1,26 @@
+/* Folded text to stacks. */
+#ifndef FG_STACK_READER_H
+#define FG_STACK_READER_H
+
+#include "base/source.h"
+#include "stack/stack.h"
+
+struct fg_input {
+	char *const *paths; /* "-" is stdin */
+	size_t path_count;
+	unsigned threads; /* 0 is one for each usable core */
+	unsigned counts;  /* weights on a line, 1 or 2; with 0, each file shows it */
+	const struct fg_log *log;
+};
+
+/* Gives `consumer` the stacks of all the input's files, and adds their frames to `names`. Refuses a
+ * profiler's own format, and a mix of plain and differential files. A consumer's fg_error_stop()
+ * ends the reading and is no error. */
+struct fg_error *fg_folded_read(const struct fg_input *input, struct fg_intern *names,
+				const struct fg_consumer *consumer);
+
+/* The same for one source that is taken to be folded text; the input's paths are not used. */
+struct fg_error *fg_folded_read_source(struct fg_source *source, const struct fg_input *input,
+				       struct fg_intern *names, const struct fg_consumer *consumer);
+
+#endif

@@ -1,0 +1,42 @@
+#include "stack/times.h"
+
+#include "stack/labels.h"
+#include "stack/weight.h"
+
+bool fg_time_parse(struct fg_str seconds, int64_t *time)
+{
+	bool negative = fg_str_drop_prefix(&seconds, "-");
+	fg_weight size;
+	/* Half the range, so that the difference of two times fits too. */
+	if (!fg_weight_parse(seconds, &size) || size > INT64_MAX / 2)
+		return false;
+	*time = negative ? -(int64_t)size : (int64_t)size;
+	return true;
+}
+
+void fg_time_format(struct fg_buf *buf, int64_t time)
+{
+	int64_t microseconds = time / 1000 - (time % 1000 < 0);
+	if (microseconds < 0) {
+		fg_buf_putc(buf, '-');
+		microseconds = -microseconds;
+	}
+	fg_buf_number(buf, microseconds / 1000000, 10, 1);
+	fg_buf_putc(buf, '.');
+	fg_buf_number(buf, microseconds % 1000000, 10, 6);
+}
+
+bool fg_labels_time(struct fg_str labels, int64_t *time)
+{
+	struct fg_str value;
+	return fg_labels_get(labels, "time", &value) && fg_time_parse(value, time);
+}
+
+bool fg_time_range_parse(struct fg_str text, struct fg_time_range *range)
+{
+	struct fg_str start;
+	*range = (struct fg_time_range){ true, INT64_MIN, INT64_MAX };
+	return fg_str_find(text, ',') && fg_str_next(&text, ',', &start) &&
+	       (!start.len || fg_time_parse(start, &range->start)) &&
+	       (!text.len || fg_time_parse(text, &range->end)) && range->start < range->end;
+}

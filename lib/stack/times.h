@@ -1,0 +1,38 @@
+/* Times: seconds in text, nanoseconds in memory. */
+#ifndef FG_STACK_TIMES_H
+#define FG_STACK_TIMES_H
+
+#include "base/memory.h"
+
+#define FG_SECOND INT64_C(1000000000)
+
+/* A weight's syntax, with an optional '-'. */
+bool fg_time_parse(struct fg_str seconds, int64_t *time);
+
+/* Rounded down to six decimals. */
+void fg_time_format(struct fg_buf *buf, int64_t time);
+
+/* False if there is no `time` label, or it is no number. */
+bool fg_labels_time(struct fg_str labels, int64_t *time);
+
+/* The greatest multiple of `step`, which is positive, that is not after `time`. */
+static inline int64_t fg_time_floor(int64_t time, int64_t step)
+{
+	int64_t excess = time % step;
+	return time - (excess < 0 ? excess + step : excess);
+}
+
+struct fg_time_range {
+	bool given;
+	int64_t start, end; /* start <= t < end */
+};
+
+/* "A,B", either end optional. False for other text, and if B is not after A. */
+bool fg_time_range_parse(struct fg_str text, struct fg_time_range *range);
+
+static inline bool fg_time_range_has(const struct fg_time_range *range, int64_t time)
+{
+	return time >= range->start && time < range->end;
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* The call tree of a profile, as columns. Row 0 is the root, which stands for no frame. Rows are in
+ * preorder: a node's subtree is the rows from it up to its `end`, so its first child is the next
+ * row and each further child is at the `end` of the one before. */
+#ifndef FG_STACK_TREE_H
+#define FG_STACK_TREE_H
+
+#include "stack/profile.h"
+
+struct fg_tree {
+	uint32_t count;
+	uint32_t columns;
+	uint32_t *frame; /* FG_NONE at the root, as is its parent */
+	uint32_t *parent, *end;
+	uint32_t *depth; /* 0 at the root */
+	/* By row * columns + column. The last two are NULL unless the profile is differential. */
+	fg_weight *self, *total;
+	fg_weight *self_before, *total_before;
+	size_t capacity;
+};
+
+struct fg_tree_opts {
+	/* By the profile's label set: the column that its lines add to, or FG_NONE to leave them
+	 * out. See series.h for which lines may share a column. */
+	const uint32_t *column_of_label_set;
+	uint32_t columns;
+	/* Leaves out each subtree that weighs less than this in every column, before and after.
+	 * Its weight stays in its parent's total. */
+	fg_weight least_total;
+};
+
+/* Children are in the bytewise order of their names. For a profile that keeps its order they are in
+ * that order, and only neighbours merge. Release the tree after an error too. */
+struct fg_error *fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile,
+			       const struct fg_tree_opts *opts);
+void fg_tree_release(struct fg_tree *tree);
+
+#endif
