@@ -1,0 +1,91 @@
+# make            the commands in build/bin, and build/libfg.a
+# make setup      install missing packages; goes before another goal, as in `make setup test`
+# make demo       draw build/demo.svg
+# make test       all tests; TESTS='tests/invert.bats ...' picks some
+# make sanitize   the tests again, under ASan and UBSan
+# make lint       warnings as errors, formatting and the linters
+# make bench      time the commands beside their peers
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+NODE_DIR ?= build/node
+
+FG_CPPFLAGS = -D_GNU_SOURCE -Ilib -Icmd -I$(BUILD)/embed
+FG_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -pthread -fvisibility=hidden
+# Each command loads only the libraries that its part of libfg.a calls.
+FG_LIBS = -Wl,--as-needed -lpcre2-8 -lzstd -lz -lm
+COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS)
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(FG_LIBS) $(LDLIBS)
+
+LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)
+CLI_SOURCES := $(wildcard cmd/cli/*.c)
+COMMAND_SOURCES := $(wildcard cmd/*.c)
+UNIT_SOURCES := $(wildcard tests/unit/*.c)
+SOURCES := $(LIB_SOURCES) $(CLI_SOURCES) $(COMMAND_SOURCES) $(UNIT_SOURCES)
+WEB_FILES := $(wildcard lib/render/web/*.css lib/render/web/*.js lib/render/web/*/*.*)
+
+COMMANDS := $(COMMAND_SOURCES:cmd/%.c=$(BUILD)/bin/%)
+UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
+EMBEDDED := $(WEB_FILES:lib/render/web/%=$(BUILD)/embed/%.inc)
+objects = $(1:%.c=$(BUILD)/obj/%.o)
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+
+.PHONY: all setup demo test sanitize bench clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(COMMANDS) $(BUILD)/libfg.a
+
+setup:
+	@.ci/setup $(if $(filter test sanitize lint bench,$(MAKECMDGOALS)),build test,build) \
+		$(filter lint bench,$(MAKECMDGOALS))
+
+$(BUILD)/obj/%.o: %.c | $(EMBEDDED) $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+# A web file as the items of a C array: static const unsigned char x[] = { #include "NAME.inc" }.
+$(BUILD)/embed/%.inc: lib/render/web/%
+	@mkdir -p $(@D)
+	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+$(BUILD)/libfg.a: $(call objects,$(LIB_SOURCES))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(call objects,$(CLI_SOURCES)) $(BUILD)/libfg.a
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libfg.a
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(NODE_DIR)/node_modules: tests/package.json tests/package-lock.json | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	cp $^ $(@D)
+	cd $(@D) && npm ci --no-audit --no-fund --ignore-scripts
+	@touch $@
+
+demo: $(COMMANDS)
+	$(BUILD)/bin/fg-collapse --kernel tests/data/demo.perf.txt.gz -o $(BUILD)/demo.folded
+	$(BUILD)/bin/fg-render --title 'fg-collapse reading perf script text' --countname ns \
+		$(BUILD)/demo.folded -o $(BUILD)/demo.svg
+	@echo 'Open $(BUILD)/demo.svg in a browser.'
+
+test: $(COMMANDS) $(UNIT_TESTS) $(NODE_DIR)/node_modules
+	@FG_BUILD=$(abspath $(BUILD)) NODE_PATH=$(abspath $(NODE_DIR))/node_modules tests/run $(TESTS)
+
+sanitize: | $(AFTER_SETUP)
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
+		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+bench: $(COMMANDS)
+	@FG_BUILD=$(abspath $(BUILD)) tests/bench/run $(ROWS)
+
+clean:
+	rm -rf $(BUILD)
+
+include .ci/lint.mk
+-include $(SOURCES:%.c=$(BUILD)/obj/%.d)

@@ -1,0 +1,117 @@
+#include "cli/cli.h"
+
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/outfile.h"
+
+static struct cli shared = { .input.log = &cli_log };
+static struct cli_outfile outfile;
+static struct cli_choice counts = { "1|2", -1 };
+static bool wants_help, wants_version;
+
+static const struct cli_option common_options[] = {
+	{ .help = "Common options" },
+	{ "output", 'o', "FILE", "write FILE, whole or not at all", cli_text, &shared.output_path },
+	{ "jobs", 'j', "N", "use N threads (default: the usable cores)", cli_positive,
+	  &shared.input.threads },
+	{ "counts", 0, "1|2", "weights on a folded line (default: detect)", cli_choice, &counts },
+	{ "strict", 0, NULL, "make a malformed line an error", cli_flag, &cli_log.strict },
+	{ "no-warnings", 0, NULL, "print only errors", cli_flag, &cli_messages.no_warnings },
+	{ "help", 'h', NULL, "print this help", cli_flag, &wants_help },
+	{ "version", 0, NULL, "print the version", cli_flag, &wants_version },
+	{ 0 },
+};
+
+static const struct cli_option rewrite_options[] = {
+	{ "keep-order", 0, NULL, "stream lines instead of merging and sorting", cli_flag,
+	  &shared.keep_order },
+	{ 0 },
+};
+
+static _Noreturn void introduce(const struct cli_command *command,
+				const struct cli_option *const *tables)
+{
+	struct fg_error *err = cli_outfile_open(&outfile, NULL);
+	struct fg_buf *text = &outfile.sink.buf;
+	if (wants_help) {
+		fg_buf_printf(text, "Usage: %s %s", command->name, command->usage);
+		cli_options_describe(tables, text);
+		fg_buf_printf(text, "\nExamples:\n%s\nSee %s(1).\n", command->examples,
+			      command->name);
+	} else {
+		fg_buf_printf(text, "%s (fg-tools) %s\n", command->name, fg_version());
+	}
+	exit(cli_finish(&shared, err, true));
+}
+
+struct cli *cli_parse(const struct cli_command *command, int argc, char **argv)
+{
+	cli_messages.command = command->name;
+	const struct cli_option *tables[] = { command->options, common_options,
+					      command->rewrites ? rewrite_options : NULL, NULL };
+	int first = cli_options_parse(tables, argc, argv);
+	if (wants_help || wants_version)
+		introduce(command, tables);
+	shared.input.paths = argv + first;
+	shared.input.path_count = argc - first;
+	shared.input.counts = counts.index + 1;
+	return &shared;
+}
+
+const char *cli_take_operand(struct cli *cli, const char *what)
+{
+	if (!cli->input.path_count)
+		cli_usage_error("missing %s", what);
+	cli->input.path_count--;
+	return *cli->input.paths++;
+}
+
+static bool reads_pipe(const struct fg_input *input)
+{
+	for (size_t i = 0; i < input->path_count; i++) {
+		struct stat status;
+		const char *path = input->paths[i];
+		if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) ==
+			    0 &&
+		    (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
+			return true;
+	}
+	return false;
+}
+
+/* Ctrl-C reaches the whole pipeline. The profiler at its head ends, and we finish what it wrote. */
+static void survive_once(int number)
+{
+	signal(number, cli_outfile_on_signal);
+}
+
+void cli_start(struct cli *cli)
+{
+	static char *const only_stdin[] = { "-" };
+	if (!cli->input.path_count) {
+		cli->input.paths = only_stdin;
+		cli->input.path_count = 1;
+	}
+	/* A file size limit is then a failed write like any other. */
+	signal(SIGXFSZ, SIG_IGN);
+	if (reads_pipe(&cli->input) && signal(SIGINT, survive_once) == SIG_IGN)
+		signal(SIGINT, SIG_IGN);
+
+	struct fg_error *err = cli_outfile_open(&outfile, cli->output_path);
+	if (err)
+		cli_die(err);
+	cli->sink = &outfile.sink;
+	cli_messages.no_progress |= cli_messages.no_warnings || !isatty(STDERR_FILENO) ||
+				    (cli->keep_order && cli->sink->terminal);
+}
+
+int cli_finish(struct cli *cli, struct fg_error *err, bool yes)
+{
+	struct fg_error *close_err = cli_outfile_close(&outfile, !err);
+	fg_intern_release(&cli->names);
+	if (err || close_err)
+		cli_die(err ? err : close_err);
+	return yes ? CLI_YES : CLI_NO;
+}

@@ -1,0 +1,39 @@
+/* What all commands share. A main is cli_parse, cli_start, library calls and cli_finish. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "base/sink.h"
+#include "cli/messages.h"
+#include "cli/options.h"
+#include "stack/reader.h"
+
+struct cli_command {
+	const char *name;
+	const char *usage;    /* what follows the name in the usage line, and what it does */
+	const char *examples; /* indented lines */
+	const struct cli_option *options;
+	bool rewrites; /* it writes folded text, and so takes --keep-order */
+};
+
+struct cli {
+	struct fg_input input; /* its paths are the operands */
+	const char *output_path;
+	bool keep_order;
+	struct fg_intern names;
+	struct fg_sink *sink; /* from cli_start on */
+};
+
+/* Exits on a mistake, and after --help or --version. */
+struct cli *cli_parse(const struct cli_command *command, int argc, char **argv);
+
+/* Takes the first operand, which is not a file; a usage error if there is none. */
+const char *cli_take_operand(struct cli *cli, const char *what);
+
+/* Opens the output, makes stdin the input if there is no other, and lets the first SIGINT drain a
+ * pipe. Set `keep_order` first if the command streams anyway. Exits on failure. */
+void cli_start(struct cli *cli);
+
+/* Reports `err` and gives 2; or commits the output and gives 0 if the answer is `yes`, else 1. */
+int cli_finish(struct cli *cli, struct fg_error *err, bool yes);
+
+#endif

@@ -1,0 +1,119 @@
+#include "cli/messages.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+
+enum {
+	PROGRESS_DELAY_MS = 1000,
+	PROGRESS_INTERVAL_MS = 200,
+	MESSAGE_SIZE = 8192,
+};
+
+struct cli_messages cli_messages;
+
+/* Guarded by stderr's lock. */
+static bool progress_shown;
+static int64_t progress_due;
+
+static void erase_progress(void)
+{
+	if (progress_shown)
+		fputs("\r\033[K", stderr);
+	progress_shown = false;
+}
+
+static void say(const char *message)
+{
+	struct fg_buf clean = { 0 };
+	fg_text_clean(&clean, fg_str(message));
+	const char *text = fg_buf_cstr(&clean);
+	flockfile(stderr);
+	erase_progress();
+	fprintf(stderr, "%s: %s\n", cli_messages.command, clean.failed ? "out of memory" : text);
+	funlockfile(stderr);
+	fg_buf_release(&clean);
+}
+
+FG_PRINTF(1, 0) static void say_formatted(const char *format, va_list args)
+{
+	char message[MESSAGE_SIZE];
+	vsnprintf(message, sizeof(message), format, args);
+	say(message);
+}
+
+void cli_say(const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	say_formatted(format, args);
+	va_end(args);
+}
+
+void cli_die(struct fg_error *err)
+{
+	if (fg_error_number(err) != EPIPE)
+		say(fg_error_message(err));
+	fg_error_free(err);
+	exit(CLI_ERROR);
+}
+
+void cli_usage_error(const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	say_formatted(format, args);
+	va_end(args);
+	cli_say("try '%s --help'", cli_messages.command);
+	exit(CLI_ERROR);
+}
+
+static void warn(void *context, const char *message)
+{
+	(void)context;
+	if (!cli_messages.no_warnings)
+		say(message);
+}
+
+static void draw_progress(const char *name, uint64_t done, uint64_t total)
+{
+	struct fg_buf line = { 0 };
+	fg_buf_printf(&line, "%s: read %.0f MB", cli_messages.command, (double)done / 1e6);
+	if (total >= done)
+		fg_buf_printf(&line, " (%.0f%%)", 100 * (double)done / (double)total);
+	fg_buf_puts(&line, " of ");
+	fg_text_clean(&line, fg_str_base_name(fg_str(name)));
+	/* A line that wraps cannot be erased. */
+	struct winsize size = { 0 };
+	if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col && line.len >= size.ws_col)
+		line.len = size.ws_col - 1;
+	fprintf(stderr, "\r%s\033[K", fg_buf_cstr(&line));
+	progress_shown = true;
+	fg_buf_release(&line);
+}
+
+static void progress(void *context, const char *name, uint64_t done, uint64_t total)
+{
+	(void)context;
+	if (cli_messages.no_progress)
+		return;
+	int64_t now = fg_clock_ms();
+	flockfile(stderr);
+	if (!name) {
+		erase_progress();
+	} else if (!progress_due) {
+		progress_due = now + PROGRESS_DELAY_MS;
+	} else if (now >= progress_due) {
+		progress_due = now + PROGRESS_INTERVAL_MS;
+		if (tcgetpgrp(STDERR_FILENO) == getpgrp())
+			draw_progress(name, done, total);
+	}
+	funlockfile(stderr);
+}
+
+struct fg_log cli_log = { .warn = warn, .progress = progress };

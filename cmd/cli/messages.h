@@ -1,0 +1,31 @@
+/* All that a command says on stderr. Bytes in a message never act as escapes. */
+#ifndef CLI_MESSAGES_H
+#define CLI_MESSAGES_H
+
+#include "base/log.h"
+
+enum cli_status {
+	CLI_YES,
+	CLI_NO,
+	CLI_ERROR,
+};
+
+struct cli_messages {
+	const char *command;
+	bool no_warnings;
+	bool no_progress;
+};
+
+extern struct cli_messages cli_messages;
+
+/* Gives the library's warnings and progress to stderr. */
+extern struct fg_log cli_log;
+
+/* "fg-NAME: ...", whatever --no-warnings says. */
+FG_PRINTF(1, 2) void cli_say(const char *format, ...);
+
+/* Says the error, unless the reader of our output has only gone away, and exits. */
+_Noreturn void cli_die(struct fg_error *err);
+FG_PRINTF(1, 2) _Noreturn void cli_usage_error(const char *format, ...);
+
+#endif

@@ -1,0 +1,117 @@
+#include "cli/options.h"
+
+#include <getopt.h>
+
+#include "cli/messages.h"
+
+enum {
+	MAX_OPTIONS = 96,
+	FIRST_LONG_CODE = 256,
+	HELP_COLUMN = 28,
+};
+
+struct parser {
+	const struct cli_option *rows[MAX_OPTIONS];
+	struct option long_options[MAX_OPTIONS + 1];
+	char letters[2 * MAX_OPTIONS + 2];
+	int count;
+};
+
+static bool is_row(const struct cli_option *option)
+{
+	return option->name || option->help;
+}
+
+static bool is_optional(const struct cli_option *option)
+{
+	return option->argument && option->argument[0] == '[';
+}
+
+static void add_option(struct parser *parser, const struct cli_option *option)
+{
+	if (parser->count == MAX_OPTIONS)
+		abort();
+	int kind = !option->argument	 ? no_argument
+		   : is_optional(option) ? optional_argument
+					 : required_argument;
+	parser->rows[parser->count] = option;
+	parser->long_options[parser->count] =
+		(struct option){ option->name, kind, NULL, FIRST_LONG_CODE + parser->count };
+	parser->count++;
+	if (option->letter) {
+		char *end = strchr(parser->letters, '\0');
+		end[0] = option->letter;
+		end[1] = kind == required_argument ? ':' : '\0';
+	}
+}
+
+static const struct cli_option *option_for(const struct parser *parser, int code)
+{
+	for (int i = 0; code && i < parser->count; i++)
+		if (code == FIRST_LONG_CODE + i || code == parser->rows[i]->letter)
+			return parser->rows[i];
+	return NULL;
+}
+
+static _Noreturn void reject(const struct parser *parser, int code, const char *word)
+{
+	const struct cli_option *option = option_for(parser, optopt);
+	if (option && code == ':')
+		cli_usage_error("--%s needs its argument, %s", option->name, option->argument);
+	if (option)
+		cli_usage_error("--%s takes no argument", option->name);
+	if (optopt)
+		cli_usage_error("unknown option '-%c'", optopt);
+	cli_usage_error("unknown or ambiguous option '%s'", word);
+}
+
+int cli_options_parse(const struct cli_option *const *tables, int argc, char **argv)
+{
+	struct parser parser = { .letters = ":" };
+	for (; *tables; tables++)
+		for (const struct cli_option *option = *tables; is_row(option); option++)
+			if (option->name)
+				add_option(&parser, option);
+
+	int code;
+	while ((code = getopt_long(argc, argv, parser.letters, parser.long_options, NULL)) != -1) {
+		const struct cli_option *option = option_for(&parser, code);
+		if (!option)
+			reject(&parser, code, argv[optind - 1]);
+		const char *value = option->argument ? optarg : NULL;
+		const char *expected = option->set(option->target, value);
+		if (expected)
+			cli_usage_error("--%s: expected %s, not '%s'", option->name, expected,
+					value ? value : "");
+	}
+	return optind;
+}
+
+static void describe(const struct cli_option *option, struct fg_buf *help)
+{
+	size_t start = help->len;
+	if (option->letter)
+		fg_buf_printf(help, "  -%c, --%s", option->letter, option->name);
+	else
+		fg_buf_printf(help, "      --%s", option->name);
+	if (option->argument)
+		fg_buf_printf(help, "%s%s", is_optional(option) ? "" : " ", option->argument);
+	int width = help->len - start;
+	if (width + 2 > HELP_COLUMN) {
+		fg_buf_putc(help, '\n');
+		width = 0;
+	}
+	fg_buf_printf(help, "%*s%s\n", HELP_COLUMN - width, "", option->help);
+}
+
+void cli_options_describe(const struct cli_option *const *tables, struct fg_buf *help)
+{
+	for (; *tables; tables++) {
+		for (const struct cli_option *option = *tables; is_row(option); option++) {
+			if (!option->name)
+				fg_buf_printf(help, "\n%s:\n", option->help);
+			else if (option->help)
+				describe(option, help);
+		}
+	}
+}

@@ -1,0 +1,54 @@
+/* A command's flags are one table, which gives both the parsing and --help. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "base/memory.h"
+
+/* Stores `value`, which is NULL for a flag without one. Returns NULL, or what was expected, as in
+ * "a whole number". */
+typedef const char *cli_setter(void *target, const char *value);
+
+/* A row with only `help` is a heading, one without `help` an alias that --help leaves out, and an
+ * empty one ends the table. */
+struct cli_option {
+	const char *name;
+	char letter;
+	const char *argument; /* "FILE"; "[=MODE]" if it is optional; NULL if there is none */
+	const char *help;
+	cli_setter *set;
+	void *target;
+};
+
+struct cli_strings {
+	const char **items;
+	size_t count, capacity;
+};
+
+/* The target of cli_choice. */
+struct cli_choice {
+	const char *words; /* "light|dark|auto" */
+	int index;	   /* keeps its value if the flag is not given; 0 for no argument */
+};
+
+cli_setter cli_flag;	   /* bool */
+cli_setter cli_text;	   /* const char * */
+cli_setter cli_append;	   /* struct cli_strings, for a flag that repeats */
+cli_setter cli_choice;	   /* struct cli_choice */
+cli_setter cli_whole;	   /* unsigned */
+cli_setter cli_positive;   /* unsigned, from 1 */
+cli_setter cli_real;	   /* double, more than 0 */
+cli_setter cli_weight;	   /* fg_weight */
+cli_setter cli_ratio;	   /* struct fg_ratio, more than 0 */
+cli_setter cli_duration;   /* int64_t nanoseconds, from seconds; a whole number of microseconds */
+cli_setter cli_time_range; /* struct fg_time_range */
+
+/* The place of `word` among `words`, as in struct cli_choice, or -1. */
+int cli_word_index(const char *words, struct fg_str word);
+
+/* Runs the setters of `tables`, which ends in NULL, and returns the index of the first operand.
+ * Exits on a mistake. */
+int cli_options_parse(const struct cli_option *const *tables, int argc, char **argv);
+
+void cli_options_describe(const struct cli_option *const *tables, struct fg_buf *help);
+
+#endif

@@ -1,0 +1,63 @@
+# Loaded by each bats file. A test runs in an empty folder of its own.
+bats_require_minimum_version 1.5.0
+
+export DATA=$BATS_TEST_DIRNAME/data
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+# lines LINE...: prints each on a line.
+lines() {
+	(($# == 0)) || printf '%s\n' "$@"
+}
+
+# exits STATUS COMMAND...: runs it with stdout in ./out and stderr in ./err.
+exits() {
+	local wanted=$1 status=0
+	shift
+	"$@" >out 2>err || status=$?
+	if ((status != wanted)); then
+		echo "$*: status $status, not $wanted"
+		cat err
+		return 1
+	fi
+}
+
+# out_is LINE...: ./out has exactly these lines.
+out_is() {
+	lines "$@" | diff -au - out
+}
+
+# err_is LINE...: the same for ./err.
+err_is() {
+	lines "$@" | diff -au - err
+}
+
+# err_has TEXT: ./err holds this text.
+err_has() {
+	grep -qaF -- "$1" err || {
+		echo "stderr lacks: $1"
+		cat err
+		return 1
+	}
+}
+
+# eventually COMMAND...: waits for it to succeed. The bound only ends a test that hangs.
+eventually() {
+	local tries
+	for ((tries = 0; tries < 1200; tries++)); do
+		"$@" && return
+		sleep 0.05
+	done
+	echo "never happened: $*"
+	return 1
+}
+
+needs_corpus() {
+	[[ -n ${FG_CORPUS:-} ]] || skip "FG_CORPUS is not set"
+}
+
+needs_perf() {
+	perf record -q -o "$BATS_TEST_TMPDIR/probe.data" true 2>/dev/null || skip "perf may not record here"
+}
