@@ -51,10 +51,12 @@ $(BUILD)/embed/%.inc: lib/render/web/%
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
 $(BUILD)/libfg.a: $(call objects,$(LIB_SOURCES))
+$(BUILD)/libcli.a: $(call objects,$(CLI_SOURCES))
+$(BUILD)/libfg.a $(BUILD)/libcli.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(call objects,$(CLI_SOURCES)) $(BUILD)/libfg.a
+$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(BUILD)/libcli.a $(BUILD)/libfg.a
 	@mkdir -p $(@D)
 	$(LINK)
 

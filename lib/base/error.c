@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +10,11 @@
 struct fg_error {
 	int number;
 	char *message;
+	bool placed;
 };
 
-static struct fg_error no_memory = { ENOMEM, "out of memory" };
-static struct fg_error stop = { 0, "stopped early" };
+static struct fg_error no_memory = { ENOMEM, "out of memory", false };
+static struct fg_error stop = { 0, "stopped early", true };
 
 FG_PRINTF(3, 0)
 static struct fg_error *compose(int number, const char *cause, const char *format, va_list args)
@@ -20,7 +22,7 @@ static struct fg_error *compose(int number, const char *cause, const char *forma
 	char *start;
 	if (vasprintf(&start, format, args) < 0)
 		return &no_memory;
-	struct fg_error *error = malloc(sizeof(*error));
+	struct fg_error *error = calloc(1, sizeof(*error));
 	if (error && asprintf(&error->message, "%s%s%s", start, cause ? ": " : "",
 			      cause ? cause : "") >= 0) {
 		error->number = number;
@@ -52,13 +54,20 @@ struct fg_error *fg_error_system(int number, const char *format, ...)
 
 struct fg_error *fg_error_at(struct fg_error *cause, const char *format, ...)
 {
-	if (cause == &stop)
+	if (cause->placed)
 		return cause;
 	va_list args;
 	va_start(args, format);
 	struct fg_error *error = compose(cause->number, cause->message, format, args);
 	va_end(args);
 	fg_error_free(cause);
+	return error;
+}
+
+struct fg_error *fg_error_placed(struct fg_error *error)
+{
+	if (error != &no_memory)
+		error->placed = true;
 	return error;
 }
 

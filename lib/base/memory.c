@@ -33,6 +33,13 @@ void fg_buf_number(struct fg_buf *buf, uint64_t value, unsigned base, unsigned m
 	fg_buf_add(buf, fg_span(start, end));
 }
 
+void fg_buf_signed(struct fg_buf *buf, int64_t value)
+{
+	if (value < 0)
+		fg_buf_putc(buf, '-');
+	fg_buf_number(buf, value < 0 ? -(uint64_t)value : (uint64_t)value, 10, 1);
+}
+
 void fg_buf_printf(struct fg_buf *buf, const char *format, ...)
 {
 	char *text;

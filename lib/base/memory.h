@@ -81,6 +81,7 @@ static inline void fg_buf_putc(struct fg_buf *buf, char byte)
 
 /* In base 10 or 16, with zeros in front up to `min_digits` (at most 20). */
 void fg_buf_number(struct fg_buf *buf, uint64_t value, unsigned base, unsigned min_digits);
+void fg_buf_signed(struct fg_buf *buf, int64_t value);
 FG_PRINTF(2, 3) void fg_buf_printf(struct fg_buf *buf, const char *format, ...);
 
 static inline struct fg_str fg_buf_str(const struct fg_buf *buf)

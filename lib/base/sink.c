@@ -9,6 +9,12 @@ struct fg_sink fg_sink_on(int fd, const char *name)
 	return (struct fg_sink){ .fd = fd, .name = name, .terminal = isatty(fd) };
 }
 
+static struct fg_error *write_error(struct fg_sink *sink, int number)
+{
+	sink->failed = true;
+	return fg_error_placed(fg_error_system(number, "cannot write %s", sink->name));
+}
+
 struct fg_error *fg_sink_flush(struct fg_sink *sink)
 {
 	if (sink->buf.failed)
@@ -22,7 +28,7 @@ struct fg_error *fg_sink_flush(struct fg_sink *sink)
 		else if (errno == EAGAIN)
 			poll(&(struct pollfd){ .fd = sink->fd, .events = POLLOUT }, 1, -1);
 		else if (errno != EINTR)
-			return fg_error_system(errno, "cannot write %s", sink->name);
+			return write_error(sink, errno);
 	}
 	return NULL;
 }

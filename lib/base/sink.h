@@ -11,6 +11,7 @@ struct fg_sink {
 	struct fg_buf buf;
 	int fd;
 	const char *name; /* for errors */
+	bool failed;	  /* a write did */
 	bool terminal;	  /* names must not act as escapes there */
 };
 

@@ -93,14 +93,6 @@ static const struct {
 	{ "folded", is_folded }, /* last: much else looks a little like it */
 };
 
-static const char *judge(struct fg_str head)
-{
-	for (size_t i = 0; i < FG_COUNT(probes); i++)
-		if (probes[i].agrees(head))
-			return probes[i].format;
-	return NULL;
-}
-
 /* The whole lines of `head`, if one of them is more than a comment; else nothing. */
 static struct fg_str telling_lines(struct fg_str head)
 {
@@ -113,34 +105,56 @@ static struct fg_str telling_lines(struct fg_str head)
 	return (struct fg_str){ 0 };
 }
 
-struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **format)
+static const char *judge(struct fg_str head)
+{
+	for (size_t i = 0; i < FG_COUNT(probes); i++)
+		if (probes[i].agrees(head))
+			return probes[i].format;
+	return NULL;
+}
+
+/* Whether `head`, which has no telling line, could be the start of comments or of a long stack. */
+static bool needs_more(struct fg_str head)
+{
+	const char *format = judge(head);
+	return !format || strcmp(format, "folded") == 0;
+}
+
+struct fg_error *fg_sniff_head(struct fg_source *source, bool live, struct fg_str *head)
 {
 	for (size_t size = HEAD_SIZE;; size = FG_MIN(size * 2, FG_MAX_LINE + 1)) {
-		struct fg_str head;
-		struct fg_error *err = fg_source_peek(source, 0, &head);
-		while (!err && head.len < size) {
+		struct fg_error *err = fg_source_peek(source, 0, head);
+		while (!err && head->len < size) {
 			if (live && !fg_source_wait(source, SILENCE_MS)) {
-				struct fg_str lines = telling_lines(head);
-				*format = lines.len ? judge(lines) : NULL;
-				if (*format)
+				struct fg_str lines = telling_lines(*head);
+				if (lines.len && judge(lines)) {
+					*head = lines;
 					return NULL;
+				}
 			}
-			size_t before = head.len;
-			err = fg_source_peek(source, before + 1, &head);
-			if (!err && head.len == before) {
-				*format = judge(head);
-				return NULL;
-			}
+			size_t before = head->len;
+			err = fg_source_peek(source, before + 1, head);
+			if (head->len == before)
+				return err;
 		}
 		if (err)
 			return err;
 		/* How much a pipe happened to deliver must not sway the verdict. */
-		head.len = size;
-		struct fg_str lines = telling_lines(head);
-		*format = judge(lines.len ? lines : head);
-		if (lines.len || (*format && strcmp(*format, "folded") != 0))
+		head->len = size;
+		struct fg_str lines = telling_lines(*head);
+		if (lines.len)
+			*head = lines;
+		if (lines.len || !needs_more(*head))
 			return NULL;
 		if (size > FG_MAX_LINE)
-			return *format ? NULL : fg_source_line_too_long(source, 1);
+			return fg_str_find(*head, '\n') ? NULL : fg_source_line_too_long(source, 1);
 	}
+}
+
+struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **format)
+{
+	struct fg_str head;
+	struct fg_error *err = fg_sniff_head(source, live, &head);
+	*format = err ? NULL : judge(head);
+	return err;
 }

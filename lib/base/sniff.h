@@ -10,4 +10,7 @@
  * what has come. */
 struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **format);
 
+/* Lends the bytes that fg_sniff judges by: some 64 KiB, in whole lines if it has any. */
+struct fg_error *fg_sniff_head(struct fg_source *source, bool live, struct fg_str *head);
+
 #endif

@@ -1,6 +1,6 @@
 #include "stack/frame.h"
 
-static char take_mark(struct fg_str *text)
+char fg_frame_take_mark(struct fg_str *text)
 {
 	if (text->len <= 4)
 		return 0;
@@ -60,7 +60,7 @@ static void take_module(struct fg_str *text, struct fg_frame *frame)
 
 struct fg_frame fg_frame_parse(struct fg_str text)
 {
-	struct fg_frame frame = { .mark = take_mark(&text) };
+	struct fg_frame frame = { .mark = fg_frame_take_mark(&text) };
 	take_position(&text, &frame);
 	take_module(&text, &frame);
 	frame.function = text;

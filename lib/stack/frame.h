@@ -16,6 +16,9 @@ struct fg_frame {
 
 struct fg_frame fg_frame_parse(struct fg_str text);
 
+/* Takes the mark off the end of a frame and returns its letter, or 0. */
+char fg_frame_take_mark(struct fg_str *text);
+
 /* Appends text that is to stand in one frame or label: ';' becomes ':', a line break a blank. */
 void fg_field_add(struct fg_buf *buf, struct fg_str text);
 

@@ -224,8 +224,7 @@ static struct fg_error *commit_block(void *context, void *local, const struct fg
 		};
 		reading->good_lines++;
 		err = reading->consumer->add(reading->consumer->context, &stack);
-		/* A failed write is no fault of this line. */
-		if (err && !fg_error_number(err))
+		if (err)
 			err = fg_error_at(err, "%s:%" PRIu64, reading->skips.file,
 					  block->first_line + record->line);
 	}

@@ -1,0 +1,161 @@
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "cli/fleet.h"
+#include "import/import.h"
+#include "stack/labels.h"
+
+static struct fg_import_opts opts = { .log = &cli_log };
+static struct cli_choice weight = { "period|samples", 0 };
+static struct cli_strings lists, paths;
+static bool mark_all, keep_going;
+
+static const char *set_format(void *target, const char *value)
+{
+	static struct fg_buf names;
+	names.len = 0;
+	fg_import_format_names(&names);
+	*(const char **)target = value;
+	return cli_word_index(fg_buf_cstr(&names), fg_str(value)) < 0 ? fg_buf_cstr(&names) : NULL;
+}
+
+static const char *add_labels(void *target, const char *value)
+{
+	for (struct fg_str rest = fg_str(value), key; fg_str_next(&rest, ',', &key);) {
+		if (!fg_label_is_key(key))
+			return "label keys with commas between, or all";
+		if (fg_str_is(key, "all"))
+			opts.all_labels = true;
+		else if (fg_intern(target, key) == FG_NONE)
+			cli_die(fg_error_no_memory());
+	}
+	return NULL;
+}
+
+static const struct cli_option options[] = {
+	{ .help = "Input" },
+	{ "format", 0, "NAME", "the files' format (default: tell from content)", set_format,
+	  &opts.format },
+	{ "list", 0, NULL, "list the metrics and facts of each file", cli_flag, &opts.list },
+	{ "metric", 0, "NAME", "write this metric (default: the first)", cli_text, &opts.metric },
+	{ "event-filter", 0, "NAME", "the same as --metric", cli_text, &opts.metric },
+	{ "weight", 0, "samples", "count each sample as 1", cli_choice, &weight },
+
+	{ .help = "Labels and time" },
+	{ "labels", 0, "LIST", "write these: metric,comm,pid,tid,cpu,time or all", add_labels,
+	  &opts.labels },
+	{ "full", 0, NULL, "--labels metric,comm,pid,tid --modules", cli_flag, &opts.full },
+	{ "relative-time", 0, NULL, "count time from each file's first sample", cli_flag,
+	  &opts.relative_time },
+	{ "time", 0, "A,B", "keep samples with A <= time < B, in seconds", cli_time_range,
+	  &opts.time },
+	{ "time-bucket", 0, "S", "round times down to S seconds, and merge", cli_duration,
+	  &opts.time_bucket },
+
+	{ .help = "Frames" },
+	{ "modules", 0, NULL, "write module`function", cli_flag, &opts.naming.modules },
+	{ "lines", 0, NULL, "add (file:line)", cli_flag, &opts.naming.lines },
+	{ "context", 0, NULL, "the same as --lines", cli_flag, &opts.naming.lines },
+	{ "srcline", 0, NULL, "the same as --lines", cli_flag, &opts.naming.lines },
+	{ "symbol-addrs", 0, NULL, "add @0xHEX, the symbol's address", cli_flag,
+	  &opts.naming.symbol_addresses },
+	{ "addrs", 0, NULL, "add the address to frames with no symbol", cli_flag,
+	  &opts.naming.addresses },
+	{ "mark-inline", 0, NULL, "mark inlined frames _[i]", cli_flag, &opts.naming.mark_inlined },
+	{ "kernel", 0, NULL, "mark kernel frames _[k]", cli_flag, &opts.naming.mark_kernel },
+	{ "jit", 0, NULL, "mark JIT frames _[j]", cli_flag, &opts.naming.mark_jit },
+	{ "all", 0, NULL, "--kernel --jit", cli_flag, &mark_all },
+	{ "pid", 0, NULL, "write the root frame as comm-PID", cli_flag, &opts.pid_in_root },
+	{ "tid", 0, NULL, "write the root frame as comm-PID/TID", cli_flag, &opts.tid_in_root },
+
+	{ .help = "Many files" },
+	{ "set-label", 0, "KEY=VALUE", "put this label on every line", cli_fleet_set_label, NULL },
+	{ "label-from-path", 0, "KEY=REGEX", "label lines by group 1 of their file's path",
+	  cli_fleet_label_from_path, NULL },
+	{ "files-from", 0, "FILE", "also read the files that FILE lists", cli_append, &lists },
+	{ "keep-going", 0, NULL, "skip files that cannot be read, aloud", cli_flag, &keep_going },
+	{ 0 },
+};
+
+static const struct cli_command command = {
+	.name = "fg-collapse",
+	.usage = "[OPTION]... [FILE]...\n"
+		 "Turn profiles into folded stacks, and merge them.\n",
+	.examples = "  perf script | fg-collapse | fg-render -o flame.svg\n"
+		    "  fg-collapse --label-from-path 'host=(\\w+)\\.folded' *.folded\n",
+	.options = options,
+	.rewrites = true,
+};
+
+static void gather_paths(struct cli *cli)
+{
+	for (size_t i = 0; i < cli->input.path_count; i++)
+		cli_append(&paths, cli->input.paths[i]);
+	for (size_t i = 0; i < lists.count; i++) {
+		struct fg_error *err = cli_fleet_read_list(lists.items[i], &paths);
+		if (err)
+			cli_die(err);
+	}
+	if (!paths.count && lists.count)
+		cli_die(fg_error_new("%s: no file is listed", lists.items[0]));
+	if (!paths.count && isatty(STDIN_FILENO))
+		cli_append(&paths, "perf.data");
+	cli->input.paths = (char *const *)paths.items;
+	cli->input.path_count = paths.count;
+}
+
+static void settle_options(struct cli *cli)
+{
+	opts.threads = cli->input.threads;
+	opts.counts = cli->input.counts;
+	opts.keep_order = cli->keep_order;
+	opts.count_samples = weight.index == 1;
+	opts.naming.modules |= opts.full;
+	opts.naming.mark_kernel |= mark_all;
+	opts.naming.mark_jit |= mark_all;
+	cli->keep_order |= fg_import_streams(&opts);
+}
+
+static struct fg_error *read_files(struct fg_emitter *import, const struct fg_input *input)
+{
+	struct fg_buf labels = { 0 };
+	struct fg_error *err = NULL;
+	size_t skipped = 0;
+	for (size_t i = 0; !err && i < input->path_count; i++) {
+		bool skippable = true;
+		err = cli_fleet_labels(input->paths[i], &labels);
+		if (!err)
+			err = fg_import_file(import, input->paths[i], fg_buf_str(&labels),
+					     &skippable);
+		if (err && skippable && keep_going) {
+			fg_warn(&cli_log, "%s", fg_error_message(err));
+			fg_error_free(err);
+			err = NULL;
+			skipped++;
+		}
+	}
+	fg_buf_release(&labels);
+	if (!err && skipped == input->path_count)
+		return fg_error_new("no file could be read");
+	if (skipped)
+		fg_warn(&cli_log, "skipped %zu of %zu files", skipped, input->path_count);
+	return err;
+}
+
+int main(int argc, char **argv)
+{
+	struct cli *cli = cli_parse(&command, argc, argv);
+	gather_paths(cli);
+	settle_options(cli);
+	cli_start(cli);
+
+	struct fg_emitter *import;
+	bool wrote = false;
+	struct fg_error *err = fg_import_new(&opts, &cli->names, cli->sink, &import);
+	if (!err)
+		err = read_files(import, &cli->input);
+	if (!err)
+		err = fg_import_finish(import, &wrote);
+	fg_import_free(import);
+	return cli_finish(cli, err, wrote);
+}

@@ -1,0 +1,307 @@
+/* The one place where samples become lines. */
+#include "import/emitter.h"
+
+#include "stack/frame.h"
+
+const struct fg_import_opts *fg_emitter_opts(const struct fg_emitter *emitter)
+{
+	return emitter->opts;
+}
+
+struct fg_intern *fg_emitter_names(struct fg_emitter *emitter)
+{
+	return emitter->names;
+}
+
+struct fg_error *fg_emitter_metric(struct fg_emitter *emitter, struct fg_str name,
+				   struct fg_str unit, uint32_t *metric)
+{
+	return fg_metrics_add(&emitter->file.metrics,
+			      &(struct fg_metric){ .name = name, .unit = unit },
+			      emitter->opts->metric, metric);
+}
+
+struct fg_error *fg_emitter_site(struct fg_emitter *emitter, const struct fg_symbol *symbols,
+				 size_t count, uint32_t *site)
+{
+	return fg_sites_add(&emitter->sites, symbols, count, site);
+}
+
+void fg_emitter_lost(struct fg_emitter *emitter, uint64_t count)
+{
+	emitter->file.lost += count;
+}
+
+void fg_emitter_fact(struct fg_emitter *emitter, enum fg_fact fact, struct fg_str value)
+{
+	emitter->file.facts[fact].len = 0;
+	fg_buf_add(&emitter->file.facts[fact], value);
+}
+
+struct fg_error *fg_emitter_idle(struct fg_emitter *emitter)
+{
+	return fg_sink_flush(emitter->writer.sink);
+}
+
+struct fg_error *fg_emitter_check_metric(struct fg_emitter *emitter)
+{
+	const struct fg_import_file *file = &emitter->file;
+	if (file->chosen == FG_NONE || file->folded || emitter->labeller.metric)
+		return NULL;
+	const struct fg_metric *metric = &file->metrics.items[file->chosen];
+	struct fg_buf *name = &emitter->text;
+	name->len = 0;
+	fg_buf_add(name, metric->name);
+	if (metric->unit.len && !emitter->opts->count_samples)
+		fg_buf_printf(name, " in %.*s", FG_SHOW(metric->unit));
+	if (!emitter->metric_file.len) {
+		fg_buf_add(&emitter->metric_written, fg_buf_str(name));
+		fg_buf_puts(&emitter->metric_file, file->name);
+	}
+	if (name->failed || emitter->metric_written.failed)
+		return fg_error_no_memory();
+	if (fg_str_equal(fg_buf_str(name), fg_buf_str(&emitter->metric_written)))
+		return NULL;
+	return fg_error_new("its metric, %s, cannot be added to the %s of %s; choose one with "
+			    "--metric, or keep them apart with --labels metric",
+			    fg_buf_cstr(name), fg_buf_cstr(&emitter->metric_written),
+			    fg_buf_cstr(&emitter->metric_file));
+}
+
+struct fg_error *fg_emitter_write(struct fg_emitter *emitter, const struct fg_stack *stack)
+{
+	if (emitter->lines_written++ && emitter->wrote_differential != stack->differential)
+		return fg_stack_kinds_mixed();
+	emitter->wrote_differential = stack->differential;
+	return fg_writer_add(&emitter->writer, stack);
+}
+
+/* Counts a sample for its metric, and lets that become the chosen one if it is the best so far. */
+static struct fg_error *count_sample(struct fg_emitter *emitter, const struct fg_sample *sample)
+{
+	struct fg_import_file *file = &emitter->file;
+	struct fg_metric *metric = &file->metrics.items[sample->metric];
+	uint32_t best = file->chosen == FG_NONE ? FG_NONE : file->metrics.items[file->chosen].rank;
+	if (metric->rank < best && (!file->streamed || file->chosen == FG_NONE)) {
+		file->chosen = sample->metric;
+		file->tally.total = file->tally.unresolved.count = 0;
+		if (!fg_emitter_writes_all(emitter))
+			fg_profile_release(&file->profile);
+	}
+	file->samples++;
+	metric->seen = true;
+	metric->summed |= !sample->count;
+	metric->samples += sample->count;
+	if (!emitter->opts->list)
+		return NULL;
+	struct fg_error *err = fg_weight_add(&metric->total, sample->weight);
+	return err ? err : fg_weight_add(&metric->total_before, sample->before);
+}
+
+static bool is_chosen(const struct fg_import_file *file, uint32_t metric)
+{
+	return file->chosen != FG_NONE &&
+	       fg_metric_same(&file->metrics.items[metric], &file->metrics.items[file->chosen]);
+}
+
+/* Applies --relative-time, --time and --time-bucket. False if the sample is left out. */
+static bool place_in_time(struct fg_emitter *emitter, struct fg_sample *sample)
+{
+	const struct fg_import_opts *opts = emitter->opts;
+	struct fg_import_file *file = &emitter->file;
+	if (!(sample->has & FG_HAS_TIME))
+		return !opts->time.given;
+	if (!file->timed++)
+		file->first_time = file->earliest = file->latest = sample->time;
+	file->earliest = FG_MIN(file->earliest, sample->time);
+	file->latest = FG_MAX(file->latest, sample->time);
+	if (opts->relative_time)
+		sample->time -= file->first_time;
+	if (opts->time.given && !fg_time_range_has(&opts->time, sample->time)) {
+		file->outside_time++;
+		return false;
+	}
+	if (opts->time_bucket)
+		sample->time = fg_time_floor(sample->time, opts->time_bucket);
+	return true;
+}
+
+/* The steps that samples and folded lines share before they are built. */
+static struct fg_error *admit(struct fg_emitter *emitter, struct fg_sample *sample, bool *admitted)
+{
+	const struct fg_import_opts *opts = emitter->opts;
+	struct fg_error *err = count_sample(emitter, sample);
+	*admitted = !err && place_in_time(emitter, sample) && !opts->list &&
+		    (fg_emitter_writes_all(emitter) || is_chosen(&emitter->file, sample->metric));
+	if (*admitted && opts->count_samples) {
+		if (!sample->count || sample->differential)
+			return fg_error_new("--weight samples: this input is summed already, and "
+					    "does not say of how many samples");
+		sample->weight = fg_weight_of(sample->count);
+	}
+	return err;
+}
+
+/* And those after: `frames` and the emitter's labels become a line. */
+static struct fg_error *deliver(struct fg_emitter *emitter, const struct fg_sample *sample,
+				const uint32_t *frames, uint32_t depth)
+{
+	struct fg_import_file *file = &emitter->file;
+	struct fg_str rest = file->labels;
+	for (struct fg_label label; fg_labels_next(&rest, &label);) {
+		emitter->text.len = 0;
+		fg_buf_add(&emitter->text, label.key);
+		fg_labels_set(&emitter->labels, fg_buf_cstr(&emitter->text), label.value);
+	}
+	if (emitter->labels.failed || emitter->text.failed)
+		return fg_error_no_memory();
+	struct fg_stack stack = {
+		.labels = fg_buf_str(&emitter->labels),
+		.frames = frames,
+		.depth = depth,
+		.differential = sample->differential,
+		.weight = sample->weight,
+		.before = sample->before,
+	};
+	if (!emitter->streams || !(emitter->opts->keep_order || (sample->has & FG_HAS_TIME)))
+		return fg_profile_add(&file->profile, &stack);
+	struct fg_error *err = file->streamed ? NULL : fg_emitter_check_metric(emitter);
+	file->streamed = true;
+	return err ? err : fg_emitter_write(emitter, &stack);
+}
+
+static void add_id(struct fg_buf *text, char separator, bool known, int64_t id)
+{
+	fg_buf_putc(text, separator);
+	if (known)
+		fg_buf_signed(text, id);
+	else
+		fg_buf_putc(text, '?');
+}
+
+static bool push_name(struct fg_emitter *emitter, struct fg_str name)
+{
+	uint32_t id = fg_intern(emitter->names, name);
+	return id != FG_NONE && FG_PUSH(&emitter->frames, id);
+}
+
+/* The command's name, with --pid and --tid as stackcollapse-perf.pl writes them. */
+static bool push_root(struct fg_emitter *emitter, const struct fg_sample *sample)
+{
+	const struct fg_import_opts *opts = emitter->opts;
+	bool with_ids = opts->pid_in_root || opts->tid_in_root;
+	if (!with_ids && (!sample->comm_is_root || !sample->comm.len || emitter->labeller.comm))
+		return true;
+	struct fg_buf *text = &emitter->text;
+	text->len = 0;
+	fg_field_add(text, sample->comm.len ? sample->comm : fg_str("?"));
+	for (size_t i = 0; i < text->len; i++)
+		if (fg_is_blank(text->data[i]))
+			text->data[i] = '_';
+	if (with_ids)
+		add_id(text, '-', sample->has & FG_HAS_PID, sample->pid);
+	if (opts->tid_in_root)
+		add_id(text, '/', sample->has & FG_HAS_TID, sample->tid);
+	return !text->failed && push_name(emitter, fg_buf_str(text));
+}
+
+static struct fg_error *build_frames(struct fg_emitter *emitter, const struct fg_sample *sample)
+{
+	struct fg_ids *frames = &emitter->frames;
+	frames->count = 0;
+	if (!push_root(emitter, sample))
+		return fg_error_no_memory();
+	for (size_t i = 0, last = sample->site_count - 1; i < sample->site_count; i++) {
+		const struct fg_site *site = fg_sites_get(
+			&emitter->sites, sample->sites[sample->leaf_first ? last - i : i]);
+		if (frames->count + site->count > FG_MAX_DEPTH)
+			return fg_stack_too_deep();
+		if (!FG_RESERVE(frames, frames->count + site->count))
+			return fg_error_no_memory();
+		for (uint32_t j = 0; j < site->count; j++)
+			frames->items[frames->count++] = site->frames[j];
+	}
+	return frames->count || push_name(emitter, fg_str(FG_UNKNOWN)) ? NULL
+								       : fg_error_no_memory();
+}
+
+static struct fg_error *tally(struct fg_emitter *emitter, const struct fg_sample *sample)
+{
+	struct fg_tally *tally = &emitter->file.tally;
+	struct fg_error *err = fg_weight_add(&tally->total, sample->weight);
+	if (err || !sample->site_count)
+		return err;
+	uint32_t leaf = sample->sites[sample->leaf_first ? 0 : sample->site_count - 1];
+	uint32_t module = fg_sites_get(&emitter->sites, leaf)->unresolved;
+	if (module == FG_NONE)
+		return NULL;
+	if (!FG_EXTEND(&tally->unresolved, (size_t)module + 1))
+		return fg_error_no_memory();
+	tally->unresolved.items[module] += sample->weight;
+	return NULL;
+}
+
+struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_sample *given)
+{
+	struct fg_sample sample = *given;
+	bool admitted;
+	struct fg_error *err = admit(emitter, &sample, &admitted);
+	if (err || !admitted)
+		return err;
+	if (is_chosen(&emitter->file, sample.metric))
+		err = tally(emitter, &sample);
+	if (!err)
+		err = build_frames(emitter, &sample);
+	if (err)
+		return err;
+	emitter->labels.len = 0;
+	emitter->samples_labelled++;
+	fg_labeller_write(&emitter->labeller, &sample, &emitter->file.metrics.items[sample.metric],
+			  &emitter->labels);
+	return deliver(emitter, &sample, emitter->frames.items, emitter->frames.count);
+}
+
+static struct fg_error *add_folded(void *context, const struct fg_stack *stack)
+{
+	struct fg_emitter *emitter = context;
+	const struct fg_import_opts *opts = emitter->opts;
+	struct fg_metric metric = { 0 };
+	struct fg_sample sample = {
+		.weight = stack->weight,
+		.differential = stack->differential,
+		.before = stack->before,
+	};
+	struct fg_str series = fg_labels_series(stack->labels);
+	fg_labels_get(series, "metric", &metric.name);
+	fg_labels_get(series, "unit", &metric.unit);
+	fg_labels_get(series, "side", &metric.side);
+	if (fg_labels_time(stack->labels, &sample.time))
+		sample.has = FG_HAS_TIME;
+
+	emitter->file.folded = true;
+	bool admitted = false;
+	struct fg_error *err =
+		fg_metrics_add(&emitter->file.metrics, &metric, opts->metric, &sample.metric);
+	if (!err)
+		err = admit(emitter, &sample, &admitted);
+	if (err || !admitted)
+		return err;
+	emitter->labels.len = 0;
+	fg_buf_add(&emitter->labels, stack->labels);
+	if (sample.has && (opts->relative_time || opts->time_bucket)) {
+		emitter->text.len = 0;
+		fg_time_format(&emitter->text, sample.time);
+		fg_labels_set(&emitter->labels, "time", fg_buf_str(&emitter->text));
+	}
+	return deliver(emitter, &sample, stack->frames, stack->depth);
+}
+
+static struct fg_error *idle(void *emitter)
+{
+	return fg_emitter_idle(emitter);
+}
+
+struct fg_consumer fg_emitter_consumer(struct fg_emitter *emitter)
+{
+	return (struct fg_consumer){ add_folded, idle, emitter };
+}

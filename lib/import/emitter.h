@@ -1,0 +1,65 @@
+/* The emitter's state, for the files that drive it and report on it. Importers see only sample.h.
+ */
+#ifndef FG_IMPORT_EMITTER_H
+#define FG_IMPORT_EMITTER_H
+
+#include "import/labelling.h"
+#include "import/sites.h"
+#include "stack/profile.h"
+#include "stack/writer.h"
+
+/* What was taken of the chosen metric. It starts anew when a better one turns out to have samples.
+ */
+struct fg_tally {
+	fg_weight total;
+	FG_ARRAY(fg_weight) unresolved; /* by id in the sites' modules */
+};
+
+struct fg_import_file {
+	const char *name, *format;
+	struct fg_str labels; /* to set on every line */
+
+	struct fg_metrics metrics;
+	uint32_t chosen; /* FG_NONE before the first sample */
+	bool streamed;	 /* lines are out, so the choice stands */
+	bool folded;
+	struct fg_profile profile; /* joins the result once the file has proved sound */
+	struct fg_tally tally;
+
+	uint64_t samples, lost, timed, outside_time;
+	int64_t first_time, earliest, latest;
+	struct fg_buf facts[FG_FACT_COUNT];
+};
+
+struct fg_emitter {
+	const struct fg_import_opts *opts;
+	bool streams;
+	struct fg_intern *names;
+	struct fg_sites sites;
+	struct fg_labeller labeller;
+	struct fg_import_file file;
+
+	struct fg_profile result;
+	struct fg_writer writer;
+	uint64_t lines_written;
+	bool wrote_differential;
+	uint64_t samples_labelled, files_listed;
+	struct fg_buf metric_written, metric_file; /* of the first file that chose one */
+
+	struct fg_ids frames;
+	struct fg_buf labels, text;
+};
+
+/* Whether every metric of the current file is written, each under its label. */
+static inline bool fg_emitter_writes_all(const struct fg_emitter *emitter)
+{
+	return !emitter->opts->metric && (emitter->labeller.metric || emitter->file.folded);
+}
+
+/* Refuses to add the current file's chosen metric to another of an earlier file. */
+struct fg_error *fg_emitter_check_metric(struct fg_emitter *emitter);
+
+/* Writes a line now. */
+struct fg_error *fg_emitter_write(struct fg_emitter *emitter, const struct fg_stack *stack);
+
+#endif

@@ -1,0 +1,27 @@
+/* Any profiles to folded text: fg-collapse without its command line. */
+#ifndef FG_IMPORT_IMPORT_H
+#define FG_IMPORT_IMPORT_H
+
+#include "base/sink.h"
+#include "import/options.h"
+
+struct fg_emitter;
+
+/* The three must outlive the import. */
+struct fg_error *fg_import_new(const struct fg_import_opts *opts, struct fg_intern *names,
+			       struct fg_sink *sink, struct fg_emitter **emitter);
+void fg_import_free(struct fg_emitter *emitter);
+
+/* Reads a file ("-" is stdin) and sets `labels` on each of its lines. After an error with
+ * `*skippable` set, the import can go on as if the file had not been given, but for any lines that
+ * were streamed. */
+struct fg_error *fg_import_file(struct fg_emitter *emitter, const char *path, struct fg_str labels,
+				bool *skippable);
+
+/* Writes the merged lines, and says whether the import wrote anything. */
+struct fg_error *fg_import_finish(struct fg_emitter *emitter, bool *wrote);
+
+/* The names that `format` takes, joined by '|'. */
+void fg_import_format_names(struct fg_buf *names);
+
+#endif

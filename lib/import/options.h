@@ -1,0 +1,49 @@
+/* What fg-collapse's flags ask of an import. Zero is each one's default. */
+#ifndef FG_IMPORT_OPTIONS_H
+#define FG_IMPORT_OPTIONS_H
+
+#include "base/intern.h"
+#include "base/log.h"
+#include "stack/times.h"
+
+struct fg_naming_opts {
+	bool modules, lines, symbol_addresses;
+	bool mark_inlined, mark_kernel, mark_jit;
+	bool addresses; /* in frames that have no symbol */
+};
+
+struct fg_import_opts {
+	const char *format; /* NULL tells each file's from its content */
+	unsigned threads, counts;
+	const struct fg_log *log;
+
+	struct fg_naming_opts naming;
+	bool pid_in_root, tid_in_root;
+
+	struct fg_intern labels; /* the keys to write; it is reported if no sample has one */
+	bool all_labels;
+	bool full; /* metric, comm, pid and tid too, where the profile has them */
+
+	const char *metric;
+	bool count_samples;
+	bool list; /* describe each file instead of writing its stacks */
+	bool keep_order;
+
+	bool relative_time;
+	struct fg_time_range time;
+	int64_t time_bucket;
+};
+
+static inline bool fg_import_wants_label(const struct fg_import_opts *opts, const char *key)
+{
+	return opts->all_labels || fg_intern_find(&opts->labels, fg_str(key)) != FG_NONE;
+}
+
+/* Whether samples are written as they come, so that somebody may be waiting for them. */
+static inline bool fg_import_streams(const struct fg_import_opts *opts)
+{
+	return !opts->list &&
+	       (opts->keep_order || (!opts->time_bucket && fg_import_wants_label(opts, "time")));
+}
+
+#endif

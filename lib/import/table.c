@@ -1,0 +1,25 @@
+#include "import/table.h"
+
+#include "import/import.h"
+
+static const struct {
+	const char *name;
+	fg_importer *read;
+} formats[] = {
+	{ "folded", fg_import_folded },
+	{ "perf-script", fg_import_perf_script },
+};
+
+fg_importer *fg_importer_for(const char *format)
+{
+	for (size_t i = 0; i < FG_COUNT(formats); i++)
+		if (strcmp(formats[i].name, format) == 0)
+			return formats[i].read;
+	return NULL;
+}
+
+void fg_import_format_names(struct fg_buf *names)
+{
+	for (size_t i = 0; i < FG_COUNT(formats); i++)
+		fg_buf_printf(names, "%s%s", i ? "|" : "", formats[i].name);
+}

@@ -1,0 +1,13 @@
+/* The formats. A new one is a file, a row in table.c, a probe in base/sniff.c and a test. */
+#ifndef FG_IMPORT_TABLE_H
+#define FG_IMPORT_TABLE_H
+
+#include "import/sample.h"
+
+fg_importer fg_import_folded;
+fg_importer fg_import_perf_script;
+
+/* NULL if there is no such format. */
+fg_importer *fg_importer_for(const char *format);
+
+#endif
