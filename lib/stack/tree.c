@@ -30,7 +30,7 @@ static bool sort_by_names(struct fg_sort_item *items, size_t count, struct fg_in
 	return done;
 }
 
-static bool reserve(struct fg_tree *tree, size_t rows, bool differential)
+static bool reserve(struct fg_tree *tree, size_t rows, const struct fg_profile *profile)
 {
 	if (rows <= tree->capacity)
 		return true;
@@ -43,11 +43,14 @@ static bool reserve(struct fg_tree *tree, size_t rows, bool differential)
 		if (rows >= FG_NONE || !fg_grow(links[i], &grown, rows, sizeof(uint32_t)))
 			return false;
 	}
-	for (size_t i = 0; i < (differential ? 4 : 2); i++) {
+	for (size_t i = 0; i < (profile->differential ? 4 : 2); i++) {
 		grown = tree->capacity;
 		if (!fg_grow(weights[i], &grown, rows, tree->columns * sizeof(fg_weight)))
 			return false;
 	}
+	size_t starts = tree->capacity;
+	if (profile->keep_order && !fg_grow(&tree->start, &starts, rows, sizeof(fg_weight)))
+		return false;
 	tree->capacity = grown;
 	return true;
 }
@@ -99,19 +102,26 @@ static void add_weights(struct fg_tree *tree, size_t cell, const struct fg_profi
 static bool grow(struct fg_tree *tree, const struct fg_profile *profile,
 		 const struct fg_sort_item *items, size_t count, const struct fg_tree_opts *opts)
 {
-	if (!reserve(tree, 1, profile->differential))
+	if (!reserve(tree, 1, profile))
 		return false;
 	uint32_t node = open_node(tree, FG_NONE, FG_NONE, 0);
+	fg_weight elapsed = 0;
+	if (tree->start)
+		tree->start[0] = 0;
 	for (const struct fg_sort_item *item = items; item < items + count; item++) {
 		uint32_t shared = item == items ? 0
 						: fg_common_ids(item[-1].ids, item->ids,
 								FG_MIN(item[-1].len, item->len));
 		while (tree->depth[node] > shared)
 			node = close_node(tree, node, opts->least_total);
-		if (!reserve(tree, (size_t)tree->count + item->len - shared, profile->differential))
+		if (!reserve(tree, (size_t)tree->count + item->len - shared, profile))
 			return false;
-		for (uint32_t i = shared; i < item->len; i++)
+		for (uint32_t i = shared; i < item->len; i++) {
 			node = open_node(tree, node, item->ids[i], i + 1);
+			if (tree->start)
+				tree->start[node] = elapsed;
+		}
+		elapsed += profile->lines.items[item->line].weight;
 		uint32_t column =
 			opts->column_of_label_set[fg_profile_label_set(profile, item->line)];
 		add_weights(tree, (size_t)node * tree->columns + column,
@@ -168,5 +178,6 @@ void fg_tree_release(struct fg_tree *tree)
 	free(tree->total);
 	free(tree->self_before);
 	free(tree->total_before);
+	free(tree->start);
 	*tree = (struct fg_tree){ 0 };
 }
