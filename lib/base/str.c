@@ -1,5 +1,9 @@
 #include "base/str.h"
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 bool fg_str_next_word(struct fg_str *rest, struct fg_str *word)
 {
 	size_t start = 0;
@@ -65,13 +69,35 @@ bool fg_str_to_u64(struct fg_str str, unsigned base, uint64_t *value)
 	return str.len > 0;
 }
 
+#ifdef __x86_64__
+/* memcmp is as fast, but does not say where the difference is. Stops there, or near the end. */
+__attribute__((target("avx2"))) static size_t common_vectors(const char *x, const char *y,
+							     size_t len)
+{
+	const __m256i *a = (const void *)x, *b = (const void *)y;
+	size_t same = 0;
+	for (; len - same >= 64; same += 64, a += 2, b += 2) {
+		__m256i low = _mm256_cmpeq_epi8(_mm256_loadu_si256(a), _mm256_loadu_si256(b));
+		__m256i high =
+			_mm256_cmpeq_epi8(_mm256_loadu_si256(a + 1), _mm256_loadu_si256(b + 1));
+		if (_mm256_movemask_epi8(_mm256_and_si256(low, high)) != -1) {
+			uint64_t equal = (uint32_t)_mm256_movemask_epi8(low) |
+					 (uint64_t)_mm256_movemask_epi8(high) << 32;
+			return same + __builtin_ctzll(~equal);
+		}
+	}
+	return same;
+}
+#endif
+
 size_t fg_common_prefix(const void *a, const void *b, size_t len)
 {
 	const char *x = a, *y = b;
 	size_t same = 0;
-	/* libc's vector code finds the stretch that differs; words and bytes find the place. */
-	while (len - same >= 256 && memcmp(x + same, y + same, 256) == 0)
-		same += 256;
+#ifdef __x86_64__
+	if (len >= 64 && __builtin_cpu_supports("avx2"))
+		same = common_vectors(x, y, len);
+#endif
 	while (len - same >= 8 && memcmp(x + same, y + same, 8) == 0)
 		same += 8;
 	while (same < len && x[same] == y[same])

@@ -142,14 +142,20 @@ static inline struct fg_str fg_str_trim(struct fg_str str)
 	return fg_str_trim_end(str);
 }
 
-/* Takes the next line off `rest`, without a byte-order mark, trailing blanks or the line end. */
+/* Without a byte-order mark, trailing blanks or a carriage return. */
+static inline struct fg_str fg_str_trim_line(struct fg_str line)
+{
+	while (fg_str_drop_prefix(&line, FG_BYTE_ORDER_MARK))
+		;
+	return fg_str_trim_end(line);
+}
+
+/* Takes the next line off `rest`, trimmed so. */
 static inline bool fg_str_next_line(struct fg_str *rest, struct fg_str *line)
 {
 	if (!fg_str_next(rest, '\n', line))
 		return false;
-	while (fg_str_drop_prefix(line, FG_BYTE_ORDER_MARK))
-		;
-	*line = fg_str_trim_end(*line);
+	*line = fg_str_trim_line(*line);
 	return true;
 }
 

@@ -4,15 +4,13 @@
 
 #include "stack/weight.h"
 
-/* Takes the next line off `rest`, trimmed. A comment comes back empty. */
-static inline bool fg_line_next(struct fg_str *rest, struct fg_str *line)
+/* A line without what surrounds its content. A comment comes back empty. */
+static inline struct fg_str fg_line_content(struct fg_str line)
 {
-	if (!fg_str_next_line(rest, line))
-		return false;
-	*line = fg_str_trim(*line);
-	if (fg_str_is(*line, "#") || fg_str_starts(*line, "# "))
-		line->len = 0;
-	return true;
+	line = fg_str_trim(fg_str_trim_line(line));
+	if (fg_str_is(line, "#") || fg_str_starts(line, "# "))
+		line.len = 0;
+	return line;
 }
 
 /* Takes the last word off `line` if it is a number, and the blanks before it. A weight past the

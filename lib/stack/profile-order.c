@@ -153,6 +153,8 @@ static struct fg_error *emit(const struct fg_profile *profile, const struct fg_s
 struct fg_error *fg_profile_each_sorted(const struct fg_profile *profile,
 					const struct fg_consumer *consumer)
 {
+	if (!profile->lines.count)
+		return NULL;
 	struct fields fields = { .names = profile->names };
 	struct fg_arena arena = { 0 };
 	struct fg_sort_item *items = fg_calloc(profile->lines.count, sizeof(*items));

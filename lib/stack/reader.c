@@ -47,6 +47,8 @@ struct worker {
 
 	struct fg_str previous; /* the frames of the last sound line, and where each ends */
 	struct fg_ids ends;
+	struct fg_str
+		repeated; /* the start of the current line, as far as it is `previous` again */
 };
 
 struct reading {
@@ -58,11 +60,28 @@ struct reading {
 	struct fg_ids frames;
 };
 
+static size_t repeated_length(const struct worker *worker, struct fg_str text)
+{
+	return fg_common_prefix(text.data, worker->previous.data,
+				FG_MIN(text.len, worker->previous.len));
+}
+
+/* What repeats the last line's frames holds no newline, so each byte is looked at only once. */
+static struct fg_str take_line(struct worker *worker, struct fg_str *rest)
+{
+	worker->repeated = (struct fg_str){ rest->data, repeated_length(worker, *rest) };
+	*rest = fg_str_from(*rest, worker->repeated.len);
+	struct fg_str tail = { 0 };
+	fg_str_next(rest, '\n', &tail);
+	return fg_line_content(
+		(struct fg_str){ worker->repeated.data, worker->repeated.len + tail.len });
+}
+
 /* Sorted lines share most of their text with the line before, and that part is not parsed again. */
 static size_t count_shared(const struct worker *worker, struct fg_str text)
 {
-	size_t same = fg_common_prefix(text.data, worker->previous.data,
-				       FG_MIN(text.len, worker->previous.len));
+	size_t same = text.data == worker->repeated.data ? FG_MIN(worker->repeated.len, text.len)
+							 : repeated_length(worker, text);
 	size_t low = 0, high = worker->ends.count;
 	while (low < high) {
 		size_t middle = (low + high) / 2;
@@ -141,8 +160,8 @@ static struct fg_error *parse_block(const void *context, void *local, struct fg_
 	worker->records.count = worker->labels.len = worker->frames.count = worker->ends.count = 0;
 	worker->previous.len = 0;
 
-	struct fg_str rest = block->text, line;
-	for (; fg_line_next(&rest, &line); block->line_count++) {
+	for (struct fg_str rest = block->text; rest.len; block->line_count++) {
+		struct fg_str line = take_line(worker, &rest);
 		bool bare_returns = !rest.len && has_bare_returns(block->text);
 		if (!line.len && !bare_returns)
 			continue;
@@ -269,8 +288,9 @@ static struct fg_error *detect_counts(struct fg_source *source, unsigned *counts
 	     !err && *counts != 1 && seen < LINES_THAT_DECIDE && start < MAX_LOOKAHEAD;) {
 		err = peek_line(source, start, &head);
 		struct fg_str rest = fg_str_from(head, start);
-		if (err || !fg_line_next(&rest, &line) || line.len > FG_MAX_LINE)
+		if (err || !fg_str_next(&rest, '\n', &line) || line.len > FG_MAX_LINE)
 			break;
+		line = fg_line_content(line);
 		start = head.len - rest.len;
 		fg_weight weight;
 		if (!fg_line_take_weight(&line, &weight))

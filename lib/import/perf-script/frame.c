@@ -17,6 +17,8 @@ static bool take_offset(struct fg_str *text, uint64_t *offset)
 static struct fg_str without_later_fields(struct fg_str text)
 {
 	static const char *const starts[] = { " ilen: ", " insn: ", " ABI:" };
+	if (fg_str_ends(text, ")"))
+		return text;
 	for (size_t i = 0; i < FG_COUNT(starts); i++) {
 		const char *found = fg_str_search(text, starts[i]);
 		if (found)

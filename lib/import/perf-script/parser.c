@@ -195,6 +195,48 @@ static void parse_other(struct pass *pass, struct fg_str line, struct fg_str aft
 		push_fault(pass, "neither a sample nor a frame");
 }
 
+static inline bool starts_with_line(struct fg_str text, struct fg_str line, size_t *length)
+{
+	if (text.len < line.len + 2)
+		return false;
+	*length = line.len + 1 + (text.data[line.len] == '\r');
+	return text.data[*length - 1] == '\n' && memcmp(text.data, line.data, line.len) == 0;
+}
+
+/* A function mostly has the caller that it had before. Checking that guess is one comparison, where
+ * a lookup finds the line's end, hashes it and then compares. */
+static void take_expected_callers(struct pass *pass, struct fg_str *rest)
+{
+	struct fg_perf_parser *parser = pass->parser;
+	const struct fg_str *keys = parser->keys.items;
+	for (uint32_t frame = *last_frame(pass);; pass->line++) {
+		const uint32_t *callers = parser->facts.items[frame].callers;
+		size_t length;
+		if (callers[0] && starts_with_line(*rest, keys[callers[0] - 1], &length))
+			frame = callers[0] - 1;
+		else if (callers[1] && starts_with_line(*rest, keys[callers[1] - 1], &length))
+			frame = callers[1] - 1;
+		else
+			return;
+		if (!FG_PUSH(&parser->frames, frame)) {
+			pass->failed = true;
+			return;
+		}
+		pass->has_inlined |= parser->facts.items[frame].inlined;
+		*rest = fg_str_from(*rest, length);
+	}
+}
+
+static void remember_caller(struct pass *pass)
+{
+	if (chain_length(pass) < 2)
+		return;
+	const uint32_t *caller = last_frame(pass);
+	uint32_t *callers = pass->parser->facts.items[caller[-1]].callers;
+	callers[1] = callers[0];
+	callers[0] = *caller + 1;
+}
+
 /* The commonest line by far. */
 static inline bool take_known_frame(struct pass *pass, struct fg_str line)
 {
@@ -232,12 +274,17 @@ struct fg_error *fg_perf_parse(struct fg_perf_parser *parser, const struct fg_pe
 
 	struct fg_str rest = block->text, line;
 	for (; !pass.failed && fg_str_next_line(&rest, &line); pass.line++) {
-		if (!line.len)
+		if (!line.len) {
 			close_sample(&pass, true);
-		else if (!rest.len && !fg_str_ends(block->text, "\n") && is_cut_frame(&pass, line))
+		} else if (!rest.len && !fg_str_ends(block->text, "\n") &&
+			   is_cut_frame(&pass, line)) {
 			push_fault(&pass, "the text is cut short within a frame");
-		else if (!pass.open || !take_known_frame(&pass, line))
+		} else if (!pass.open || !take_known_frame(&pass, line)) {
 			parse_other(&pass, line, rest);
+		} else if (!pass.failed) {
+			remember_caller(&pass);
+			take_expected_callers(&pass, &rest);
+		}
 	}
 	close_sample(&pass, false);
 	block->line_count = pass.line;

@@ -12,6 +12,11 @@ struct reading {
 	struct fg_emitter *emitter;
 	struct fg_skips skips;
 	uint64_t good_lines;
+
+	/* Of the last sample, which the next one nearly always shares. */
+	uint32_t metric;
+	struct fg_buf event;
+	bool has_period;
 };
 
 /* The comments of perf script --header. */
@@ -57,10 +62,26 @@ static struct fg_error *resolve(struct fg_emitter *emitter, struct fg_perf_parse
 	return NULL;
 }
 
-static struct fg_error *emit(struct fg_emitter *emitter, const struct fg_perf_header *header,
+static struct fg_error *update_metric(struct reading *reading, const struct fg_perf_header *header)
+{
+	struct fg_str event = header->event.len ? header->event : fg_str("samples");
+	if (fg_str_equal(event, fg_buf_str(&reading->event)) &&
+	    header->has_period == reading->has_period)
+		return NULL;
+	reading->event.len = 0;
+	fg_buf_add(&reading->event, event);
+	reading->has_period = header->has_period;
+	return fg_emitter_metric(reading->emitter, event,
+				 header->has_period ? fg_perf_event_unit(event) : fg_str(""),
+				 &reading->metric);
+}
+
+static struct fg_error *emit(struct reading *reading, const struct fg_perf_header *header,
 			     const uint32_t *sites, size_t count)
 {
+	struct fg_error *err = update_metric(reading, header);
 	struct fg_sample sample = {
+		.metric = reading->metric,
 		.weight = fg_weight_of(header->has_period ? header->period : 1),
 		.count = 1,
 		.sites = sites,
@@ -74,11 +95,7 @@ static struct fg_error *emit(struct fg_emitter *emitter, const struct fg_perf_he
 		.cpu = header->cpu,
 		.time = header->time,
 	};
-	struct fg_error *err = fg_emitter_metric(
-		emitter, header->event.len ? header->event : fg_str("samples"),
-		header->has_period ? fg_perf_event_unit(header->event) : fg_str(""),
-		&sample.metric);
-	return err ? err : fg_emitter_add(emitter, &sample);
+	return err ? err : fg_emitter_add(reading->emitter, &sample);
 }
 
 static struct fg_error *commit(void *context, void *local, const struct fg_block *block)
@@ -101,7 +118,7 @@ static struct fg_error *commit(void *context, void *local, const struct fg_block
 			note_record(reading->emitter, entry->header.record);
 			continue;
 		}
-		err = emit(reading->emitter, &entry->header, frames ? frames + start : NULL,
+		err = emit(reading, &entry->header, frames ? frames + start : NULL,
 			   entry->frames_end - start);
 		if (err)
 			err = fg_error_at(err, "%s:%" PRIu64, reading->skips.file, line);
@@ -144,5 +161,6 @@ struct fg_error *fg_import_perf_script(struct fg_source *source, struct fg_emitt
 		&reading, sizeof(struct fg_perf_parser), cut, parse, commit, release,
 	};
 	err = fg_blocks_read(source, &parser, opts->threads);
+	fg_buf_release(&reading.event);
 	return err ? err : fg_skips_finish(&reading.skips, reading.good_lines);
 }
