@@ -10,7 +10,13 @@
  * what has come. */
 struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **format);
 
-/* Lends the bytes that fg_sniff judges by: some 64 KiB, in whole lines if it has any. */
-struct fg_error *fg_sniff_head(struct fg_source *source, bool live, struct fg_str *head);
+struct fg_head {
+	struct fg_str bytes; /* 64 KiB, or more if those hold only comments or part of a line */
+	struct fg_str lines; /* the whole lines among them */
+	bool complete;	     /* this is all of the input */
+};
+
+/* Lends what fg_sniff judges by. */
+struct fg_error *fg_sniff_head(struct fg_source *source, bool live, struct fg_head *head);
 
 #endif

@@ -1,4 +1,4 @@
-/* The formats. A new one is a file, a row in table.c, a probe in base/sniff.c and a test. */
+/* The formats. A new one is a file, a row in table.c, a probe in base/probe and a test. */
 #ifndef FG_IMPORT_TABLE_H
 #define FG_IMPORT_TABLE_H
 

@@ -146,13 +146,13 @@ static void release(void *local)
 struct fg_error *fg_import_perf_script(struct fg_source *source, struct fg_emitter *emitter)
 {
 	const struct fg_import_opts *opts = fg_emitter_opts(emitter);
-	struct fg_str head;
+	struct fg_head head;
 	struct fg_error *err = fg_sniff_head(source, fg_import_streams(opts), &head);
 	if (err)
 		return err;
-	read_facts(head, emitter);
+	read_facts(head.lines, emitter);
 	struct reading reading = {
-		.layout = fg_perf_layout_learn(head),
+		.layout = fg_perf_layout_learn(head.lines),
 		.naming = &opts->naming,
 		.emitter = emitter,
 		.skips = { opts->log, fg_source_name(source), 0 },

@@ -1,0 +1,53 @@
+#include "base/probe/probes.h"
+
+enum {
+	PERF_ADDRESS_WIDTH = 16,
+};
+
+static bool is_perf_time(struct fg_str word)
+{
+	struct fg_str seconds;
+	uint64_t number;
+	return fg_str_drop_suffix(&word, ":") && fg_str_next(&word, '.', &seconds) &&
+	       word.len >= 6 && fg_str_to_u64(seconds, 10, &number) &&
+	       fg_str_to_u64(word, 10, &number);
+}
+
+/* perf script has no magic, but it has a time, an address padded to 16 columns, or frames that end
+ * in their module. */
+static bool is_perf_script_line(struct fg_str line)
+{
+	bool weighted = fg_probe_ends_in_number(line);
+	struct fg_str rest = line, word;
+	for (const char *field = line.data; fg_str_next_word(&rest, &word); field = rest.data) {
+		uint64_t number;
+		if (fg_str_find(word, ';'))
+			return false;
+		if (is_perf_time(word))
+			return true;
+		if (!fg_str_to_u64(word, 16, &number))
+			continue;
+		bool first = field == line.data;
+		if (rest.data - field == PERF_ADDRESS_WIDTH + 1 &&
+		    ((first && field[0] == '\t') || (!weighted && (rest.len || word.len > 8))))
+			return true;
+		if (first && fg_str_ends(rest, ")") &&
+		    (fg_str_search(rest, " (/") || fg_str_search(rest, " ([")))
+			return true;
+	}
+	return false;
+}
+
+bool fg_probe_perf_script(const struct fg_head *head)
+{
+	for (struct fg_str rest = head->lines, line; fg_str_next_line(&rest, &line);) {
+		if (fg_probe_is_comment(line))
+			continue;
+		if (is_perf_script_line(line))
+			return true;
+		if (fg_str_find(line, ';') && fg_probe_ends_in_number(line) &&
+		    !fg_is_blank(line.data[0]))
+			return false;
+	}
+	return false;
+}

@@ -1,0 +1,20 @@
+/* A probe says whether an input's first bytes are of its format. */
+#ifndef FG_BASE_PROBE_PROBES_H
+#define FG_BASE_PROBE_PROBES_H
+
+#include "base/sniff.h"
+
+typedef bool fg_probe(const struct fg_head *head);
+
+fg_probe fg_probe_folded;
+fg_probe fg_probe_perf_script;
+
+static inline bool fg_probe_is_comment(struct fg_str line)
+{
+	return !line.len || fg_str_is(line, "#") || fg_str_starts(line, "# ");
+}
+
+/* As a folded line does. */
+bool fg_probe_ends_in_number(struct fg_str line);
+
+#endif
