@@ -1,0 +1,58 @@
+load helpers
+
+# Real files of other people's. FG_CORPUS names a folder with a MANIFEST.tsv, whose columns 1, 2
+# and 7 are a file, its kind and its total weight.
+
+# totals_agree KIND: each file of that kind gives its total, with no --format.
+totals_agree() {
+	needs_corpus
+	local file total checked=0
+	while read -r file total; do
+		fg-collapse "$FG_CORPUS/$file" >out
+		LC_ALL=C awk -v file="$file" -v total="$total" '{ sum += $NF } END {
+			if (total == "-" || (sum - total) ^ 2 < 1e-6) exit
+			printf "%s: %f, not %s\n", file, sum, total
+			exit 1
+		}' out
+		checked=$((checked + 1))
+	done < <(awk -F '\t' -v kind="$1" '$2 == kind { print $1, $7 }' "$FG_CORPUS/MANIFEST.tsv")
+	((checked))
+}
+
+@test "folded files give their totals" {
+	totals_agree folded
+}
+
+@test "perf script files give their totals" {
+	totals_agree perf-script
+}
+
+# The input that a ref describes: some lack a last sample that has no empty line after it.
+as_upstream_read_it() {
+	if grep -F "/${1##*/}"$'\t' "$FG_CORPUS/MANIFEST.tsv" | grep -q 'lack the last sample'; then
+		gzip -cdf "$1" | awk '{ sample = sample $0 "\n" } !NF { printf "%s", sample; sample = "" }'
+	else
+		cat "$1"
+	fi
+}
+
+@test "perf script files give their refs, but for the faults in those" {
+	needs_corpus
+	local ref flag checked=0
+	for ref in "$FG_CORPUS"/perf-script/*.ref; do
+		# These demangle names, add two events together, and give no address for an empty symbol.
+		case $ref in *.inferno-all.ref | */single-line-stacks.* | *vertx*.addrs.ref) continue ;; esac
+		flag=${ref%.ref} flag=--${flag##*.}
+		# The refs cut quotes and a call operator's parentheses out of names.
+		as_upstream_read_it "${ref%.*.ref}" | fg-collapse "${flag/--default/--format=perf-script}" |
+			sed -E "/RegExp:/ s/[\"']//g; s/operator\(\)/operator/g" | fg-collapse >ours
+		# They call the vdso kernel code, and write a blank for an empty symbol.
+		sed -E 's/(__vdso_gettimeofday)_\[k\]/\1/; s/;  ([0-9]+)$/;[libc-2.15.so] \1/' "$ref" |
+			fg-collapse | diff -u - ours || {
+			echo "in $ref"
+			return 1
+		}
+		checked=$((checked + 1))
+	done
+	((checked > 70))
+}
