@@ -1,0 +1,22 @@
+/* Where symbols come from, and how much is wanted of them. Zero is each one's default. */
+#ifndef FG_SYMBOL_OPTIONS_H
+#define FG_SYMBOL_OPTIONS_H
+
+#include "base/memory.h"
+
+struct fg_perf_map {
+	int64_t pid;
+	const char *path;
+};
+
+struct fg_symbol_opts {
+	FG_ARRAY(const char *) symfs;
+	FG_ARRAY(struct fg_perf_map) perf_maps;
+	const char *kallsyms, *vmlinux;
+	bool debuginfod;
+	bool no_inline, no_demangle;
+	bool lines;
+	unsigned threads; /* with 1, nothing is loaded in the background */
+};
+
+#endif
