@@ -28,7 +28,9 @@ static bool is_perf_script_line(struct fg_str line)
 		if (!fg_str_to_u64(word, 16, &number))
 			continue;
 		bool first = field == line.data;
-		if (rest.data - field == PERF_ADDRESS_WIDTH + 1 &&
+		/* A field before the address may end in a blank of its own. */
+		ptrdiff_t blanks = rest.data - field - PERF_ADDRESS_WIDTH;
+		if ((blanks == 1 || (blanks == 2 && !first)) &&
 		    ((first && field[0] == '\t') || (!weighted && (rest.len || word.len > 8))))
 			return true;
 		if (first && fg_str_ends(rest, ")") &&

@@ -98,10 +98,15 @@ static bool ends_in_fields(const struct words *words, size_t count)
 	return count && is_number_field(words->items[count - 1].text);
 }
 
+static bool is_address(const struct word *word)
+{
+	uint64_t address;
+	return word->width >= ADDRESS_WIDTH && fg_str_to_u64(word->text, 16, &address);
+}
+
 /* The index of the event on a line without a time, or words->count. */
 static size_t find_event(const struct words *words, bool *anchored)
 {
-	size_t found = words->count;
 	for (size_t i = 0; i < words->count; i++) {
 		struct fg_str text = words->items[i].text;
 		if (!fg_str_drop_suffix(&text, ":") || !text.len)
@@ -109,17 +114,11 @@ static size_t find_event(const struct words *words, bool *anchored)
 		*anchored = ends_in_fields(words, i);
 		/* "tmux: server" is a command's name, so look on while this may be part of one. */
 		if (*anchored || fg_str_find(text, ':') ||
-		    fg_str_end(text) - words->items[0].text.data >= COMM_LENGTH)
+		    fg_str_end(text) - words->items[0].text.data >= COMM_LENGTH ||
+		    i + 1 == words->count || is_address(&words->items[i + 1]))
 			return i;
-		found = i;
 	}
-	return found;
-}
-
-static bool is_address(const struct word *word)
-{
-	uint64_t address;
-	return word->width >= ADDRESS_WIDTH && fg_str_to_u64(word->text, 16, &address);
+	return words->count;
 }
 
 /* The sample's own frame. A data address may precede it and a physical one follow, so it is the

@@ -47,8 +47,8 @@ bool fg_perf_starts_sample(const struct fg_perf_layout *layout, struct fg_str li
 
 struct fg_perf_layout fg_perf_layout_learn(struct fg_str head)
 {
-	size_t anchored = 0, bare = 0, one_line = 0, tabbed = 0, frames = 0, empty = 0;
-	bool anchored_no_tid = false, others_no_tid = false;
+	size_t headers = 0, anchored = 0, bare = 0, one_line = 0, tabbed = 0, frames = 0, empty = 0;
+	bool no_tid = false;
 	for (struct fg_str line; fg_str_next_line(&head, &line);) {
 		empty += !line.len;
 		if (!line.len || fg_perf_is_comment(line) || is_source_line(line))
@@ -59,28 +59,29 @@ struct fg_perf_layout fg_perf_layout_learn(struct fg_str head)
 		}
 		struct fg_perf_header header;
 		fg_perf_header_parse(line, false, &header);
-		bool no_tid = !(header.has & FG_HAS_TID) && !header.record.len;
 		if (header.anchored) {
-			anchored += !header.record.len;
-			anchored_no_tid |= no_tid;
+			/* "Worker 1 cycles:" may be only a name and an event. */
+			struct fg_perf_header strict;
+			fg_perf_header_parse(line, true, &strict);
+			headers += !header.record.len;
+			anchored += strict.has || strict.has_period;
+			no_tid |= !(header.has & FG_HAS_TID) && !header.record.len;
 		} else if (starts_chain(line, head) &&
 			   (!header.frame.len || head.data[0] == '\t')) {
 			bare++;
-			others_no_tid |= no_tid;
 		} else if (header.frame.len) {
 			one_line++;
 			frames += is_indented_frame(line) && !header.comm.len && !header.has;
-			others_no_tid |= no_tid;
 		}
 	}
-	if (anchored || !(bare + one_line + tabbed))
-		return (struct fg_perf_layout){ FG_PERF_ANCHORED, anchored_no_tid };
+	if (anchored || !(bare + one_line + (headers ? 0 : tabbed)))
+		return (struct fg_perf_layout){ FG_PERF_ANCHORED, no_tid };
 	bool only_chains = tabbed || (frames == one_line && empty > 1);
 	return (struct fg_perf_layout){
 		bare	      ? FG_PERF_BARE
 		: only_chains ? FG_PERF_HEADLESS
 			      : FG_PERF_ONE_LINE,
-		others_no_tid,
+		true, /* only perf itself writes these, and it pads its ids */
 	};
 }
 
