@@ -39,8 +39,9 @@ static inline bool check_that(bool holds, const char *file, int line, const char
 
 static inline void check_str(struct fg_str actual, const char *expected, const char *file, int line)
 {
-	if (!check_that(fg_str_is(actual, expected), file, line, expected))
-		printf("#   but got: %.*s\n", FG_SHOW(actual));
+	if (!check_that(fg_str_is(actual, expected), file, line, "texts differ"))
+		printf("#   want: %.*s\n#   got:  %.*s\n", FG_SHOW(fg_str(expected)),
+		       FG_SHOW(actual));
 }
 
 static inline void check_error(struct fg_error *err, const char *text, const char *file, int line)
