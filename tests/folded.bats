@@ -126,6 +126,9 @@ merge() {
 @test "lines that end in a carriage return alone are not taken for one stack" {
 	printf 'a;b 1\ra;c 2\r' | exits 2 fg-invert
 	err_has 'lines end in a carriage return alone'
+	printf 'a;b 1\ra;c 2' | exits 2 merge
+	tr '\n' '\r' <"$DATA/cases/perf-no-callchain.in" | exits 2 fg-collapse
+	err_has 'lines end in a carriage return alone'
 }
 
 @test "a profiler's own format is sent to fg-collapse" {

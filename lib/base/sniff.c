@@ -43,7 +43,7 @@ static bool is_certain(const struct fg_head *head)
 	return format && strcmp(format, "folded") != 0;
 }
 
-struct fg_error *fg_sniff_head(struct fg_source *source, bool live, struct fg_head *head)
+static struct fg_error *peek_head(struct fg_source *source, bool live, struct fg_head *head)
 {
 	*head = (struct fg_head){ 0 };
 	for (size_t size = HEAD_SIZE;; size = FG_MIN(size * 2, FG_MAX_LINE + 1)) {
@@ -69,6 +69,25 @@ struct fg_error *fg_sniff_head(struct fg_source *source, bool live, struct fg_he
 		if (size > FG_MAX_LINE)
 			return head->lines.len ? NULL : fg_source_line_too_long(source, 1);
 	}
+}
+
+/* Text whose lines end in CR alone would pass for one long sample. JSON and XML do not mind. */
+static bool has_bare_returns(struct fg_str bytes)
+{
+	bytes = fg_str_trim(fg_str_trim_line(bytes));
+	return fg_str_find(bytes, '\r') && !fg_str_find(bytes, '\n') && !fg_str_find(bytes, '\0') &&
+	       !fg_str_starts(bytes, "{") && !fg_str_starts(bytes, "[{") &&
+	       !fg_str_starts(bytes, "[\r") && !fg_str_starts(bytes, "<?");
+}
+
+struct fg_error *fg_sniff_head(struct fg_source *source, bool live, struct fg_head *head)
+{
+	struct fg_error *err = peek_head(source, live, head);
+	if (!err && has_bare_returns(head->bytes))
+		err = fg_error_new("%s: lines end in a carriage return alone; convert them with tr "
+				   "'\\r' '\\n'",
+				   fg_source_name(source));
+	return err;
 }
 
 struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **format)

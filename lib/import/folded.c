@@ -1,3 +1,4 @@
+#include "base/sniff.h"
 #include "import/table.h"
 #include "stack/reader.h"
 
@@ -8,5 +9,8 @@ struct fg_error *fg_import_folded(struct fg_source *source, struct fg_emitter *e
 				  .counts = opts->counts,
 				  .log = opts->log };
 	struct fg_consumer consumer = fg_emitter_consumer(emitter);
-	return fg_folded_read_source(source, &input, fg_emitter_names(emitter), &consumer);
+	struct fg_head head;
+	struct fg_error *err = fg_sniff_head(source, fg_import_streams(opts), &head);
+	return err ? err
+		   : fg_folded_read_source(source, &input, fg_emitter_names(emitter), &consumer);
 }

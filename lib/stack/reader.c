@@ -24,7 +24,6 @@ enum fault {
 	/* These end the reading. */
 	TOO_HEAVY,
 	TOO_DEEP,
-	BARE_RETURNS,
 	NO_MEMORY,
 };
 
@@ -135,20 +134,6 @@ static enum fault parse_line(struct worker *worker, struct fg_str line, bool dif
 	return worker->labels.failed ? NO_MEMORY : parse_frames(worker, line, record);
 }
 
-/* A file whose lines end in CR alone would pass for one long stack with the last line's weight. */
-static bool has_bare_returns(struct fg_str text)
-{
-	if (fg_str_ends(text, "\n"))
-		return false;
-	const char *newline = fg_str_find_last(text, '\n');
-	struct fg_str rest = fg_str_trim_end(newline ? fg_span(newline, fg_str_end(text)) : text);
-	fg_weight weight;
-	for (struct fg_str line; fg_str_next(&rest, '\r', &line) && rest.len;)
-		if (fg_line_take_before(&line, &weight))
-			return true;
-	return false;
-}
-
 static struct fg_error *parse_block(const void *context, void *local, struct fg_block *block)
 {
 	const struct reading *reading = context;
@@ -162,13 +147,10 @@ static struct fg_error *parse_block(const void *context, void *local, struct fg_
 
 	for (struct fg_str rest = block->text; rest.len; block->line_count++) {
 		struct fg_str line = take_line(worker, &rest);
-		bool bare_returns = !rest.len && has_bare_returns(block->text);
-		if (!line.len && !bare_returns)
+		if (!line.len)
 			continue;
 		struct record record = { .line = block->line_count };
-		record.fault = bare_returns
-				       ? BARE_RETURNS
-				       : parse_line(worker, line, reading->differential, &record);
+		record.fault = parse_line(worker, line, reading->differential, &record);
 		record.labels_end = worker->labels.len;
 		if (!FG_PUSH(&worker->records, record))
 			return fg_error_no_memory();
@@ -188,12 +170,9 @@ static struct fg_error *report(struct fg_skips *skips, uint64_t line, enum fault
 	};
 	if (fault < TOO_HEAVY)
 		return fg_skips_add(skips, line, causes[fault]);
-	struct fg_error *cause =
-		fault == TOO_HEAVY   ? fg_weight_too_large()
-		: fault == TOO_DEEP  ? fg_stack_too_deep()
-		: fault == NO_MEMORY ? fg_error_no_memory()
-				     : fg_error_new("lines end in a carriage return alone; convert "
-						    "them with tr '\\r' '\\n'");
+	struct fg_error *cause = fault == TOO_HEAVY  ? fg_weight_too_large()
+				 : fault == TOO_DEEP ? fg_stack_too_deep()
+						     : fg_error_no_memory();
 	return fg_error_at(cause, "%s:%" PRIu64, skips->file, line);
 }
 
