@@ -241,24 +241,24 @@ static struct fg_error *tally(struct fg_emitter *emitter, const struct fg_sample
 	return NULL;
 }
 
-struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_sample *given)
+struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_sample *sample)
 {
-	struct fg_sample sample = *given;
+	struct fg_sample taken = *sample; /* the flags may change its time and weight */
 	bool admitted;
-	struct fg_error *err = admit(emitter, &sample, &admitted);
+	struct fg_error *err = admit(emitter, &taken, &admitted);
 	if (err || !admitted)
 		return err;
-	if (is_chosen(&emitter->file, sample.metric))
-		err = tally(emitter, &sample);
+	if (is_chosen(&emitter->file, taken.metric))
+		err = tally(emitter, &taken);
 	if (!err)
-		err = build_frames(emitter, &sample);
+		err = build_frames(emitter, &taken);
 	if (err)
 		return err;
 	emitter->labels.len = 0;
 	emitter->samples_labelled++;
-	fg_labeller_write(&emitter->labeller, &sample, &emitter->file.metrics.items[sample.metric],
+	fg_labeller_write(&emitter->labeller, &taken, &emitter->file.metrics.items[taken.metric],
 			  &emitter->labels);
-	return deliver(emitter, &sample, emitter->frames.items, emitter->frames.count);
+	return deliver(emitter, &taken, emitter->frames.items, emitter->frames.count);
 }
 
 static struct fg_error *add_folded(void *context, const struct fg_stack *stack)
