@@ -1,0 +1,335 @@
+#include "import/json.h"
+
+#include <inttypes.h>
+#include <setjmp.h>
+#include <yajl/yajl_parse.h>
+
+/* An object or array that is open. */
+struct level {
+	const struct fg_json_rule *rule; /* NULL if it is being passed over */
+	bool is_object;
+};
+
+struct fg_json {
+	struct fg_source *source;
+	const struct fg_json_grammar *grammar;
+	void *context;
+
+	yajl_handle parser;
+	jmp_buf out_of_memory;
+	uint64_t offset; /* of the bytes that yajl has now */
+	bool ended, saw_token;
+	struct fg_error *err;
+
+	const struct fg_json_rule *rule; /* the first that may apply to the next value, or NULL */
+	struct fg_buf key;
+	size_t depth;
+	struct level levels[FG_JSON_MAX_DEPTH + 1]; /* the first holds the document */
+};
+
+uint64_t fg_json_byte(const struct fg_json *json)
+{
+	return json->offset + (json->ended ? 0 : yajl_get_bytes_consumed(json->parser));
+}
+
+struct fg_error *fg_json_error_at(struct fg_error *cause, const struct fg_source *source,
+				  uint64_t byte)
+{
+	return fg_error_at(cause, "%s: byte %" PRIu64, fg_source_name(source), byte);
+}
+
+/* What a callback returns to yajl. */
+static int proceed_unless(struct fg_json *json, struct fg_error *err)
+{
+	if (err)
+		json->err = fg_json_error_at(err, json->source, fg_json_byte(json));
+	return !err;
+}
+
+static const struct fg_json_rule *find_key(const struct fg_json_rule *rule, struct fg_str key)
+{
+	for (; rule->types; rule++)
+		if (!rule->key ||
+		    (key.len && rule->key[0] == key.data[0] && fg_str_is(key, rule->key)))
+			return rule;
+	return NULL;
+}
+
+static const char *type_name(unsigned types)
+{
+	return types & FG_JSON_OBJECT	 ? "an object"
+	       : types & FG_JSON_ARRAY	 ? "an array"
+	       : types & FG_JSON_NUMBER	 ? "a number"
+	       : types & FG_JSON_STRING	 ? "a string"
+	       : types & FG_JSON_BOOLEAN ? "a boolean"
+					 : "null";
+}
+
+static struct fg_str current_key(const struct fg_json *json)
+{
+	if (!json->levels[json->depth].is_object)
+		return (struct fg_str){ 0 };
+	return json->rule->key ? fg_str(json->rule->key) : fg_buf_str(&json->key);
+}
+
+static struct fg_error *mismatch(const struct fg_json *json, const char *found,
+				 const char *expected)
+{
+	const struct level *level = &json->levels[json->depth];
+	if (level->is_object)
+		return fg_error_new("'%.*s' is %s, not %s", FG_SHOW(current_key(json)), found,
+				    expected);
+	if (level->rule && level->rule->key)
+		return fg_error_new("an item of '%s' is %s, not %s", level->rule->key, found,
+				    expected);
+	return fg_error_new("%s is %s, not %s", json->depth ? "an item" : "the document", found,
+			    expected);
+}
+
+/* Hands a value to the handler, and sets the rule that applied. Null has the type 0. */
+static inline int deliver(struct fg_json *json, unsigned type, struct fg_str text,
+			  const struct fg_json_rule **applied)
+{
+	json->saw_token = true;
+	*applied = NULL;
+	const struct fg_json_rule *rule = json->rule;
+	if (!rule)
+		return true;
+	struct fg_str key = current_key(json);
+	while (rule && !(rule->types & type))
+		rule = find_key(rule + 1, key);
+	if (!rule)
+		return json->rule->types & FG_JSON_LOOSE ||
+		       (!type && json->levels[json->depth].is_object) ||
+		       proceed_unless(
+			       json, mismatch(json, type_name(type), type_name(json->rule->types)));
+	*applied = rule;
+	struct fg_json_value value = { rule->tag, type, key, text, json };
+	return !rule->tag || proceed_unless(json, json->grammar->value(json->context, &value));
+}
+
+static int on_scalar(void *json, unsigned type, struct fg_str text)
+{
+	const struct fg_json_rule *rule;
+	return deliver(json, type, text, &rule);
+}
+
+static int on_null(void *json)
+{
+	return on_scalar(json, 0, fg_str("null"));
+}
+
+static int on_boolean(void *json, int truth)
+{
+	return on_scalar(json, FG_JSON_BOOLEAN, fg_str(truth ? "true" : "false"));
+}
+
+static int on_number(void *json, const char *text, size_t len)
+{
+	return on_scalar(json, FG_JSON_NUMBER, (struct fg_str){ text, len });
+}
+
+static int on_string(void *json, const unsigned char *text, size_t len)
+{
+	return on_scalar(json, FG_JSON_STRING, (struct fg_str){ (const char *)text, len });
+}
+
+static const struct fg_json_rule *rules_inside(const struct fg_json *json)
+{
+	const struct fg_json_rule *rule = json->levels[json->depth].rule;
+	return !json->depth ? json->grammar->top : rule ? rule->inside : NULL;
+}
+
+static int on_key(void *context, const unsigned char *text, size_t len)
+{
+	struct fg_json *json = context;
+	struct fg_str key = { (const char *)text, len };
+	const struct fg_json_rule *rules = rules_inside(json);
+	json->rule = rules ? find_key(rules, key) : NULL;
+	if (!json->rule || json->rule->key)
+		return true;
+	json->key.len = 0;
+	fg_buf_add(&json->key, key);
+	return proceed_unless(json, fg_buf_error(&json->key));
+}
+
+static int on_start(struct fg_json *json, unsigned type)
+{
+	if (json->depth == FG_JSON_MAX_DEPTH)
+		return proceed_unless(
+			json, fg_error_new("the JSON is nested over the limit of 10,000 deep"));
+	struct level level = { .is_object = type == FG_JSON_OBJECT };
+	if (!deliver(json, type, (struct fg_str){ 0 }, &level.rule))
+		return false;
+	json->levels[++json->depth] = level;
+	json->rule = rules_inside(json);
+	return true;
+}
+
+static int on_object(void *json)
+{
+	return on_start(json, FG_JSON_OBJECT);
+}
+
+static int on_array(void *json)
+{
+	return on_start(json, FG_JSON_ARRAY);
+}
+
+static int on_end(void *context)
+{
+	struct fg_json *json = context;
+	const struct fg_json_rule *rule = json->levels[json->depth--].rule;
+	json->rule = rules_inside(json);
+	return !rule || !rule->tag || !json->grammar->end ||
+	       proceed_unless(json, json->grammar->end(json->context, rule->tag));
+}
+
+/* yajl does not check its allocations, so one that fails must not return. */
+static void *resize(void *context, void *block, size_t size)
+{
+	struct fg_json *json = context;
+	block = realloc(block, size);
+	if (!block)
+		longjmp(json->out_of_memory, 1);
+	return block;
+}
+
+static void *allocate(void *json, size_t size)
+{
+	return resize(json, NULL, size);
+}
+
+static void release(void *json, void *block)
+{
+	(void)json;
+	free(block);
+}
+
+static struct fg_error *syntax_error(struct fg_json *json)
+{
+	unsigned char *message = yajl_get_error(json->parser, false, NULL, 0);
+	struct fg_str rest = fg_str((char *)message), cause = { 0 };
+	fg_str_next_line(&rest, &cause);
+	if (!fg_str_drop_prefix(&cause, "parse error: "))
+		fg_str_drop_prefix(&cause, "lexical error: ");
+	fg_str_drop_suffix(&cause, ".");
+	struct fg_error *err = fg_error_new("damaged JSON: %.*s", FG_SHOW(cause));
+	yajl_free_error(json->parser, message);
+	return fg_json_error_at(err, json->source, fg_json_byte(json));
+}
+
+static struct fg_error *finish(struct fg_json *json)
+{
+	json->ended = true;
+	if (json->grammar->open_ended && json->depth == 1 && !json->levels[1].is_object)
+		on_end(json);
+	else if (json->depth || yajl_complete_parse(json->parser) == yajl_status_error)
+		proceed_unless(json, fg_error_new("the JSON is cut short"));
+	return json->err;
+}
+
+static struct fg_error *parse(struct fg_json *json)
+{
+	struct fg_str bytes;
+	for (size_t want = strlen(FG_BYTE_ORDER_MARK);;) {
+		struct fg_error *err = fg_source_peek(json->source, want, &bytes);
+		if (err || !bytes.len)
+			return err ? err : finish(json);
+		size_t taken = bytes.len;
+		if (!json->offset && fg_str_drop_prefix(&bytes, FG_BYTE_ORDER_MARK))
+			json->offset = taken - bytes.len;
+		json->saw_token = false;
+		if (yajl_parse(json->parser, (const unsigned char *)bytes.data, bytes.len))
+			return json->err ? json->err : syntax_error(json);
+		json->offset += bytes.len;
+		fg_source_skip(json->source, taken);
+		/* yajl scans an unfinished string anew with each piece, so the pieces must grow. */
+		want = json->saw_token ? 1 : FG_MIN(taken * 2, FG_MAX_LINE);
+	}
+}
+
+static struct fg_error *start_and_parse(struct fg_json *json)
+{
+	static const yajl_callbacks callbacks = {
+		.yajl_null = on_null,
+		.yajl_boolean = on_boolean,
+		.yajl_number = on_number,
+		.yajl_string = on_string,
+		.yajl_start_map = on_object,
+		.yajl_map_key = on_key,
+		.yajl_end_map = on_end,
+		.yajl_start_array = on_array,
+		.yajl_end_array = on_end,
+	};
+	if (setjmp(json->out_of_memory))
+		return fg_error_no_memory();
+	json->parser = yajl_alloc(&callbacks,
+				  &(yajl_alloc_funcs){ allocate, resize, release, json }, json);
+	yajl_config(json->parser, yajl_dont_validate_strings, 1);
+	yajl_config(json->parser, yajl_allow_multiple_values, (int)json->grammar->many);
+	return parse(json);
+}
+
+struct fg_error *fg_json_read(struct fg_source *source, const struct fg_json_grammar *grammar,
+			      void *context)
+{
+	struct fg_json *json = calloc(1, sizeof(*json));
+	if (!json)
+		return fg_error_no_memory();
+	json->source = source;
+	json->grammar = grammar;
+	json->context = context;
+	json->rule = grammar->top;
+	struct fg_error *err = start_and_parse(json);
+	if (json->parser)
+		yajl_free(json->parser);
+	fg_buf_release(&json->key);
+	free(json);
+	return err;
+}
+
+struct fg_error *fg_json_unexpected(const struct fg_json_value *value, const char *expected)
+{
+	struct fg_buf found = { 0 };
+	fg_buf_printf(&found, "'%.*s'", FG_SHOW(value->text));
+	struct fg_error *err = mismatch(value->json, fg_buf_cstr(&found), expected);
+	fg_buf_release(&found);
+	return err;
+}
+
+struct fg_error *fg_json_to_decimal(const struct fg_json_value *value, fg_json_decimal *number)
+{
+	struct fg_str digits = value->text;
+	bool negative = fg_str_drop_prefix(&digits, "-");
+	fg_weight size;
+	if (!fg_weight_parse(digits, &size))
+		return fg_json_unexpected(value, "a number under 10^29");
+	*number = negative ? -(fg_json_decimal)size : (fg_json_decimal)size;
+	return NULL;
+}
+
+struct fg_error *fg_json_to_weight(const struct fg_json_value *value, fg_weight *weight)
+{
+	fg_json_decimal number = 0;
+	struct fg_error *err = fg_json_to_decimal(value, &number);
+	*weight = number;
+	return err || number >= 0 ? err : fg_json_unexpected(value, "a number from 0");
+}
+
+struct fg_error *fg_json_to_integer(const struct fg_json_value *value, int64_t *integer)
+{
+	struct fg_str digits = value->text;
+	bool negative = fg_str_drop_prefix(&digits, "-");
+	uint64_t size;
+	if (!fg_str_to_u64(digits, 10, &size)) {
+		/* Writers that have only floating point give 7.0 and 1e6. */
+		fg_weight exact;
+		bool whole = fg_weight_parse(digits, &exact) && exact % FG_WEIGHT_ONE == 0;
+		size = whole ? FG_MIN(exact / FG_WEIGHT_ONE, UINT64_MAX) : UINT64_MAX;
+	}
+	if (size > INT64_MAX)
+		return fg_json_unexpected(value, "a whole number under 2^63");
+	*integer = negative ? -(int64_t)size : (int64_t)size;
+	return NULL;
+}
