@@ -1,0 +1,159 @@
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/cli.h"
+#include "cli/outfile.h"
+#include "render/svg.h"
+#include "stack/labels.h"
+#include "transform/invert.h"
+
+#define PALETTE_MAP "palette.map"
+
+static struct fg_svg_opts svg = { .log = &cli_log };
+static struct cli_choice format = { "svg", -1 }, sort = { FG_SORT_NAMES, -1 },
+			 palette = { FG_PALETTE_NAMES, 0 }, color_by = { FG_COLOR_BY_NAMES, 0 },
+			 theme = { FG_THEME_NAMES, 0 };
+static bool reverse, flame_chart, random_colors, keep_colors;
+static const char *nameattr_path;
+
+static const char *set_min_width(void *target, const char *value)
+{
+	struct fg_min_width *width = target;
+	struct fg_str number = fg_str(value);
+	width->unit = fg_str_drop_suffix(&number, "%") ? FG_MIN_WIDTH_PERCENT : FG_MIN_WIDTH_PIXELS;
+	char *text = strndup(number.data, number.len);
+	bool valid = text && !cli_weight(&width->amount, text);
+	free(text);
+	return valid ? NULL : "pixels, or a percentage such as 0.5%";
+}
+
+static const char *set_background(void *target, const char *value)
+{
+	return fg_background_parse(value, target) ? NULL : "yellow, blue, green, grey or #rrggbb";
+}
+
+static const struct cli_option options[] = {
+	{ .help = "What to draw" },
+	{ "metric", 0, "NAME", "the metric, if there are several", cli_text, &svg.metric },
+	{ "reverse", 0, NULL, "merge stacks from the leaf", cli_flag, &reverse },
+	{ "inverted", 0, NULL, "an icicle graph, with the root on top", cli_flag, &svg.icicle },
+	{ "flamechart", 0, NULL, "keep the input's order, left to right", cli_flag, &flame_chart },
+	{ "sort", 0, FG_SORT_NAMES, "the order of siblings (name)", cli_choice, &sort },
+	{ "minwidth", 0, "N[%]", "omit narrower frames (0.1 pixels)", set_min_width,
+	  &svg.min_width },
+	{ "total", 0, "N", "the weight that is 100%", cli_weight, &svg.total },
+	{ "factor", 0, "F", "multiply the weights shown", cli_ratio, &svg.factor },
+	{ .help = "Text" },
+	{ "title", 0, "TEXT", "the heading", cli_text, &svg.title },
+	{ "subtitle", 0, "TEXT", "a line below it", cli_text, &svg.subtitle },
+	{ "countname", 0, "TEXT", "what weights count (their unit, or samples)", cli_text,
+	  &svg.count_name },
+	{ "nametype", 0, "TEXT", "what frames are (Function:)", cli_text, &svg.name_type },
+	{ "notes", 0, "TEXT", "kept in the file, not shown", cli_text, &svg.notes },
+	{ "nameattr", 0, "FILE", "links and tooltips for chosen frames", cli_text, &nameattr_path },
+	{ .help = "Colours" },
+	{ "colors", 0, "PALETTE",
+	  "hot mem io wakeup chain java js perl red green blue aqua yellow purple orange",
+	  cli_choice, &palette },
+	{ "color", 0, "PALETTE", NULL, cli_choice, &palette },
+	{ "color-by", 0, "KEY", "name, module or kind", cli_choice, &color_by },
+	{ "theme", 0, "THEME", "light, dark or auto", cli_choice, &theme },
+	{ "bgcolors", 0, "COLOR", "yellow, blue, green, grey or #rrggbb", set_background,
+	  &svg.background },
+	{ "hash", 0, NULL, "like shades for names that begin alike", cli_flag,
+	  &svg.coloring.by_prefix },
+	{ "random", 0, NULL, "other shades on each run", cli_flag, &random_colors },
+	{ "cp", 0, NULL, "keep colours in ./" PALETTE_MAP, cli_flag, &keep_colors },
+	{ "negate", 0, NULL, "swap the hues and signs of a differential", cli_flag, &svg.negate },
+	{ .help = "Size and format" },
+	{ "width", 0, "N", "of the image (1200)", cli_positive, &svg.width },
+	{ "height", 0, "N", "of a frame (16)", cli_positive, &svg.frame_height },
+	{ "fonttype", 0, "FONT", "the font (Verdana)", cli_text, &svg.font },
+	{ "fontsize", 0, "N", "its size (12)", cli_real, &svg.font_size },
+	{ "fontwidth", 0, "F", "its average width over its size (0.59)", cli_real,
+	  &svg.font_width },
+	{ "encoding", 0, "NAME", "of the file (UTF-8)", cli_text, &svg.encoding },
+	{ "format", 0, "svg", "write SVG whatever the ending of -o", cli_choice, &format },
+	{ 0 },
+};
+
+static const struct cli_command command = {
+	.name = "fg-render",
+	.usage = "[OPTION]... [FILE]...\n"
+		 "Draw folded stacks as a flame graph in SVG.\n",
+	.examples = "  fg-render app.folded -o flame.svg\n"
+		    "  fg-pivot malloc app.folded | fg-render --theme auto -o butterfly.svg\n",
+	.options = options,
+};
+
+static void settle_options(const struct cli *cli)
+{
+	struct fg_str path = fg_str(cli->output_path);
+	if (format.index < 0 && (fg_str_ends(path, ".html") || fg_str_ends(path, ".pb.gz")))
+		cli_usage_error("%s: only SVG can be written; use a name that ends in .svg, or "
+				"--format svg",
+				cli->output_path);
+	if (flame_chart && sort.index >= 0)
+		cli_usage_error("--flamechart keeps the input's order, so it cannot take --sort");
+	svg.sort = FG_MAX(sort.index, 0);
+	svg.theme = theme.index;
+	svg.coloring.palette = palette.index;
+	svg.coloring.by = color_by.index;
+	if (random_colors)
+		svg.coloring.seed = (uint64_t)fg_clock_ms() << 32 | getpid();
+}
+
+/* Other labels are not drawn, and would only keep equal stacks from merging. */
+static struct fg_error *add_to_series(void *profile, const struct fg_stack *stack)
+{
+	struct fg_stack bare = *stack;
+	bare.labels = fg_labels_series(stack->labels);
+	return fg_profile_add(profile, &bare);
+}
+
+static struct fg_error *draw(struct cli *cli)
+{
+	struct fg_profile profile = { .names = &cli->names, .keep_order = flame_chart };
+	struct fg_invert invert = { .next = { .add = add_to_series, .context = &profile } };
+	struct fg_consumer consumer = reverse ? fg_invert_consumer(&invert) : invert.next;
+	struct fg_error *err = fg_folded_read(&cli->input, &cli->names, &consumer);
+	if (!err)
+		err = fg_svg_write(&profile, &svg, cli->sink);
+	fg_invert_release(&invert);
+	fg_profile_release(&profile);
+	return err;
+}
+
+static struct fg_error *draw_keeping_colors(struct cli *cli)
+{
+	static struct fg_palette_map map;
+	static struct cli_outfile file;
+	svg.palette_map = &map;
+	struct fg_error *err = fg_palette_map_read(&map, PALETTE_MAP, &cli_log);
+	if (!err)
+		err = draw(cli);
+	if (!err)
+		err = cli_outfile_open(&file, PALETTE_MAP);
+	if (!err)
+		err = fg_palette_map_write(&map, &file.sink);
+	fg_palette_map_release(&map);
+	return err ? err : cli_outfile_close(&file, true);
+}
+
+int main(int argc, char **argv)
+{
+	static struct fg_nameattrs nameattrs;
+	struct cli *cli = cli_parse(&command, argc, argv);
+	settle_options(cli);
+	cli_start(cli);
+
+	struct fg_error *err = fg_svg_check(&svg);
+	if (!err && nameattr_path) {
+		err = fg_nameattrs_read(&nameattrs, nameattr_path, &cli_log);
+		svg.nameattrs = &nameattrs;
+	}
+	if (!err)
+		err = keep_colors ? draw_keeping_colors(cli) : draw(cli);
+	fg_nameattrs_release(&nameattrs);
+	return cli_finish(cli, err, true);
+}

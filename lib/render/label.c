@@ -1,0 +1,125 @@
+#include "render/label.h"
+
+#include "base/text.h"
+#include "stack/frame.h"
+
+#define ELLIPSIS 0x2026
+
+enum {
+	LEAST_CHARACTERS = 3,
+};
+
+static const struct {
+	uint32_t first, last;
+	double width;
+} unusual_widths[] = {
+	{ 0x300, 0x36f, 0 },	 { 0x1100, 0x115f, 2 }, { 0x200b, 0x200f, 0 },
+	{ 0x20d0, 0x20ff, 0 },	 { 0x2600, 0x27bf, 2 }, { 0x2e80, 0xa4cf, 2 },
+	{ 0xac00, 0xd7a3, 2 },	 { 0xf900, 0xfaff, 2 }, { 0xfe00, 0xfe0f, 0 },
+	{ 0xfe30, 0xfe6f, 2 },	 { 0xff00, 0xff60, 2 }, { 0xffe0, 0xffe6, 2 },
+	{ 0x1f000, 0x3ffff, 2 },
+};
+
+double fg_measure_fixed(uint32_t character)
+{
+	for (size_t i = 0; i < FG_COUNT(unusual_widths) && character >= unusual_widths[i].first;
+	     i++)
+		if (character <= unusual_widths[i].last)
+			return unusual_widths[i].width;
+	return 1;
+}
+
+double fg_measure_proportional(uint32_t character)
+{
+	if (character == ELLIPSIS || character == FG_REPLACEMENT || fg_text_is_control(character))
+		return 1.75;
+	if (character >= 0x80)
+		return fg_measure_fixed(character) * 1.15;
+	if (strchr("il'", (int)character))
+		return 0.48;
+	if (strchr("fjrtIJ .,:!|()[]/\\-", (int)character))
+		return 0.7;
+	if (strchr("mMW@%", (int)character))
+		return 1.68;
+	if (strchr("w<>=+~#^&", (int)character))
+		return 1.42;
+	return character >= 'A' && character <= 'Z' ? 1.22 : 1.06;
+}
+
+double fg_label_width(struct fg_str text, fg_measure *measure)
+{
+	double width = 0;
+	while (text.len)
+		width += measure(fg_text_next(&text));
+	return width;
+}
+
+struct fg_str fg_label_name(struct fg_str frame)
+{
+	if (frame.len > strlen("_[k]") && fg_frame_parse(frame).mark)
+		frame.len -= strlen("_[k]");
+	return frame;
+}
+
+/* Drops a final bracketed group, unless that would leave no name before it. */
+static void drop_group(struct fg_str *name, char open, char close)
+{
+	size_t depth = 0, start = name->len;
+	if (!start || name->data[start - 1] != close)
+		return;
+	do {
+		start--;
+		depth += (name->data[start] == close) - (name->data[start] == open);
+	} while (start && depth);
+	struct fg_str before = fg_str_trim_end((struct fg_str){ name->data, start });
+	if (before.len && !strchr(".:`", before.data[before.len - 1]) &&
+	    !fg_str_ends(before, "operator"))
+		*name = before;
+}
+
+size_t fg_label_useful_end(struct fg_str name)
+{
+	if (!name.len)
+		return 0;
+	struct fg_frame frame = fg_frame_parse(name);
+	struct fg_str useful = frame.position.len ? fg_span(name.data, frame.position.data) : name;
+	/* V8 writes "function /path/file.js:1:2". */
+	struct fg_str word = fg_str_last_word(useful);
+	if (word.len && word.len < useful.len && fg_str_find(word, ':') &&
+	    !fg_str_search(word, "::") && fg_is_digit(word.data[word.len - 1])) {
+		struct fg_str before = fg_str_trim_end(fg_span(useful.data, word.data));
+		if (before.len && !strchr(":*~^+", before.data[before.len - 1]))
+			useful = before;
+	}
+	fg_str_drop_suffix(&useful, " const");
+	drop_group(&useful, '(', ')');
+	drop_group(&useful, '<', '>');
+	return useful.len ? useful.len : name.len;
+}
+
+void fg_label_fit(struct fg_buf *buf, struct fg_str name, double room, fg_measure *measure)
+{
+	if (room < 1)
+		return;
+	if (fg_label_width(name, measure) <= room) {
+		fg_buf_add(buf, name);
+		return;
+	}
+	struct fg_str tail = { name.data, fg_label_useful_end(name) };
+	double width = fg_label_width(tail, measure);
+	if (width <= room) {
+		fg_buf_add(buf, tail);
+		if (width + measure(ELLIPSIS) <= room)
+			fg_text_put(buf, ELLIPSIS);
+		return;
+	}
+	while (tail.len && width + measure(ELLIPSIS) > room)
+		width -= measure(fg_text_next(&tail));
+	/* An accent goes with its letter. */
+	for (struct fg_str next = tail; next.len && measure(fg_text_next(&next)) == 0;)
+		tail = next;
+	if (tail.len >= LEAST_CHARACTERS) {
+		fg_text_put(buf, ELLIPSIS);
+		fg_buf_add(buf, tail);
+	}
+}

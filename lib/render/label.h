@@ -1,0 +1,26 @@
+/* Fitting a frame's name into little room. */
+#ifndef FG_RENDER_LABEL_H
+#define FG_RENDER_LABEL_H
+
+#include "base/memory.h"
+
+/* The width of a character, where an average one is 1. */
+typedef double fg_measure(uint32_t character);
+
+fg_measure fg_measure_fixed;	    /* 2 for East Asian characters and emoji, 0 for accents */
+fg_measure fg_measure_proportional; /* the same, with ASCII roughly as in Verdana */
+
+double fg_label_width(struct fg_str text, fg_measure *measure);
+
+/* A frame without its mark. */
+struct fg_str fg_label_name(struct fg_str frame);
+
+/* The length of `name` up to the end of its function's own name, which tells most about it: what
+ * follows is a source position, parameters or template arguments. */
+size_t fg_label_useful_end(struct fg_str name);
+
+/* Appends `name`, or the part before its useful end that fits in `room`, with "…" where it is cut;
+ * or nothing, if that would be too little to read. */
+void fg_label_fit(struct fg_buf *buf, struct fg_str name, double room, fg_measure *measure);
+
+#endif

@@ -1,0 +1,60 @@
+/* The colour of a frame. All are light enough for black text, on a light page or a dark one. */
+#ifndef FG_RENDER_PALETTE_H
+#define FG_RENDER_PALETTE_H
+
+#include "render/color.h"
+
+#define FG_PALETTE_NAMES                                                                           \
+	"hot|mem|io|wakeup|chain|java|js|perl|red|green|blue|aqua|yellow|purple|orange"
+enum fg_palette {
+	FG_PALETTE_HOT,
+	FG_PALETTE_MEM,
+	FG_PALETTE_IO,
+	FG_PALETTE_WAKEUP,
+	FG_PALETTE_CHAIN,
+	FG_PALETTE_JAVA,
+	FG_PALETTE_JS,
+	FG_PALETTE_PERL,
+	FG_PALETTE_RED,
+	FG_PALETTE_GREEN,
+	FG_PALETTE_BLUE,
+	FG_PALETTE_AQUA,
+	FG_PALETTE_YELLOW,
+	FG_PALETTE_PURPLE,
+	FG_PALETTE_ORANGE,
+};
+
+#define FG_COLOR_BY_NAMES "name|module|kind"
+enum fg_color_by {
+	FG_COLOR_BY_NAME,
+	FG_COLOR_BY_MODULE,
+	FG_COLOR_BY_KIND,
+};
+
+struct fg_coloring {
+	enum fg_palette palette;
+	enum fg_color_by by;
+	bool by_prefix; /* names that begin alike get like shades */
+	uint64_t seed;	/* another seed gives other shades */
+};
+
+#define FG_NEUTRAL 0xdedbd7
+
+/* `waker` says that the frame comes after a "--" in its stack. */
+fg_color fg_frame_color(const struct fg_coloring *coloring, struct fg_str frame, bool waker);
+
+/* Whether a frame is "-" or "--", which part a stack and are grey in every palette. */
+bool fg_frame_is_separator(struct fg_str frame);
+
+/* From -1, blue, through FG_NEUTRAL to 1, orange: a pair that colour-blind readers tell apart. */
+fg_color fg_change_color(double change);
+
+struct fg_legend_item {
+	const char *name; /* NULL ends a legend */
+	fg_color color;
+};
+
+/* What the colours of FG_COLOR_BY_KIND stand for. */
+extern const struct fg_legend_item fg_kind_legend[];
+
+#endif

@@ -1,0 +1,39 @@
+/* What the files of the SVG writer share. */
+#ifndef FG_RENDER_SVG_PAGE_H
+#define FG_RENDER_SVG_PAGE_H
+
+#include "render/label.h"
+#include "render/svg.h"
+#include "render/units.h"
+#include "render/xml.h"
+
+enum {
+	FG_SVG_MARGIN = 10,
+	FG_SVG_PADDING = 3, /* between a frame's edge and its label */
+};
+
+struct fg_svg_page {
+	struct fg_svg_opts opts; /* with the defaults filled in */
+	struct fg_xml xml;
+	struct fg_view view;
+	struct fg_layout layout;
+	struct fg_unit unit;
+	fg_measure *measure;
+	struct fg_buf scratch;
+
+	/* In pixels. */
+	double frames_top, frames_bottom, height;
+	double scale;	      /* a weight of 1 */
+	double vanished_left; /* where the parts that vanished begin */
+};
+
+/* A weight in the page's unit, times the factor, as plain text. */
+void fg_svg_put_weight(const struct fg_svg_page *page, struct fg_buf *buf, fg_weight weight);
+
+/* What a part is called in a graph that has several. */
+const char *fg_svg_part_name(const struct fg_svg_page *page, const struct fg_part *part);
+
+/* Writes the frames, and the figures that the script needs of them. */
+struct fg_error *fg_svg_put_frames(struct fg_svg_page *page);
+
+#endif

@@ -1,0 +1,90 @@
+#include "render/units.h"
+
+#include <math.h>
+
+struct fg_unit_step {
+	const char *name;
+	double size;
+};
+
+static const struct fg_unit_step sizes[] = {
+	{ "bytes", 1 },
+	{ "KiB", 1 << 10 },
+	{ "MiB", 1 << 20 },
+	{ 0 },
+};
+static const struct fg_unit_step times[] = {
+	{ "ns", 1 },
+	{ "µs", 1e3 },
+	{ "ms", 1e6 },
+	{ 0 },
+};
+
+static const struct {
+	const char *name, *symbol;
+	const struct fg_unit_step *steps;
+	double size;
+} known_units[] = {
+	{ "bytes", "B", sizes, 1 },	      { "nanoseconds", "ns", times, 1 },
+	{ "microseconds", "us", times, 1e3 }, { "milliseconds", "ms", times, 1e6 },
+	{ "seconds", "s", times, 1e9 },
+};
+
+struct fg_unit fg_unit_of(const struct fg_series *series, const char *name)
+{
+	struct fg_str unit = series->unit;
+	if (name)
+		return (struct fg_unit){ .name = fg_str(name) };
+	for (size_t i = 0; i < FG_COUNT(known_units); i++)
+		if (fg_str_is(unit, known_units[i].name) || fg_str_is(unit, known_units[i].symbol))
+			return (struct fg_unit){ unit, known_units[i].steps, known_units[i].size };
+	/* It is the metric that says what was counted. */
+	if (fg_str_is(unit, "count"))
+		unit = series->metric;
+	return (struct fg_unit){ .name = unit.len ? unit : fg_str("samples") };
+}
+
+void fg_format_grouped(struct fg_buf *buf, fg_weight weight)
+{
+	size_t start = buf->len;
+	fg_weight_format(buf, weight);
+	size_t digits = 0;
+	while (start + digits < buf->len && buf->data[start + digits] != '.')
+		digits++;
+	for (; digits > 3 && fg_buf_reserve(buf, 1); buf->len++) {
+		digits -= 3;
+		char *comma = buf->data + start + digits;
+		memmove(comma + 1, comma, buf->len - start - digits);
+		*comma = ',';
+	}
+}
+
+void fg_unit_format(struct fg_buf *buf, const struct fg_unit *unit, fg_weight weight)
+{
+	struct fg_str name = unit->name;
+	if (unit->steps) {
+		double amount = fg_weight_to_double(weight) * unit->size;
+		const struct fg_unit_step *step = unit->steps;
+		while (step[1].name && amount >= step[1].size)
+			step++;
+		name = fg_str(step->name);
+		/* Past 10^28 the multiple would not fit a weight. */
+		if (amount / step->size > 1e28)
+			name = unit->name;
+		else if (step->size != unit->size)
+			weight = (fg_weight)rint(amount / step->size * 1000) *
+				 (FG_WEIGHT_ONE / 1000);
+	}
+	fg_format_grouped(buf, weight);
+	fg_buf_putc(buf, ' ');
+	fg_buf_add(buf, name);
+}
+
+void fg_format_percent(struct fg_buf *buf, fg_weight part, fg_weight whole)
+{
+	double hundredths = rint(fg_weight_percent(part, whole) * 100);
+	fg_format_grouped(buf, (fg_weight)FG_MIN(floor(hundredths / 100), 1e28) * FG_WEIGHT_ONE);
+	fg_buf_putc(buf, '.');
+	fg_buf_number(buf, (uint64_t)fmod(hundredths, 100), 10, 2);
+	fg_buf_putc(buf, '%');
+}
