@@ -8,6 +8,7 @@
 #include "transform/invert.h"
 
 #define PALETTE_MAP "palette.map"
+#define INDENT "                            " /* of a second line of help */
 
 static struct fg_svg_opts svg = { .log = &cli_log };
 static struct cli_choice format = { "svg", -1 }, sort = { FG_SORT_NAMES, -1 },
@@ -53,7 +54,8 @@ static const struct cli_option options[] = {
 	{ "nameattr", 0, "FILE", "links and tooltips for chosen frames", cli_text, &nameattr_path },
 	{ .help = "Colours" },
 	{ "colors", 0, "PALETTE",
-	  "hot mem io wakeup chain java js perl red green blue aqua yellow purple orange",
+	  "hot, mem, io, wakeup, chain, java, js, perl, red,\n" INDENT
+	  "green, blue, aqua, yellow, purple or orange",
 	  cli_choice, &palette },
 	{ "color", 0, "PALETTE", NULL, cli_choice, &palette },
 	{ "color-by", 0, "KEY", "name, module or kind", cli_choice, &color_by },

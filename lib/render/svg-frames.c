@@ -7,6 +7,7 @@
 
 /* Narrower frames get no outline, which would swallow them. */
 #define OUTLINED_WIDTH 3
+#define PIVOT_COLOR 0x4d5366
 
 struct paint {
 	fg_color fill;
@@ -132,6 +133,10 @@ static struct fg_error *paint_of(struct drawer *drawer, const struct fg_box *box
 	bool separator = fg_frame_is_separator(frame);
 	if (page->view.profile->differential && !separator) {
 		*paint = (struct paint){ .fill = change_color(drawer, box) };
+		return NULL;
+	}
+	if (page->view.side_count == 2 && box->row && box->level == 0) {
+		*paint = (struct paint){ .fill = PIVOT_COLOR, .white_ink = true };
 		return NULL;
 	}
 	struct paint *kept = &style_of(drawer, box)->paints[waker];

@@ -268,12 +268,13 @@ class Picture {
 function addBars(svg, em) {
 	const { width, height } = svg.viewBox.baseVal;
 	const [topWidth, topHeight, bottomHeight] = [Math.min(width, 29 * em), 3 * em, 2.4 * em];
-	const top = append(svg, SVG, "foreignObject", { x: width - topWidth, width: topWidth, height: topHeight });
+	const corner = { id: "overlay", x: width - topWidth, width: topWidth, height: topHeight };
+	const top = append(svg, SVG, "foreignObject", corner);
 	const bottom = append(svg, SVG, "foreignObject", { width, height: bottomHeight });
 	const follow = () => {
 		const area = svg.getScreenCTM();
 		if (!area) return;
-		const lowest = Math.min(height, (visualViewport?.height ?? innerHeight) / area.d - area.f / area.d);
+		const lowest = Math.min(height, ((visualViewport?.height ?? innerHeight) - area.f) / area.d);
 		top.setAttribute("y", String(Math.max(0, -area.f / area.d)));
 		bottom.setAttribute("y", String(lowest - bottomHeight));
 	};
@@ -312,6 +313,11 @@ class Viewer {
 		svg.classList.add("fg-live");
 		this.showDetails(-1);
 		this.show(stateFromUrl(this.graph));
+		// The top of a tall graph is nearly empty. An embedded one must not move the page around it.
+		if (document.documentElement === /** @type {Element} */ (svg) && window === window.top) {
+			const focus = this.graph.element[this.state.zoom] ?? this.frames.firstElementChild;
+			if (focus && focus.getBoundingClientRect().bottom > innerHeight) focus.scrollIntoView({ block: "center" });
+		}
 	}
 
 	/** @param {State} state */
