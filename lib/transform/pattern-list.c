@@ -1,0 +1,30 @@
+#include "transform/pattern-list.h"
+
+#include "base/source.h"
+
+struct fg_error *fg_matcher_add_lines(struct fg_matcher *matcher, struct fg_str lines)
+{
+	struct fg_error *err = lines.len ? NULL : fg_matcher_add(matcher, lines);
+	for (struct fg_str line; !err && fg_str_next(&lines, '\n', &line);)
+		err = fg_matcher_add(matcher, line);
+	return err;
+}
+
+struct fg_error *fg_matcher_add_file(struct fg_matcher *matcher, const char *path)
+{
+	struct fg_source *source = NULL;
+	struct fg_str rest = { 0 }, line;
+	struct fg_error *err = fg_source_open(path, NULL, &source);
+	if (!err)
+		err = fg_source_read_all(source, &rest);
+	fg_str_drop_prefix(&rest, FG_BYTE_ORDER_MARK);
+	/* Not fg_source_line: a blank at the end of a pattern counts. */
+	for (size_t number = 1; !err && fg_str_next(&rest, '\n', &line); number++) {
+		fg_str_drop_suffix(&line, "\r");
+		err = fg_matcher_add(matcher, line);
+		if (err)
+			err = fg_error_at(err, "%s:%zu", fg_source_name(source), number);
+	}
+	fg_source_close(source);
+	return err;
+}

@@ -1,0 +1,87 @@
+#include "transform/pivot.h"
+
+#include "stack/labels.h"
+
+static struct fg_error *pass_on(struct fg_pivot *pivot, struct fg_stack half, const char *side)
+{
+	if (pivot->mark_side || pivot->callees == pivot->callers) {
+		pivot->labels.len = 0;
+		fg_buf_add(&pivot->labels, half.labels);
+		fg_labels_set(&pivot->labels, "side", fg_str(side));
+		if (pivot->labels.failed)
+			return fg_error_no_memory();
+		half.labels = fg_buf_str(&pivot->labels);
+	}
+	return pivot->next.add(pivot->next.context, &half);
+}
+
+static struct fg_error *pass_callees(struct fg_pivot *pivot, struct fg_stack stack, uint32_t place)
+{
+	stack.frames += place;
+	stack.depth -= place;
+	return pass_on(pivot, stack, "callees");
+}
+
+static struct fg_error *pass_callers(struct fg_pivot *pivot, struct fg_stack stack, uint32_t place)
+{
+	stack.depth = place + 1;
+	if (!FG_RESERVE(&pivot->frames, stack.depth))
+		return fg_error_no_memory();
+	for (uint32_t i = 0; i <= place; i++)
+		pivot->frames.items[i] = stack.frames[place - i];
+	stack.frames = pivot->frames.items;
+	return pass_on(pivot, stack, "callers");
+}
+
+static struct fg_error *add(void *context, const struct fg_stack *stack)
+{
+	struct fg_pivot *pivot = context;
+	struct fg_str side;
+	if (fg_labels_get(stack->labels, "side", &side))
+		return fg_error_new("the line has @side=%.*s, and only whole stacks can be split; "
+				    "pivot the profile that it came from",
+				    FG_SHOW(side));
+	pivot->read++;
+	uint32_t place =
+		fg_pivot_place(pivot->matcher, stack->frames, stack->depth, pivot->outermost);
+	struct fg_error *err = fg_matching_error(pivot->matcher->matching);
+	if (!err && pivot->summary)
+		err = fg_pivot_summary_add(pivot->summary, stack, place);
+	if (err || place == FG_NONE)
+		return err;
+	if (pivot->callees || !pivot->callers)
+		err = pass_callees(pivot, *stack, place);
+	if (!err && (pivot->callers || !pivot->callees))
+		err = pass_callers(pivot, *stack, place);
+	return err;
+}
+
+static struct fg_error *idle(void *context)
+{
+	return fg_consumer_idle(&((struct fg_pivot *)context)->next);
+}
+
+struct fg_consumer fg_pivot_consumer(struct fg_pivot *pivot)
+{
+	return (struct fg_consumer){ add, idle, pivot };
+}
+
+void fg_pivot_release(struct fg_pivot *pivot)
+{
+	free(pivot->frames.items);
+	fg_buf_release(&pivot->labels);
+}
+
+void fg_pivot_report(const struct fg_pivot *pivot, const struct fg_log *log)
+{
+	if (!pivot->read) {
+		fg_warn(log, "no stacks in the input");
+	} else if (!pivot->matcher->matched) {
+		struct fg_buf message = { 0 };
+		fg_matcher_explain(pivot->matcher, &message);
+		fg_warn(log, "no function matches %s", fg_buf_cstr(&message));
+		fg_buf_release(&message);
+	} else if (pivot->summary) {
+		fg_pivot_summary_report(pivot->summary, log);
+	}
+}
