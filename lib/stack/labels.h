@@ -32,6 +32,13 @@ bool fg_labels_read(struct fg_str *fields, struct fg_buf *labels);
 /* The labels that keep weights from being added: metric, unit and side. */
 struct fg_str fg_labels_series(struct fg_str labels);
 
+/* Whether the side is callers, so that the frames are leaf first. */
+static inline bool fg_labels_leaf_first(struct fg_str labels)
+{
+	struct fg_str side;
+	return fg_labels_get(labels, "side", &side) && fg_str_is(side, "callers");
+}
+
 /* Whether the format gives `key` a meaning: metric, unit, side, comm, pid, tid, cpu or time. */
 bool fg_label_is_standard(struct fg_str key);
 

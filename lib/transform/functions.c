@@ -1,0 +1,112 @@
+/* A function's total is how much the running total of all stacks grew while the function was on the
+ * path. So only the frames in which a stack differs from the one before cost anything. */
+#include "transform/functions.h"
+
+#include "stack/frame.h"
+#include "stack/labels.h"
+
+static void put_name(struct fg_buf *name, struct fg_str text, bool with_line)
+{
+	struct fg_frame frame = fg_frame_parse(text);
+	fg_buf_add(name, fg_span(text.data, fg_str_end(frame.function)));
+	if (!frame.file.len)
+		return;
+	fg_buf_puts(name, " (");
+	fg_buf_add(name, frame.file);
+	if (with_line) {
+		fg_buf_putc(name, ':');
+		fg_buf_number(name, frame.line, 10, 1);
+	}
+	fg_buf_putc(name, ')');
+}
+
+uint32_t fg_functions_learn(struct fg_functions *functions, uint32_t frame)
+{
+	struct fg_buf *name = &functions->scratch;
+	name->len = 0;
+	put_name(name, functions->frames->items[frame], functions->by_line);
+	if (name->failed || !FG_EXTEND(&functions->of_frame, (size_t)frame + 1))
+		return FG_NONE;
+	uint32_t function = fg_intern(&functions->names, fg_buf_str(name));
+	if (function != FG_NONE)
+		functions->of_frame.items[frame] = function + 1;
+	return function;
+}
+
+void fg_functions_release(struct fg_functions *functions)
+{
+	fg_intern_release(&functions->names);
+	free(functions->of_frame.items);
+	fg_buf_release(&functions->scratch);
+}
+
+/* A total wraps below zero here, and comes back in leave_to. */
+static bool enter(struct fg_tally *tally, uint32_t frame)
+{
+	uint32_t function = fg_function_of(tally->functions, frame);
+	if (function == FG_NONE || !FG_EXTEND(&tally->costs, (size_t)function + 1) ||
+	    !FG_EXTEND(&tally->on_path, (size_t)function + 1) || !FG_PUSH(&tally->path, frame))
+		return false;
+	if (!tally->on_path.items[function]++) {
+		tally->costs.items[function].total -= tally->total;
+		tally->costs.items[function].total_before -= tally->total_before;
+	}
+	return true;
+}
+
+static void leave_to(struct fg_tally *tally, size_t depth)
+{
+	while (tally->path.count > depth) {
+		uint32_t frame = tally->path.items[--tally->path.count];
+		uint32_t function = fg_function_of(tally->functions, frame);
+		if (!--tally->on_path.items[function]) {
+			tally->costs.items[function].total += tally->total;
+			tally->costs.items[function].total_before += tally->total_before;
+		}
+	}
+}
+
+struct fg_error *fg_tally_add(struct fg_tally *tally, const struct fg_stack *stack)
+{
+	uint32_t shared = FG_MIN(tally->path.count, stack->depth);
+	if (shared)
+		shared = fg_common_ids(tally->path.items, stack->frames, shared);
+	leave_to(tally, shared);
+	for (uint32_t i = shared; i < stack->depth; i++)
+		if (!enter(tally, stack->frames[i]))
+			return fg_error_no_memory();
+
+	struct fg_error *err = fg_weight_add(&tally->total, stack->weight);
+	if (!err)
+		err = fg_weight_add(&tally->total_before, stack->before);
+	if (err)
+		return err;
+	uint32_t leaf = stack->frames[fg_labels_leaf_first(stack->labels) ? 0 : stack->depth - 1];
+	struct fg_cost *cost = &tally->costs.items[fg_function_of(tally->functions, leaf)];
+	cost->self += stack->weight;
+	cost->self_before += stack->before;
+	return NULL;
+}
+
+static struct fg_error *add(void *tally, const struct fg_stack *stack)
+{
+	return fg_tally_add(tally, stack);
+}
+
+struct fg_consumer fg_tally_consumer(struct fg_tally *tally)
+{
+	return (struct fg_consumer){ add, NULL, tally };
+}
+
+void fg_tally_settle(struct fg_tally *tally)
+{
+	leave_to(tally, 0);
+}
+
+void fg_tally_release(struct fg_tally *tally)
+{
+	free(tally->costs.items);
+	free(tally->path.items);
+	free(tally->on_path.items);
+	*tally = (struct fg_tally){ .functions = tally->functions };
+}

@@ -1,0 +1,64 @@
+/* Self and total weight by function. A function is a frame's module, function and file: frames
+ * that differ only in their line or mark are one. */
+#ifndef FG_TRANSFORM_FUNCTIONS_H
+#define FG_TRANSFORM_FUNCTIONS_H
+
+#include "stack/stack.h"
+
+/* Numbers the functions of frames. Set the first two, and zero the rest. */
+struct fg_functions {
+	const struct fg_intern *frames; /* may grow */
+	bool by_line;			/* each line of a function counts as one of its own */
+
+	struct fg_intern names; /* by function: "module`function (file)", or "(file:line)" */
+	struct fg_ids of_frame; /* the function plus one, or 0 */
+	struct fg_buf scratch;
+};
+
+/* The slow half of fg_function_of. */
+uint32_t fg_functions_learn(struct fg_functions *functions, uint32_t frame);
+
+/* FG_NONE when memory runs out, which cannot happen for a frame that was asked about before. */
+static inline uint32_t fg_function_of(struct fg_functions *functions, uint32_t frame)
+{
+	uint32_t known = frame < functions->of_frame.count ? functions->of_frame.items[frame] : 0;
+	return known ? known - 1 : fg_functions_learn(functions, frame);
+}
+
+void fg_functions_release(struct fg_functions *functions);
+
+/* The last two are 0 unless the stacks are differential. */
+struct fg_cost {
+	fg_weight self, total;
+	fg_weight self_before, total_before;
+};
+
+/* The costs in one series (see series.h). A stack counts once in the total of each of its
+ * functions, however often they recur. Tallies may share their functions. Set `functions`, and zero
+ * the rest. */
+struct fg_tally {
+	struct fg_functions *functions;
+
+	fg_weight total, total_before;	/* of all stacks */
+	FG_ARRAY(struct fg_cost) costs; /* by function */
+	struct fg_ids path;		/* the frames of the last stack */
+	struct fg_ids on_path;		/* by function: how many of them are its own */
+};
+
+/* Self weight goes to the last frame, or to the first if the stack's side is callers. */
+struct fg_error *fg_tally_add(struct fg_tally *tally, const struct fg_stack *stack);
+struct fg_consumer fg_tally_consumer(struct fg_tally *tally);
+
+/* Call it between adding stacks and reading costs. More stacks may follow. */
+void fg_tally_settle(struct fg_tally *tally);
+
+/* Zeros for a function that the tally has not met. */
+static inline struct fg_cost fg_tally_cost(const struct fg_tally *tally, uint32_t function)
+{
+	return function < tally->costs.count ? tally->costs.items[function] : (struct fg_cost){ 0 };
+}
+
+/* Leaves the tally empty and usable. */
+void fg_tally_release(struct fg_tally *tally);
+
+#endif
