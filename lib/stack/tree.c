@@ -89,12 +89,14 @@ static uint32_t close_node(struct fg_tree *tree, uint32_t row, fg_weight least_t
 	return parent;
 }
 
-static void add_weights(struct fg_tree *tree, size_t cell, const struct fg_profile_line *line)
+/* `own` says that the line ends at this node, and not in frames that are left out. */
+static void add_weights(struct fg_tree *tree, size_t cell, const struct fg_profile_line *line,
+			bool own)
 {
-	tree->self[cell] += line->weight;
+	tree->self[cell] += own ? line->weight : 0;
 	tree->total[cell] += line->weight;
 	if (tree->self_before) {
-		tree->self_before[cell] += line->before;
+		tree->self_before[cell] += own ? line->before : 0;
 		tree->total_before[cell] += line->before;
 	}
 }
@@ -108,24 +110,30 @@ static bool grow(struct fg_tree *tree, const struct fg_profile *profile,
 	fg_weight elapsed = 0;
 	if (tree->start)
 		tree->start[0] = 0;
+	uint32_t shared = 0;
 	for (const struct fg_sort_item *item = items; item < items + count; item++) {
-		uint32_t shared = item == items ? 0
-						: fg_common_ids(item[-1].ids, item->ids,
-								FG_MIN(item[-1].len, item->len));
+		const struct fg_profile_line *line = &profile->lines.items[item->line];
+		uint32_t shared_next = item + 1 == items + count
+					       ? 0
+					       : fg_common_ids(item->ids, item[1].ids,
+							       FG_MIN(item->len, item[1].len));
+		/* The nodes that a light line has to itself would only be left out again. */
+		bool light = FG_MAX(line->weight, line->before) < opts->least_total;
+		uint32_t depth = light ? FG_MAX(shared, shared_next) : item->len;
 		while (tree->depth[node] > shared)
 			node = close_node(tree, node, opts->least_total);
-		if (!reserve(tree, (size_t)tree->count + item->len - shared, profile))
+		if (!reserve(tree, (size_t)tree->count + depth - shared, profile))
 			return false;
-		for (uint32_t i = shared; i < item->len; i++) {
+		for (uint32_t i = shared; i < depth; i++) {
 			node = open_node(tree, node, item->ids[i], i + 1);
 			if (tree->start)
 				tree->start[node] = elapsed;
 		}
-		elapsed += profile->lines.items[item->line].weight;
+		elapsed += line->weight;
 		uint32_t column =
 			opts->column_of_label_set[fg_profile_label_set(profile, item->line)];
-		add_weights(tree, (size_t)node * tree->columns + column,
-			    &profile->lines.items[item->line]);
+		add_weights(tree, (size_t)node * tree->columns + column, line, depth == item->len);
+		shared = shared_next;
 	}
 	while (node)
 		node = close_node(tree, node, opts->least_total);
