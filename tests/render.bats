@@ -180,3 +180,15 @@ hue() {
 	{ seq -s ';' 100000 | tr -d '\n' && echo ' 1'; } | exits 0 fg-render
 	[[ $(grep -c '<title>' out) == 100001 ]]
 }
+
+@test "fg-render gives the total of each folded file in the corpus" {
+	needs_corpus
+	local file format total count=0
+	while IFS=$'\t' read -r file format _ _ _ _ total _; do
+		[[ $format == folded && $total == [0-9]* ]] || continue
+		draw "$FG_CORPUS/$file" </dev/null
+		[[ $(of all '*[1]' | tr -d ,) == "all ($total samples 100%)" ]]
+		count=$((count + 1))
+	done <"$FG_CORPUS/MANIFEST.tsv"
+	((count))
+}

@@ -41,7 +41,7 @@ struct fg_coloring {
 #define FG_NEUTRAL 0xdedbd7
 
 /* `waker` says that the frame comes after a "--" in its stack. */
-fg_color fg_frame_color(const struct fg_coloring *coloring, struct fg_str frame, bool waker);
+fg_color fg_frame_color(const struct fg_coloring *coloring, struct fg_str text, bool waker);
 
 /* Whether a frame is "-" or "--", which part a stack and are grey in every palette. */
 bool fg_frame_is_separator(struct fg_str frame);

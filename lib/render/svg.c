@@ -1,5 +1,6 @@
 /* The SVG document: its size, and all that surrounds the frames. */
 #include <math.h>
+#include <stdio.h>
 
 #include "render/svg-page.h"
 #include "stack/frame.h"
@@ -21,6 +22,8 @@ enum {
 #define TITLE_ROW 3.2
 #define TEXT_ROW 1.6
 #define STATUS_ROW 2.6
+#define CONTROLS_WIDTH 28 /* which the script adds at the top right */
+#define CONTROLS_ROW 2.2
 
 static void fill_in_defaults(struct fg_svg_page *page, const struct fg_profile *profile)
 {
@@ -101,13 +104,29 @@ static bool has_subtitle(const struct fg_svg_page *page)
 	return page->opts.subtitle && page->opts.subtitle[0];
 }
 
+/* In font sizes, at the title's full size and in bold. */
+static double title_width(const struct fg_svg_page *page)
+{
+	return fg_label_width(fg_str(page->opts.title), page->measure) * page->opts.font_width *
+	       TITLE_SIZE * 1.15;
+}
+
+/* In font sizes. A title that would run into the controls goes below them. */
+static double title_top(const struct fg_svg_page *page)
+{
+	return title_width(page) + CONTROLS_WIDTH > inner_width(page) / page->opts.font_size
+		       ? CONTROLS_ROW
+		       : 0;
+}
+
 static void measure_page(struct fg_svg_page *page)
 {
 	const struct fg_layout *layout = &page->layout;
 	double em = page->opts.font_size;
 	int side_rows = page->view.side_count - 1;
-	page->frames_top = ceil(
-		em * (TITLE_ROW + TEXT_ROW * (has_subtitle(page) + has_legend(page) + side_rows)));
+	page->frames_top =
+		ceil(em * (title_top(page) + TITLE_ROW +
+			   TEXT_ROW * (has_subtitle(page) + has_legend(page) + side_rows)));
 	page->frames_bottom = page->frames_top +
 			      (layout->highest - layout->lowest + 1.0) * page->opts.frame_height;
 	page->height = ceil(page->frames_bottom + em * (TEXT_ROW * side_rows + STATUS_ROW));
@@ -221,8 +240,14 @@ static void put_headings(struct fg_svg_page *page)
 {
 	struct fg_buf *buf = &page->xml.buf;
 	const struct fg_svg_opts *opts = &page->opts;
-	double em = opts->font_size, y = em * (TITLE_SIZE + 0.7);
-	put_text(buf, "id=\"title\" class=\"fg-ink\"", FG_SVG_MARGIN, y, fg_str(opts->title));
+	double em = opts->font_size, y = em * (title_top(page) + TITLE_SIZE + 0.7);
+	/* A long title shrinks, while it stays readable. */
+	double fit = inner_width(page) / em / FG_MAX(title_width(page), 1);
+	char attributes[64];
+	snprintf(attributes, sizeof(attributes),
+		 "id=\"title\" class=\"fg-ink\" font-size=\"%.0f%%\"",
+		 100 * TITLE_SIZE * FG_MAX(FG_MIN(fit, 1), 0.55));
+	put_text(buf, attributes, FG_SVG_MARGIN, y, fg_str(opts->title));
 	if (has_subtitle(page)) {
 		y += em * TEXT_ROW;
 		put_text(buf, "id=\"subtitle\" class=\"fg-muted\"", FG_SVG_MARGIN, y,

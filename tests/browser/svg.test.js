@@ -131,3 +131,20 @@ test("text is readable in every palette and theme", async (t) => {
 		}
 	}
 });
+
+test("a long title stays in the picture and clear of the controls", async (t) => {
+	const page = await open(t, draw(STACKS, ["--width=600", "--title", "A long title ".repeat(6)]));
+	const [title, field] = [await page.locator("#title").boundingBox(), await page.locator("#search").boundingBox()];
+	assert.ok(title.x + title.width <= 600);
+	assert.ok(title.y >= field.y + field.height);
+});
+
+test("a tall graph opens at its root, with the controls in view", async (t) => {
+	const page = await open(t, draw([`${"f;".repeat(200)}leaf 1`]));
+	await page.waitForFunction(() =>
+		["#frames > *", "#search", "#details"].every((selector) => {
+			const { top, bottom } = document.querySelector(selector).getBoundingClientRect();
+			return top >= 0 && bottom <= innerHeight;
+		}),
+	);
+});
