@@ -2,8 +2,8 @@
 #ifndef CLI_PATTERNS_H
 #define CLI_PATTERNS_H
 
+#include "base/pattern.h"
 #include "cli/options.h"
-#include "transform/pattern.h"
 
 /* Rows of an option table that fill `opts`, a struct fg_pattern_opts. */
 /* clang-format off */

@@ -4,8 +4,8 @@
 
 #include "base/intern.h"
 #include "base/log.h"
+#include "base/pattern.h"
 #include "stack/times.h"
-#include "transform/pattern.h"
 
 struct fg_label_rule {
 	const char *key, *text;

@@ -3,7 +3,7 @@
 #define FG_TRANSFORM_MATCHER_H
 
 #include "base/intern.h"
-#include "transform/pattern.h"
+#include "base/pattern.h"
 
 /* What the matchers of one job share. */
 struct fg_matching {

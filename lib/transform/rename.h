@@ -2,7 +2,7 @@
 #ifndef FG_TRANSFORM_RENAME_H
 #define FG_TRANSFORM_RENAME_H
 
-#include "transform/pattern.h"
+#include "base/pattern.h"
 
 struct fg_rename {
 	struct fg_pattern *pattern;

@@ -1,6 +1,6 @@
 /* One compiled PCRE2 pattern. It is for one thread at a time. */
-#ifndef FG_TRANSFORM_PATTERN_H
-#define FG_TRANSFORM_PATTERN_H
+#ifndef FG_BASE_PATTERN_H
+#define FG_BASE_PATTERN_H
 
 #include "base/memory.h"
 
