@@ -68,3 +68,46 @@ gives() {
 	out_is 'a 2'
 	exits 2 fg-filter --min-weight 1 --keep-order /dev/null
 }
+
+@test "each step does to a;b;c;b;d what the manual says" {
+	gives 'a;b;c;b;d 1' 'a;c;d 1' --hide-frame b
+	gives 'a;b;c;b;d 1' 'b;c;b;d 1' --show-from b
+	gives 'a;b;c;b;d 1' 'c;b;d 1' --show-from b --show-from c
+	gives 'a;b;c;b;d 1' 'a;b 1' --prune b
+	gives 'a;b;c;b;d 1' 'a;b;d 1' --fold-recursion=all
+	gives 'a;b;c;b;d 1 2' 'a;b 2 4' --max-depth 2 --scale 2
+}
+
+@test "-v inverts only the selection, which sees the original frames" {
+	lines 'a;b 1' 'a;c 2' 'x;c 4' | exits 0 fg-filter -v -e b --rename s/c/b/ --show-stack a
+	out_is 'a;b 2'
+}
+
+@test "a pattern never sees labels or spans frames" {
+	lines '@comm=app;a;b 1' >in
+	exits 1 fg-filter app in
+	exits 1 fg-filter 'a.b' in
+}
+
+@test "a bad pattern or rule is named before any input is read" {
+	exits 2 fg-filter '(' missing
+	err_has "bad pattern '(' at offset 1"
+	exits 2 fg-filter --rename s/a /dev/null
+	err_has '--rename'
+	exits 2 fg-filter --label pid /dev/null
+	err_has "expected KEY=PATTERN, not 'pid'"
+}
+
+@test "-q stops at the first stack kept, even in endless input" {
+	{ yes 'a;b 1' || :; } | exits 0 fg-filter -q b
+}
+
+@test "selecting passes a line on while the input is still open" {
+	mkfifo pipe
+	fg-filter b <pipe >out 3>&- &
+	exec 5>pipe
+	lines 'a;b 1' >&5
+	eventually grep -qx 'a;b 1' out
+	exec 5>&-
+	wait $!
+}
