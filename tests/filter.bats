@@ -10,7 +10,7 @@ gives() {
 	lines 'z;b 1' 'a 2' 'z;b 3' >in
 	exits 0 fg-filter -i B in
 	out_is 'z;b 1' 'z;b 3'
-	printf 'q\r\nb\r\nbb\r\n' >list
+	printf 'q\r\nb\r\nbb\r\n\r\n' >list
 	exits 0 fg-filter -v -f list in
 	out_is 'a 2'
 	exits 0 fg-filter -q a in

@@ -21,7 +21,8 @@ struct fg_error *fg_matcher_add_file(struct fg_matcher *matcher, const char *pat
 	/* Not fg_source_line: a blank at the end of a pattern counts. */
 	for (size_t number = 1; !err && fg_str_next(&rest, '\n', &line); number++) {
 		fg_str_drop_suffix(&line, "\r");
-		err = fg_matcher_add(matcher, line);
+		/* A stray empty line would match every stack. */
+		err = line.len ? fg_matcher_add(matcher, line) : NULL;
 		if (err)
 			err = fg_error_at(err, "%s:%zu", fg_source_name(source), number);
 	}
