@@ -41,7 +41,7 @@ int main(int argc, char **argv)
 		cli_die(err);
 	cli_start(cli);
 	struct fg_output output = fg_output_to(cli->sink, &cli->names, cli->keep_order);
-	struct fg_pivot_summary summary = { .names = &cli->names };
+	struct fg_pivot_summary summary = { .functions.frames = &cli->names };
 	matching.names = &cli->names;
 	pivot.next = fg_output_consumer(&output);
 	pivot.summary = isatty(STDERR_FILENO) ? &summary : NULL;

@@ -1,8 +1,6 @@
 #include "cli/fleet.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
+#include "base/pattern.h"
 #include "base/source.h"
 #include "cli/messages.h"
 #include "stack/labels.h"
@@ -10,7 +8,7 @@
 struct rule {
 	const char *key;
 	const char *text; /* the value, or the pattern */
-	pcre2_code *pattern;
+	struct fg_pattern *pattern;
 };
 
 static FG_ARRAY(struct rule) rules;
@@ -39,31 +37,22 @@ const char *cli_fleet_label_from_path(void *target, const char *value)
 	struct rule *rule = add_rule(value);
 	if (!rule)
 		return "KEY=REGEX, with a key of letters, digits and _.-";
-	int code;
-	PCRE2_SIZE offset;
-	rule->pattern = pcre2_compile((PCRE2_SPTR)rule->text, PCRE2_ZERO_TERMINATED,
-				      PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &code, &offset, NULL);
-	if (!rule->pattern)
-		return "a valid pattern";
-	uint32_t groups;
-	pcre2_pattern_info(rule->pattern, PCRE2_INFO_CAPTURECOUNT, &groups);
-	return groups ? NULL : "a pattern with a group in parentheses";
+	struct fg_error *err =
+		fg_pattern_new(fg_str(rule->text), (struct fg_pattern_opts){ 0 }, &rule->pattern);
+	if (err)
+		cli_die(fg_error_at(err, "--label-from-path"));
+	return fg_pattern_group_count(rule->pattern) ? NULL
+						     : "a pattern with a group in parentheses";
 }
 
 static struct fg_error *first_group(const struct rule *rule, const char *path, struct fg_str *group)
 {
-	pcre2_match_data *match = pcre2_match_data_create_from_pattern(rule->pattern, NULL);
-	if (!match)
-		return fg_error_no_memory();
-	int count = pcre2_match(rule->pattern, (PCRE2_SPTR)path, strlen(path), 0, 0, match, NULL);
-	const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(match);
-	bool found = count >= 2 && ends[2] != PCRE2_UNSET;
-	if (found)
-		*group = fg_span(path + ends[2], path + ends[3]);
-	pcre2_match_data_free(match);
-	return found ? NULL
-		     : fg_error_new("%s: the path does not match --label-from-path %s=%s", path,
-				    rule->key, rule->text);
+	bool found;
+	struct fg_error *err = fg_pattern_test(rule->pattern, fg_str(path), &found);
+	if (err || (found && fg_pattern_group(rule->pattern, fg_str(path), 1, group)))
+		return err;
+	return fg_error_new("%s: the path does not match --label-from-path %s=%s", path, rule->key,
+			    rule->text);
 }
 
 struct fg_error *cli_fleet_labels(const char *path, struct fg_buf *labels)

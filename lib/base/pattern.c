@@ -123,6 +123,16 @@ struct fg_error *fg_pattern_test(struct fg_pattern *pattern, struct fg_str text,
 	return *found || status == PCRE2_ERROR_NOMATCH ? NULL : gave_up(pattern, text, status);
 }
 
+bool fg_pattern_group(const struct fg_pattern *pattern, struct fg_str text, uint32_t group,
+		      struct fg_str *matched)
+{
+	const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(pattern->match) + (size_t)2 * group;
+	if (ends[0] == PCRE2_UNSET)
+		return false;
+	*matched = fg_str_from((struct fg_str){ text.data, ends[1] }, ends[0]);
+	return true;
+}
+
 struct fg_error *fg_pattern_replace(struct fg_pattern *pattern, struct fg_str text,
 				    struct fg_str replacement, bool all, struct fg_buf *result)
 {

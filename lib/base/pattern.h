@@ -19,6 +19,10 @@ uint32_t fg_pattern_group_count(const struct fg_pattern *pattern);
 /* Reaching one of PCRE2's limits is an error, here and below. */
 struct fg_error *fg_pattern_test(struct fg_pattern *pattern, struct fg_str text, bool *found);
 
+/* What a group matched in `text`, just after fg_pattern_test found it. False if it took no part. */
+bool fg_pattern_group(const struct fg_pattern *pattern, struct fg_str text, uint32_t group,
+		      struct fg_str *matched);
+
 /* Sets `result`, which `text` does not point into, to the text with its first match or `all`
  * replaced. In `replacement`, ${1} is a group and $$ a dollar. */
 struct fg_error *fg_pattern_replace(struct fg_pattern *pattern, struct fg_str text,

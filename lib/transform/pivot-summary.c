@@ -1,44 +1,20 @@
 #include "transform/pivot-summary.h"
 
-#include "stack/frame.h"
-
 enum {
 	FUNCTIONS_NAMED = 5,
 };
 
-static uint32_t function_of(struct fg_pivot_summary *summary, uint32_t id)
-{
-	if (!FG_EXTEND(&summary->function_of, (size_t)id + 1))
-		return FG_NONE;
-	uint32_t *known = &summary->function_of.items[id];
-	if (*known)
-		return *known - 1;
-	struct fg_str text = summary->names->items[id];
-	struct fg_frame frame = fg_frame_parse(text);
-	struct fg_buf name = { 0 };
-	fg_buf_add(&name, fg_span(text.data, fg_str_end(frame.function)));
-	if (frame.file.len) {
-		fg_buf_puts(&name, " (");
-		fg_buf_add(&name, frame.file);
-		fg_buf_putc(&name, ')');
-	}
-	if (!name.failed)
-		*known = fg_intern(&summary->functions, fg_buf_str(&name)) + 1;
-	fg_buf_release(&name);
-	return *known - 1;
-}
-
 struct fg_error *fg_pivot_summary_add(struct fg_pivot_summary *summary,
 				      const struct fg_stack *stack, uint32_t place)
 {
-	/* The weights are added below, as doubles: a summary must not fail where the job does not.
-	 */
+	/* Weights are added below, as doubles: a summary must not fail where the job does not. */
 	uint32_t pair[2];
 	struct fg_error *err = fg_series_add(
 		&summary->series, &(struct fg_stack){ .labels = stack->labels }, &pair[0]);
 	if (err)
 		return err;
-	pair[1] = place == FG_NONE ? FG_NONE : function_of(summary, stack->frames[place]);
+	pair[1] = place == FG_NONE ? FG_NONE
+				   : fg_function_of(&summary->functions, stack->frames[place]);
 	uint32_t id = fg_intern(&summary->pairs, FG_KEY(pair));
 	if (id == FG_NONE || (place != FG_NONE && pair[1] == FG_NONE) ||
 	    !FG_EXTEND(&summary->shares, summary->pairs.count))
@@ -89,7 +65,7 @@ static void describe(const struct fg_pivot_summary *summary, const struct fg_piv
 		      FG_SHOW(metric.len ? metric : fg_str("the weight")));
 	for (size_t i = 0; i < FG_MIN(count, FUNCTIONS_NAMED); i++) {
 		fg_buf_printf(line, "%s%.*s", i ? ", " : ", at ",
-			      FG_SHOW(summary->functions.items[shares[i].function]));
+			      FG_SHOW(summary->functions.names.items[shares[i].function]));
 		if (count > 1)
 			fg_buf_printf(line, " (%.2f%%)", percent(shares[i].weight, total));
 	}
@@ -117,8 +93,7 @@ void fg_pivot_summary_report(struct fg_pivot_summary *summary, const struct fg_l
 void fg_pivot_summary_release(struct fg_pivot_summary *summary)
 {
 	fg_series_release(&summary->series);
-	fg_intern_release(&summary->functions);
-	free(summary->function_of.items);
+	fg_functions_release(&summary->functions);
 	fg_intern_release(&summary->pairs);
 	free(summary->shares.items);
 }

@@ -3,20 +3,19 @@
 #define FG_TRANSFORM_PIVOT_SUMMARY_H
 
 #include "stack/series.h"
+#include "transform/functions.h"
 
 struct fg_pivot_share {
 	uint32_t series, function; /* FG_NONE for the stacks that were dropped */
 	double weight, before;
 };
 
-/* Set `names`, and zero the rest. */
+/* Set `functions.frames`, and zero the rest. */
 struct fg_pivot_summary {
-	const struct fg_intern *names;
+	struct fg_functions functions;
 
 	bool differential;
 	struct fg_series_table series;
-	struct fg_intern functions;		/* frames without their line and mark */
-	struct fg_ids function_of;		/* by frame id: the function plus one, or 0 */
 	struct fg_intern pairs;			/* of a series and a function */
 	FG_ARRAY(struct fg_pivot_share) shares; /* by pair */
 };
