@@ -3,7 +3,8 @@
 
 #include "base/memory.h"
 
-/* Appends a C++ or Rust name as perf shows it, without parameters or hash; any other as it is. */
+/* Appends a C++, Rust or OCaml name as perf shows it, without parameters or hash; any other as it
+ * is. */
 void fg_demangle(struct fg_buf *out, struct fg_str name);
 
 #endif

@@ -1,0 +1,191 @@
+/* The store, and the threads that load its binaries ahead of need. */
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "symbol/binary.h"
+#include "symbol/debuginfod.h"
+
+enum {
+	MOST_LOADERS = 4,
+};
+
+struct fg_binaries {
+	struct fg_symbol_opts opts;
+
+	pthread_mutex_t lock; /* guards all that follows */
+	struct fg_intern texts, keys;
+	FG_ARRAY(struct fg_binary *) all; /* by id in `keys` */
+
+	struct fg_binary *queue, **queue_end;
+	pthread_cond_t queued;
+	pthread_t loaders[MOST_LOADERS];
+	unsigned loader_count;
+	bool closing;
+};
+
+/* A mistyped path would else show only as missing names, or not at all. */
+static struct fg_error *check_path(const char *flag, const char *path, bool folder)
+{
+	struct stat status;
+	if (!path)
+		return NULL;
+	if (stat(path, &status) != 0)
+		return fg_error_system(errno, "%s %s", flag, path);
+	if (S_ISDIR(status.st_mode) != folder)
+		return fg_error_system(folder ? ENOTDIR : EISDIR, "%s %s", flag, path);
+	return NULL;
+}
+
+static struct fg_error *check_opts(const struct fg_symbol_opts *opts)
+{
+	struct fg_error *err = check_path("--kallsyms", opts->kallsyms, false);
+	if (!err)
+		err = check_path("--vmlinux", opts->vmlinux, false);
+	for (size_t i = 0; !err && i < opts->symfs.count; i++)
+		err = check_path("--symfs", opts->symfs.items[i], true);
+	for (size_t i = 0; !err && i < opts->perf_maps.count; i++)
+		err = check_path("--perf-map", opts->perf_maps.items[i].path, false);
+	if (!err && opts->debuginfod)
+		err = fg_debuginfod_check();
+	return err ? fg_error_placed(err) : NULL;
+}
+
+struct fg_error *fg_binaries_new(const struct fg_symbol_opts *opts, struct fg_binaries **binaries)
+{
+	*binaries = NULL;
+	struct fg_error *err = check_opts(opts);
+	if (err)
+		return err;
+	struct fg_binaries *store = malloc(sizeof(*store));
+	if (!store)
+		return fg_error_no_memory();
+	*store = (struct fg_binaries){
+		.opts = *opts,
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+		.queue_end = &store->queue,
+		.queued = PTHREAD_COND_INITIALIZER,
+	};
+	*binaries = store;
+	return NULL;
+}
+
+void fg_binaries_free(struct fg_binaries *binaries)
+{
+	if (!binaries)
+		return;
+	pthread_mutex_lock(&binaries->lock);
+	binaries->closing = true;
+	pthread_cond_broadcast(&binaries->queued);
+	pthread_mutex_unlock(&binaries->lock);
+	for (unsigned i = 0; i < binaries->loader_count; i++)
+		pthread_join(binaries->loaders[i], NULL);
+	for (size_t i = 0; i < binaries->all.count; i++)
+		fg_binary_free(binaries->all.items[i]);
+	free(binaries->all.items);
+	fg_intern_release(&binaries->keys);
+	fg_intern_release(&binaries->texts);
+	free(binaries);
+}
+
+static bool keep_text(struct fg_binaries *binaries, struct fg_str *text)
+{
+	uint32_t id = fg_intern(&binaries->texts, text->len ? *text : fg_str(""));
+	if (id != FG_NONE)
+		*text = binaries->texts.items[id];
+	return id != FG_NONE;
+}
+
+static bool is_all_zeros(struct fg_str bytes)
+{
+	while (bytes.len && !bytes.data[bytes.len - 1])
+		bytes.len--;
+	return !bytes.len;
+}
+
+static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_binary_spec spec)
+{
+	if (is_all_zeros(spec.build_id))
+		spec.build_id.len = 0;
+	if (!keep_text(binaries, &spec.path) || !keep_text(binaries, &spec.build_id) ||
+	    !keep_text(binaries, &spec.release) || !keep_text(binaries, &spec.anchor))
+		return NULL;
+	uint64_t key[] = {
+		spec.kind,
+		(uintptr_t)spec.path.data,
+		(uintptr_t)spec.build_id.data,
+		spec.kind == FG_BINARY_JIT ? spec.pid : 0,
+		(uintptr_t)spec.release.data,
+		spec.anchor_address,
+		(uintptr_t)spec.kernel,
+	};
+	uint32_t id = fg_intern_find(&binaries->keys, FG_KEY(key));
+	if (id != FG_NONE)
+		return binaries->all.items[id];
+
+	struct fg_binary *binary = malloc(sizeof(*binary));
+	if (!binary || !FG_RESERVE(&binaries->all, binaries->all.count + 1) ||
+	    fg_intern(&binaries->keys, FG_KEY(key)) == FG_NONE) {
+		free(binary);
+		return NULL;
+	}
+	*binary = (struct fg_binary){
+		.store = binaries,
+		.opts = &binaries->opts,
+		.spec = spec,
+		.number = binaries->all.count,
+		.load_lock = PTHREAD_MUTEX_INITIALIZER,
+		.resolve_lock = PTHREAD_MUTEX_INITIALIZER,
+		.rules_lock = PTHREAD_MUTEX_INITIALIZER,
+	};
+	return binaries->all.items[binaries->all.count++] = binary;
+}
+
+struct fg_error *fg_binaries_get(struct fg_binaries *binaries, const struct fg_binary_spec *spec,
+				 struct fg_binary **binary)
+{
+	pthread_mutex_lock(&binaries->lock);
+	*binary = find_or_add(binaries, *spec);
+	pthread_mutex_unlock(&binaries->lock);
+	return *binary ? NULL : fg_error_no_memory();
+}
+
+/* Waits for one; NULL when the store closes. */
+static struct fg_binary *dequeue(struct fg_binaries *binaries)
+{
+	pthread_mutex_lock(&binaries->lock);
+	while (!binaries->queue && !binaries->closing)
+		pthread_cond_wait(&binaries->queued, &binaries->lock);
+	struct fg_binary *binary = binaries->closing ? NULL : binaries->queue;
+	if (binary && !(binaries->queue = binary->next_queued))
+		binaries->queue_end = &binaries->queue;
+	pthread_mutex_unlock(&binaries->lock);
+	return binary;
+}
+
+static void *run_loader(void *binaries)
+{
+	for (struct fg_binary *binary; (binary = dequeue(binaries));)
+		fg_binary_warm(binary);
+	return NULL;
+}
+
+/* Without a loader, the binary is loaded by whoever needs it first. */
+void fg_binary_prefetch(struct fg_binary *binary)
+{
+	if (binary->spec.kind == FG_BINARY_MODULE)
+		binary = binary->spec.kernel;
+	if (!binary || binary->prefetched || atomic_exchange(&binary->prefetched, true))
+		return;
+	struct fg_binaries *binaries = binary->store;
+	unsigned threads = binaries->opts.threads;
+	unsigned wanted = threads ? FG_MIN(threads - 1, MOST_LOADERS) : MOST_LOADERS;
+	pthread_mutex_lock(&binaries->lock);
+	*binaries->queue_end = binary;
+	binaries->queue_end = &binary->next_queued;
+	if (binaries->loader_count < wanted &&
+	    pthread_create(&binaries->loaders[binaries->loader_count], NULL, run_loader,
+			   binaries) == 0)
+		binaries->loader_count++;
+	pthread_cond_signal(&binaries->queued);
+	pthread_mutex_unlock(&binaries->lock);
+}

@@ -1,0 +1,192 @@
+/* Loading each kind of binary, and saying how that went. */
+#include "symbol/binary.h"
+
+/* Keeps vmlinux only if it has symbols, and it is known how far the recorded boot moved them. */
+static struct fg_error *load_vmlinux(struct fg_binary *binary, struct fg_trouble *trouble)
+{
+	const struct fg_binary_spec *spec = &binary->spec;
+	struct fg_error *err = fg_object_load(&binary->object, binary->opts, spec, trouble);
+	uint64_t anchor =
+		spec->anchor_address ? fg_object_symbol(&binary->object, spec->anchor) : 0;
+	if (anchor)
+		binary->vmlinux_shift = spec->anchor_address - anchor;
+	else if (!binary->opts->vmlinux || spec->anchor_address)
+		fg_object_release(&binary->object);
+	if (!binary->object.functions.count && trouble->state == FG_BINARY_FOUND)
+		FG_TROUBLE(trouble, FG_BINARY_STALE, "vmlinux lacks %.*s, and was not used",
+			   FG_SHOW(spec->anchor));
+	return err;
+}
+
+static struct fg_error *load_kernel(struct fg_binary *binary)
+{
+	const struct fg_symbol_opts *opts = binary->opts;
+	struct fg_trouble *trouble = &binary->trouble;
+	struct fg_error *err =
+		opts->vmlinux || !opts->kallsyms ? load_vmlinux(binary, trouble) : NULL;
+	if (err || binary->object.functions.count)
+		return err;
+
+	struct fg_trouble of_vmlinux = *trouble;
+	*trouble = (struct fg_trouble){ 0 };
+	err = fg_kernel_names_load(&binary->kallsyms, opts, &binary->spec, false, trouble);
+	if (opts->vmlinux) {
+		fg_buf_puts(&trouble->text, trouble->text.len ? "; " : "");
+		fg_buf_add(&trouble->text, fg_buf_str(&of_vmlinux.text));
+		trouble->state = FG_BINARY_STALE;
+	}
+	fg_buf_release(&of_vmlinux.text);
+	return err;
+}
+
+struct fg_error *fg_binary_module_names(struct fg_binary *kernel,
+					const struct fg_kernel_names **names)
+{
+	struct fg_error *err = fg_binary_load(kernel);
+	if (err)
+		return err;
+	pthread_mutex_lock(&kernel->load_lock);
+	if (!kernel->module_names && kernel->kallsyms.current && !kernel->kallsyms.shift)
+		kernel->module_names = &kernel->kallsyms;
+	if (!kernel->module_names) {
+		struct fg_trouble ignored = { 0 }; /* each module speaks for itself */
+		err = fg_kernel_names_load(&kernel->second_kallsyms, kernel->opts, &kernel->spec,
+					   true, &ignored);
+		fg_buf_release(&ignored.text);
+		kernel->module_names = &kernel->second_kallsyms;
+	}
+	*names = kernel->module_names;
+	pthread_mutex_unlock(&kernel->load_lock);
+	return err;
+}
+
+static struct fg_error *load_jit(struct fg_binary *binary)
+{
+	struct fg_trouble *trouble = &binary->trouble;
+	struct fg_error *err =
+		fg_jit_load_map(&binary->jit_map, binary->opts, &binary->spec, trouble);
+	if (!err && !binary->jit_map.epochs.count) /* else --perf-map gave the jitdump */
+		err = fg_jit_load_dump(&binary->jit_dump, binary->opts, &binary->spec, trouble);
+	if (binary->jit_map.epochs.count) {
+		binary->jit_dump = binary->jit_map;
+		binary->jit_map = (struct fg_jit){ 0 };
+	}
+	if (binary->jit_map.codes.count || binary->jit_dump.codes.count)
+		fg_trouble_clear(trouble);
+	return err;
+}
+
+static struct fg_error *load(struct fg_binary *binary)
+{
+	switch (binary->spec.kind) {
+	case FG_BINARY_KERNEL:
+		return load_kernel(binary);
+	case FG_BINARY_JIT:
+		return load_jit(binary);
+	default:
+		return fg_object_load(&binary->object, binary->opts, &binary->spec,
+				      &binary->trouble);
+	}
+}
+
+struct fg_error *fg_binary_load(struct fg_binary *binary)
+{
+	if (!binary->loaded) {
+		pthread_mutex_lock(&binary->load_lock);
+		if (!binary->loaded) {
+			struct fg_error *err = load(binary);
+			binary->failure = err ? err : fg_buf_error(&binary->trouble.text);
+			binary->loaded = true;
+		}
+		pthread_mutex_unlock(&binary->load_lock);
+	}
+	if (!binary->failure)
+		return NULL;
+	return fg_error_placed(fg_error_new("%s", fg_error_message(binary->failure)));
+}
+
+struct fg_error *fg_binary_rule(struct fg_binary *binary, const struct fg_abi *abi, uint64_t offset,
+				const struct fg_rule **rule)
+{
+	if (binary->spec.kind != FG_BINARY_FILE)
+		return NULL;
+	struct fg_error *err = fg_binary_load(binary);
+	if (err)
+		return err;
+	pthread_mutex_lock(&binary->rules_lock);
+	if (!binary->rules)
+		binary->rules = fg_rules_new(&binary->object);
+	*rule = binary->rules ? fg_rules_get(binary->rules, abi, offset) : NULL;
+	pthread_mutex_unlock(&binary->rules_lock);
+	return *rule ? NULL : fg_error_no_memory();
+}
+
+struct fg_error *fg_binary_epoch(struct fg_binary *binary, uint64_t time, uint32_t *epoch)
+{
+	*epoch = 0;
+	if (binary->spec.kind != FG_BINARY_JIT ||
+	    (!binary->spec.path.len && !binary->opts->perf_maps.count))
+		return NULL;
+	struct fg_error *err = fg_binary_load(binary);
+	if (err)
+		return err;
+	*epoch = fg_jit_epoch(&binary->jit_dump, time);
+	if (*epoch && time == UINT64_MAX && !binary->untimed)
+		binary->untimed = true;
+	return NULL;
+}
+
+enum fg_binary_state fg_binary_state(struct fg_binary *binary)
+{
+	/* The answer must not depend on how far a thread in the background has come. */
+	if (binary->prefetched)
+		fg_error_free(fg_binary_load(binary));
+	return binary->loaded ? binary->trouble.state : FG_BINARY_UNREAD;
+}
+
+static void say(struct fg_buf *text, size_t start, struct fg_str path, const char *rest)
+{
+	fg_buf_printf(text, "%s%.*s %s", text->len > start ? "; " : "", FG_SHOW(path), rest);
+}
+
+bool fg_binary_explain(struct fg_binary *binary, struct fg_buf *text)
+{
+	if (fg_binary_state(binary) == FG_BINARY_UNREAD)
+		return false;
+	size_t start = text->len;
+	const struct fg_object *object = &binary->object;
+	fg_buf_add(text, fg_buf_str(&binary->trouble.text));
+	if (binary->untimed)
+		say(text, start, fg_str("the jitdump"),
+		    "reuses addresses, which got their last names: record with -k mono");
+	pthread_mutex_lock(&binary->rules_lock);
+	if (binary->rules && object->symbols && !object->image)
+		say(text, start, binary->spec.path,
+		    "was found only as a debug file, too little to unwind by: give it with "
+		    "--symfs");
+	pthread_mutex_unlock(&binary->rules_lock);
+	return text->len > start;
+}
+
+uint32_t fg_binary_number(const struct fg_binary *binary)
+{
+	return binary->number;
+}
+
+void fg_binary_free(struct fg_binary *binary)
+{
+	fg_rules_free(binary->rules);
+	fg_buf_release(&binary->scratch);
+	fg_arena_release(&binary->name_arena);
+	free(binary->names.items);
+	fg_intern_release(&binary->raw_names);
+	fg_debug_info_free(binary->debug);
+	fg_kernel_names_release(&binary->second_kallsyms);
+	fg_jit_release(&binary->jit_dump);
+	fg_jit_release(&binary->jit_map);
+	fg_kernel_names_release(&binary->kallsyms);
+	fg_object_release(&binary->object);
+	fg_buf_release(&binary->trouble.text);
+	fg_error_free(binary->failure);
+	free(binary);
+}

@@ -1,0 +1,65 @@
+/* A binary from the inside, for this folder alone. */
+#ifndef FG_SYMBOL_BINARY_H
+#define FG_SYMBOL_BINARY_H
+
+#include <pthread.h>
+
+#include "base/intern.h"
+#include "symbol/debug-info.h"
+#include "symbol/jit.h"
+#include "symbol/kernel.h"
+#include "symbol/rules.h"
+
+struct fg_binary {
+	struct fg_binaries *store;
+	const struct fg_symbol_opts *opts;
+	struct fg_binary_spec spec;
+	uint32_t number;
+	atomic_bool prefetched;
+	struct fg_binary *next_queued;
+
+	/* These are written once, and need no lock after `loaded` is set. */
+	pthread_mutex_t load_lock;
+	atomic_bool loaded;
+	struct fg_error *failure;
+	struct fg_trouble trouble;
+	struct fg_object object;
+	uint64_t vmlinux_shift;
+	struct fg_kernel_names kallsyms;
+	struct fg_jit jit_map, jit_dump;
+
+	/* Of a kernel, read for the first of its modules under `load_lock`. */
+	const struct fg_kernel_names *module_names;
+	struct fg_kernel_names second_kallsyms;
+
+	pthread_mutex_t resolve_lock;
+	bool debug_opened;
+	struct fg_debug_info *debug;
+	struct fg_intern raw_names;    /* by where they lie, so that none is hashed twice */
+	FG_ARRAY(struct fg_str) names; /* as shown, by id in `raw_names` */
+	struct fg_arena name_arena;
+	struct fg_buf scratch;
+
+	pthread_mutex_t rules_lock;
+	struct fg_rules *rules;
+
+	atomic_bool untimed; /* the epoch of a sample without a usable time was asked for */
+};
+
+/* Finds the binary's files and reads its symbols, unless that was done. */
+struct fg_error *fg_binary_load(struct fg_binary *binary);
+
+/* The same, and opens its DWARF. A failure is left for the next caller to meet. */
+void fg_binary_warm(struct fg_binary *binary);
+
+/* Sets `*names` to a kernel's kallsyms that knows its modules, which may be empty. */
+struct fg_error *fg_binary_module_names(struct fg_binary *kernel,
+					const struct fg_kernel_names **names);
+
+/* Leaves `*rule` alone for a binary that is no file. */
+struct fg_error *fg_binary_rule(struct fg_binary *binary, const struct fg_abi *abi, uint64_t offset,
+				const struct fg_rule **rule);
+
+void fg_binary_free(struct fg_binary *binary);
+
+#endif

@@ -1,0 +1,45 @@
+/* What this folder asks of libelf. A handle is for one thread at a time, so each reader of a file
+ * opens its own; none holds a descriptor. */
+#ifndef FG_SYMBOL_ELF_FILE_H
+#define FG_SYMBOL_ELF_FILE_H
+
+#include <elfutils/libdw.h>
+#include <gelf.h>
+
+#include "symbol/ranges.h"
+
+/* As a path, the vdso of this process. */
+#define FG_VDSO "[vdso]"
+
+/* Undoes gzip, bzip2 and xz. NULL with errno set on failure: ENOEXEC if it is not whole ELF, and
+ * ENOENT for anything but a regular file, since a recording may name a device. */
+Elf *fg_elf_open(const char *path);
+
+/* The file of symbols that .gnu_debugdata holds, or NULL. */
+Elf *fg_elf_open_debugdata(Elf *elf);
+
+/* Empty if there is none. */
+struct fg_str fg_elf_build_id(Elf *elf);
+
+/* The name of a section, or "", and its header. */
+const char *fg_elf_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header);
+
+/* The section of this name that has content, or NULL. ".debug_x" also finds ".zdebug_x". */
+Elf_Scn *fg_elf_section(Elf *elf, const char *name, GElf_Shdr *header);
+bool fg_elf_has(Elf *elf, const char *section);
+
+/* False for a separate debug file, whose code is left out. */
+bool fg_elf_has_code(Elf *elf);
+
+/* Whether its debug sections are compressed in a way that libelf cannot undo. */
+bool fg_elf_has_zstd(Elf *elf);
+
+/* Adds ranges of file offsets, each with its first address as the value, and finishes them. False
+ * when memory runs out. */
+bool fg_elf_segments(Elf *elf, struct fg_ranges *segments);
+
+/* libdw inflates every debug section as it begins, so this hides all from `elf` but the `wanted`,
+ * a list such as { "info", NULL }. NULL if there is no DWARF to read. */
+Dwarf *fg_elf_dwarf(Elf *elf, const char *const *wanted);
+
+#endif

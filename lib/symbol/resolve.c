@@ -1,0 +1,158 @@
+/* From a place in each kind of binary to its frames. */
+#include "symbol/binary.h"
+#include "symbol/demangle.h"
+
+static struct fg_error *add_function(struct fg_locations *frames, struct fg_str name,
+				     uint64_t start)
+{
+	struct fg_location frame = { .function = name, .symbol_address = start };
+	return FG_PUSH(frames, frame) ? NULL : fg_error_no_memory();
+}
+
+static struct fg_error *add_symbol(struct fg_locations *frames, const struct fg_symtab_entry *entry)
+{
+	return entry ? add_function(frames, fg_symtab_name(entry), entry->start) : NULL;
+}
+
+/* Under `resolve_lock`, as the next one is. */
+static struct fg_error *show_name(struct fg_binary *binary, struct fg_str *name, bool stub)
+{
+	if (!name->len || (!stub && (binary->opts->no_demangle || !strchr("_c", name->data[0]))))
+		return NULL;
+	uintptr_t key[] = { (uintptr_t)name->data, stub };
+	uint32_t id = fg_intern(&binary->raw_names, FG_KEY(key));
+	if (id == FG_NONE || !FG_EXTEND(&binary->names, (size_t)id + 1))
+		return fg_error_no_memory();
+	struct fg_str *shown = &binary->names.items[id];
+	if (!shown->data) {
+		struct fg_buf *text = &binary->scratch;
+		text->len = 0;
+		(binary->opts->no_demangle ? fg_buf_add : fg_demangle)(text, *name);
+		fg_buf_puts(text, stub ? "@plt" : "");
+		*shown = (struct fg_str){ fg_arena_copy(&binary->name_arena, fg_buf_str(text)),
+					  text->len };
+	}
+	*name = *shown;
+	return shown->data ? fg_buf_error(&binary->scratch) : fg_error_no_memory();
+}
+
+/* A module's DWARF would have to be relocated first, and is not read. */
+static struct fg_error *open_debug_info(struct fg_binary *binary)
+{
+	const struct fg_symbol_opts *opts = binary->opts;
+	const char *path = binary->object.files.paths[FG_ROLE_DEBUG];
+	if (binary->debug_opened || !path || binary->spec.kind == FG_BINARY_MODULE ||
+	    (opts->no_inline && !opts->lines))
+		return NULL;
+	struct fg_error *err = fg_debug_info_open(path, opts, binary->spec.pid, &binary->debug);
+	binary->debug_opened = !err;
+	return err;
+}
+
+void fg_binary_warm(struct fg_binary *binary)
+{
+	struct fg_error *err = fg_binary_load(binary);
+	pthread_mutex_lock(&binary->resolve_lock);
+	fg_error_free(err ? err : open_debug_info(binary));
+	pthread_mutex_unlock(&binary->resolve_lock);
+}
+
+static struct fg_error *resolve_in_object(struct fg_binary *binary, uint64_t address, bool returns,
+					  struct fg_locations *frames)
+{
+	const struct fg_symtab_entry *stub = fg_symtab_find(&binary->object.stubs, address);
+	const struct fg_symtab_entry *entry =
+		stub ? stub : fg_symtab_find(&binary->object.functions, address);
+	struct fg_error *err = add_symbol(frames, entry);
+	if (err || !entry)
+		return err;
+	pthread_mutex_lock(&binary->resolve_lock);
+	err = open_debug_info(binary);
+	if (!err && binary->debug && !stub)
+		err = fg_debug_info_expand(binary->debug,
+					   address - (returns && address > entry->start), frames);
+	for (size_t i = 0; !err && i < frames->count; i++)
+		err = show_name(binary, &frames->items[i].function, stub);
+	pthread_mutex_unlock(&binary->resolve_lock);
+	return err;
+}
+
+/* Rust in the kernel has mangled names in kallsyms too. */
+static struct fg_error *add_kernel_symbol(struct fg_binary *binary,
+					  const struct fg_symtab_entry *entry,
+					  struct fg_locations *frames)
+{
+	struct fg_error *err = add_symbol(frames, entry);
+	if (err || !entry)
+		return err;
+	pthread_mutex_lock(&binary->resolve_lock);
+	err = show_name(binary, &frames->items[0].function, false);
+	pthread_mutex_unlock(&binary->resolve_lock);
+	return err;
+}
+
+static struct fg_error *resolve_in_kernel(struct fg_binary *kernel, const struct fg_place *place,
+					  struct fg_locations *frames)
+{
+	struct fg_error *err = resolve_in_object(kernel, place->address - kernel->vmlinux_shift,
+						 place->returns, frames);
+	if (err || frames->count)
+		return err;
+	const struct fg_kernel_names *names = &kernel->kallsyms;
+	const struct fg_symtab_entry *entry =
+		fg_symtab_find(&names->table, place->address - names->shift);
+	if (entry && fg_kernel_names_in_module(names, entry, fg_str("")))
+		return add_kernel_symbol(kernel, entry, frames);
+
+	/* Beyond the kernel's own code lie BPF programs, and modules that the recording missed. */
+	err = fg_binary_module_names(kernel, &names);
+	return err ? err
+		   : add_kernel_symbol(kernel, fg_symtab_find(&names->table, place->address),
+				       frames);
+}
+
+/* kallsyms knows where each function was put, so the file is read only if that fails. */
+static struct fg_error *resolve_in_module(struct fg_binary *module, const struct fg_place *place,
+					  struct fg_locations *frames)
+{
+	if (module->spec.kernel) {
+		const struct fg_kernel_names *names;
+		struct fg_error *err = fg_binary_module_names(module->spec.kernel, &names);
+		if (err)
+			return err;
+		const struct fg_symtab_entry *entry = fg_symtab_find(&names->table, place->address);
+		if (entry && fg_kernel_names_in_module(names, entry, module->spec.path))
+			return add_kernel_symbol(module, entry, frames);
+	}
+	struct fg_error *err = fg_binary_load(module);
+	return err ? err : resolve_in_object(module, place->offset, false, frames);
+}
+
+static struct fg_error *resolve_in_jit(const struct fg_jit *jit, const struct fg_place *place,
+				       struct fg_locations *frames)
+{
+	const struct fg_range *range = fg_jit_find(jit, place->address, place->epoch);
+	return range ? add_function(frames, jit->codes.items[range->value].name, range->start)
+		     : NULL;
+}
+
+struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_place *place,
+				   struct fg_locations *frames)
+{
+	frames->count = 0;
+	if (binary->spec.kind == FG_BINARY_MODULE)
+		return resolve_in_module(binary, place, frames);
+	struct fg_error *err = fg_binary_load(binary);
+	if (err)
+		return err;
+	if (binary->spec.kind == FG_BINARY_KERNEL)
+		return resolve_in_kernel(binary, place, frames);
+	if (binary->spec.kind == FG_BINARY_JIT) {
+		err = resolve_in_jit(&binary->jit_dump, place, frames);
+		return err || frames->count ? err : resolve_in_jit(&binary->jit_map, place, frames);
+	}
+	uint64_t address;
+	if (!fg_object_address(&binary->object, place->offset, &address))
+		return NULL;
+	return resolve_in_object(binary, address, place->returns, frames);
+}
