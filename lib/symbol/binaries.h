@@ -61,6 +61,7 @@ struct fg_location {
 	uint64_t line;
 	uint64_t symbol_address; /* as the file has it; 0 for an inlined function */
 	bool inlined;
+	bool guessed; /* a JIT map has other names for this address too */
 };
 
 struct fg_locations {

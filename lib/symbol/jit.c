@@ -50,7 +50,7 @@ static bool add_code(struct fg_jit *jit, uint64_t start, uint64_t size, struct f
 	if (jit->codes.count)
 		time = FG_MAX(time, jit->codes.items[jit->codes.count - 1].time);
 	return name.data && fg_ranges_add(&jit->ranges, start, start + size, jit->codes.count) &&
-	       FG_PUSH(&jit->codes, (struct fg_jit_code){ name, time, 0 });
+	       FG_PUSH(&jit->codes, (struct fg_jit_code){ name, start, time, 0 });
 }
 
 static struct fg_str keep(struct fg_jit *jit, struct fg_str name)
@@ -74,7 +74,8 @@ static struct fg_error *read_map(struct fg_jit *jit, struct fg_source *source)
 	uint64_t start, size;
 	for (struct fg_str line; fg_source_line(source, &line, &err);)
 		if (next_hex(&line, &start) && next_hex(&line, &size) && line.len &&
-		    !add_code(jit, start, size, keep(jit, fg_str_trim(line)), 0))
+		    !(add_code(jit, start, size, keep(jit, fg_str_trim(line)), 0) &&
+		      fg_map_tree_add(&jit->tree, start, size)))
 			return fg_error_no_memory();
 	return err;
 }
@@ -178,15 +179,23 @@ uint32_t fg_jit_epoch(const struct fg_jit *jit, uint64_t time)
 	return fg_count_up_to(jit->epochs.items, jit->epochs.count, sizeof(time), time);
 }
 
-const struct fg_range *fg_jit_find(const struct fg_jit *jit, uint64_t address, uint32_t epoch)
+const struct fg_jit_code *fg_jit_find(const struct fg_jit *jit, uint64_t address, uint32_t epoch,
+				      bool *guessed)
 {
-	const struct fg_range *newest = NULL;
+	const struct fg_jit_code *newest = NULL;
+	bool several = false;
 	for (const struct fg_range *range = NULL;
-	     (range = fg_ranges_find(&jit->ranges, address, range));)
-		if (jit->codes.items[range->value].epoch <= epoch &&
-		    (!newest || range->value > newest->value))
-			newest = range;
-	return newest;
+	     (range = fg_ranges_find(&jit->ranges, address, range));) {
+		const struct fg_jit_code *code = &jit->codes.items[range->value];
+		several |= newest && !fg_str_equal(code->name, newest->name);
+		if (code->epoch <= epoch && (!newest || code > newest))
+			newest = code;
+	}
+	*guessed = several && jit->tree.nodes.count;
+	if (!jit->tree.nodes.count)
+		return newest;
+	uint32_t first = fg_map_tree_find(&jit->tree, address);
+	return first == FG_NONE ? NULL : &jit->codes.items[first];
 }
 
 void fg_jit_release(struct fg_jit *jit)
@@ -194,6 +203,7 @@ void fg_jit_release(struct fg_jit *jit)
 	free(jit->codes.items);
 	free(jit->ranges.items);
 	free(jit->epochs.items);
+	free(jit->tree.nodes.items);
 	fg_arena_release(&jit->names);
 	*jit = (struct fg_jit){ 0 };
 }

@@ -3,11 +3,13 @@
 #define FG_SYMBOL_JIT_H
 
 #include "base/source.h"
+#include "symbol/map-tree.h"
 #include "symbol/ranges.h"
 #include "symbol/trouble.h"
 
 struct fg_jit_code {
 	struct fg_str name;
+	uint64_t start;
 	uint64_t time; /* 0 in a map */
 	uint32_t epoch;
 };
@@ -17,6 +19,7 @@ struct fg_jit {
 	FG_ARRAY(struct fg_jit_code) codes; /* in the order of the file */
 	struct fg_ranges ranges;	    /* their values index `codes` */
 	FG_ARRAY(uint64_t) epochs;	    /* when each but the first began */
+	struct fg_map_tree tree;	    /* of a map; empty for a jitdump */
 	struct fg_arena names;
 };
 
@@ -31,8 +34,9 @@ struct fg_error *fg_jit_load_dump(struct fg_jit *jit, const struct fg_symbol_opt
 
 uint32_t fg_jit_epoch(const struct fg_jit *jit, uint64_t time);
 
-/* The range of the newest code at `address` in that epoch, or NULL. */
-const struct fg_range *fg_jit_find(const struct fg_jit *jit, uint64_t address, uint32_t epoch);
+/* The code at `address` in that epoch, or NULL. Sets `*guessed` if a map gives it several names. */
+const struct fg_jit_code *fg_jit_find(const struct fg_jit *jit, uint64_t address, uint32_t epoch,
+				      bool *guessed);
 
 void fg_jit_release(struct fg_jit *jit);
 

@@ -131,9 +131,12 @@ static struct fg_error *resolve_in_module(struct fg_binary *module, const struct
 static struct fg_error *resolve_in_jit(const struct fg_jit *jit, const struct fg_place *place,
 				       struct fg_locations *frames)
 {
-	const struct fg_range *range = fg_jit_find(jit, place->address, place->epoch);
-	return range ? add_function(frames, jit->codes.items[range->value].name, range->start)
-		     : NULL;
+	bool guessed;
+	const struct fg_jit_code *code = fg_jit_find(jit, place->address, place->epoch, &guessed);
+	struct fg_error *err = code ? add_function(frames, code->name, code->start) : NULL;
+	if (code && !err)
+		frames->items[0].guessed = guessed;
+	return err;
 }
 
 struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_place *place,

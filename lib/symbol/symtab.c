@@ -35,8 +35,16 @@ struct fg_error *fg_symtab_finish(struct fg_symtab *table)
 	if (!fg_sort_by_address(table->items, table->count, sizeof(*table->items)))
 		return fg_error_no_memory();
 	size_t kept = 0;
+	uint64_t function_start = 0, function_size = 0;
 	for (size_t i = 0; i < table->count; i++) {
 		struct fg_symtab_entry *entry = &table->items[i];
+		if (entry->size) {
+			function_start = entry->start;
+			function_size = entry->size;
+		} else if (entry->start > function_start &&
+			   entry->start - function_start < function_size) {
+			continue; /* a label inside a function */
+		}
 		if (!entry->size && i + 1 < table->count)
 			entry->size = entry[1].start - entry->start;
 		else if (!entry->size)
