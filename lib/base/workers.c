@@ -21,6 +21,7 @@ struct crew {
 	const struct fg_stages *stages;
 	atomic_uint_fast64_t tickets;
 	atomic_bool stop;
+	cpu_set_t cores; /* the usable ones; empty if unknown */
 
 	struct turnstile taking; /* guards the next four */
 	bool exhausted;
@@ -54,12 +55,20 @@ static void leave(struct turnstile *turnstile)
 
 static void *run_worker(void *argument);
 
-/* A thread that cannot be made leaves its share to the others. */
+/* Linux often starts a thread on its maker's core, where two that yield to each other then stay. So
+ * a helper starts on any other. One that cannot be made leaves its share to the rest. */
 static void add_helper(struct crew *crew)
 {
-	if (crew->helper_count < crew->helpers_wanted &&
-	    pthread_create(&crew->helpers[crew->helper_count], NULL, run_worker, crew) == 0)
+	pthread_attr_t attributes;
+	if (crew->helper_count == crew->helpers_wanted || pthread_attr_init(&attributes) != 0)
+		return;
+	cpu_set_t others = crew->cores;
+	CPU_CLR(sched_getcpu(), &others);
+	if (CPU_COUNT(&others))
+		pthread_attr_setaffinity_np(&attributes, sizeof(others), &others);
+	if (pthread_create(&crew->helpers[crew->helper_count], &attributes, run_worker, crew) == 0)
 		crew->helper_count++;
+	pthread_attr_destroy(&attributes);
 }
 
 /* False when there was no piece left. */
@@ -107,28 +116,24 @@ static void work_through(struct crew *crew, void *local)
 static void *run_worker(void *argument)
 {
 	struct crew *crew = argument;
+	sched_setaffinity(0, sizeof(crew->cores), &crew->cores);
 	void *local = fg_calloc(1, crew->stages->local_size);
 	if (local)
 		work_through(crew, local);
 	return NULL;
 }
 
-static unsigned usable_cores(void)
-{
-	cpu_set_t cores;
-	return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 struct fg_error *fg_workers_run(const struct fg_stages *stages, unsigned threads)
 {
-	if (!threads)
-		threads = usable_cores();
 	struct crew crew = {
 		.stages = stages,
-		.helpers_wanted = FG_MIN(threads, FG_MAX_THREADS) - 1,
 		.taking = { 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER },
 		.committing = { 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER },
 	};
+	sched_getaffinity(0, sizeof(crew.cores), &crew.cores);
+	if (!threads)
+		threads = FG_MAX(CPU_COUNT(&crew.cores), 1);
+	crew.helpers_wanted = FG_MIN(threads, FG_MAX_THREADS) - 1;
 	void *local = fg_calloc(1, stages->local_size);
 	if (!local)
 		return fg_error_no_memory();

@@ -150,9 +150,15 @@ bool fg_matcher_try(struct fg_matcher *matcher, uint32_t id)
 
 uint32_t fg_first_match(struct fg_matcher *matcher, const uint32_t *frames, uint32_t depth)
 {
-	for (uint32_t i = 0; i < depth; i++)
+	for (uint32_t i = 0; i < depth; i++) {
+		/* Nearly all are known misses; this loop keeps what it needs in registers. */
+		const uint8_t *verdicts = matcher->verdicts.items;
+		size_t known = matcher->verdicts.count;
+		while (i < depth - 1 && frames[i] < known && verdicts[frames[i]] == FG_MISS)
+			i++;
 		if (fg_matches(matcher, frames[i]))
 			return i;
+	}
 	return FG_NONE;
 }
 
