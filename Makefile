@@ -71,8 +71,9 @@ $(NODE_DIR)/node_modules: tests/package.json tests/package-lock.json | $(AFTER_S
 	@touch $@
 
 demo: $(COMMANDS)
-	$(BUILD)/bin/fg-collapse --kernel tests/data/demo.perf.txt.gz -o $(BUILD)/demo.folded
-	$(BUILD)/bin/fg-render --title 'fg-collapse reading perf script text' --countname ns \
+	$(BUILD)/bin/fg-collapse tests/data/demo.perf.txt.gz -o $(BUILD)/demo.folded
+	$(BUILD)/bin/fg-render --title 'fg-collapse | fg-filter | fg-render' --minwidth 0.5 \
+		--subtitle 'fg-tools at work on 330 MB of perf script text' \
 		$(BUILD)/demo.folded -o $(BUILD)/demo.svg
 	@echo 'Open $(BUILD)/demo.svg in a browser.'
 

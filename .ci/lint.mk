@@ -29,7 +29,7 @@ lint-shell: | $(AFTER_SETUP)
 	@shellcheck -x $(SHELL_FILES)
 
 lint-man: | $(AFTER_SETUP)
-	mandoc -Tlint -Wwarning man/*
+	mandoc -Tlint -Wwarning man/*.[1-9]
 
 lint-js: $(NODE_DIR)/node_modules
 	NODE_PATH=$(abspath $<) $(NODE_BIN)/eslint --config .ci/eslint.config.js lib tests
