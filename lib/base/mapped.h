@@ -1,0 +1,24 @@
+/* A whole input in memory without a copy, for formats that are large and read out of order. If
+ * the file shrinks meanwhile, the missing bytes read as zeros instead of raising SIGBUS, so call
+ * fg_mapped_check before trusting a result. SIGBUS is handled for as long as any file is mapped. */
+#ifndef FG_BASE_MAPPED_H
+#define FG_BASE_MAPPED_H
+
+#include "base/source.h"
+
+struct fg_mapped;
+
+/* Nothing of `source` has been consumed, and it must outlive the mapping. What is not a plain file
+ * is first copied to a nameless one in $TMPDIR. */
+struct fg_error *fg_mapped_open(struct fg_source *source, struct fg_mapped **mapped);
+void fg_mapped_close(struct fg_mapped *mapped);
+
+struct fg_str fg_mapped_bytes(const struct fg_mapped *mapped);
+
+/* An error if any byte was not the file's. */
+struct fg_error *fg_mapped_check(const struct fg_mapped *mapped);
+
+/* Gives back the memory of some mapped bytes. They can still be read. */
+void fg_mapped_evict(struct fg_str bytes);
+
+#endif
