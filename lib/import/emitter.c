@@ -1,6 +1,7 @@
 /* The one place where samples become lines. */
 #include "import/emitter.h"
 
+#include "import/naming.h"
 #include "stack/frame.h"
 
 const struct fg_import_opts *fg_emitter_opts(const struct fg_emitter *emitter)
@@ -18,13 +19,28 @@ struct fg_error *fg_emitter_metric(struct fg_emitter *emitter, struct fg_str nam
 {
 	return fg_metrics_add(&emitter->file.metrics,
 			      &(struct fg_metric){ .name = name, .unit = unit },
-			      emitter->opts->metric, metric);
+			      fg_import_wanted_metric(emitter->opts), metric);
 }
 
 struct fg_error *fg_emitter_site(struct fg_emitter *emitter, const struct fg_symbol *symbols,
 				 size_t count, uint32_t *site)
 {
 	return fg_sites_add(&emitter->sites, symbols, count, site);
+}
+
+void fg_emitter_start_time(struct fg_emitter *emitter, int64_t time)
+{
+	if (!emitter->file.started)
+		emitter->file.first_time = time;
+	emitter->file.started = true;
+}
+
+void fg_emitter_explain(struct fg_emitter *emitter, struct fg_str module, struct fg_str text)
+{
+	struct fg_import_file *file = &emitter->file;
+	file->explanations.failed |= fg_intern(&file->explained, fg_module_name(module)) == FG_NONE;
+	fg_buf_add(&file->explanations, text);
+	fg_buf_putc(&file->explanations, '\0');
 }
 
 void fg_emitter_lost(struct fg_emitter *emitter, uint64_t count)
@@ -85,6 +101,8 @@ static struct fg_error *count_sample(struct fg_emitter *emitter, const struct fg
 	if (metric->rank < best && (!file->streamed || file->chosen == FG_NONE)) {
 		file->chosen = sample->metric;
 		file->tally.total = file->tally.unresolved.count = 0;
+		for (int cause = 0; cause < FG_TRUNCATION_COUNT; cause++)
+			file->tally.truncated[cause].count = 0;
 		if (!fg_emitter_writes_all(emitter))
 			fg_profile_release(&file->profile);
 	}
@@ -111,8 +129,9 @@ static bool place_in_time(struct fg_emitter *emitter, struct fg_sample *sample)
 	struct fg_import_file *file = &emitter->file;
 	if (!(sample->has & FG_HAS_TIME))
 		return !opts->time.given;
+	fg_emitter_start_time(emitter, sample->time);
 	if (!file->timed++)
-		file->first_time = file->earliest = file->latest = sample->time;
+		file->earliest = file->latest = sample->time;
 	file->earliest = FG_MIN(file->earliest, sample->time);
 	file->latest = FG_MAX(file->latest, sample->time);
 	if (opts->relative_time)
@@ -209,7 +228,8 @@ static struct fg_error *build_frames(struct fg_emitter *emitter, const struct fg
 {
 	struct fg_ids *frames = &emitter->frames;
 	frames->count = 0;
-	if (!push_root(emitter, sample))
+	bool marked = sample->truncation && emitter->opts->mark_truncated;
+	if (!push_root(emitter, sample) || (marked && !push_name(emitter, fg_str("[truncated]"))))
 		return fg_error_no_memory();
 	for (size_t i = 0, last = sample->site_count - 1; i < sample->site_count; i++) {
 		const struct fg_site *site = fg_sites_get(
@@ -225,20 +245,29 @@ static struct fg_error *build_frames(struct fg_emitter *emitter, const struct fg
 								       : fg_error_no_memory();
 }
 
+static struct fg_error *add_to_module(struct fg_module_weights *weights, uint32_t module,
+				      fg_weight weight)
+{
+	if (module == FG_NONE || !FG_EXTEND(weights, (size_t)module + 1))
+		return fg_error_no_memory();
+	weights->items[module] += weight;
+	return NULL;
+}
+
 static struct fg_error *tally(struct fg_emitter *emitter, const struct fg_sample *sample)
 {
 	struct fg_tally *tally = &emitter->file.tally;
 	struct fg_error *err = fg_weight_add(&tally->total, sample->weight);
+	if (!err && sample->truncation)
+		err = add_to_module(
+			&tally->truncated[sample->truncation],
+			fg_intern(&emitter->sites.modules, fg_module_name(sample->stops_in)),
+			sample->weight);
 	if (err || !sample->site_count)
 		return err;
 	uint32_t leaf = sample->sites[sample->leaf_first ? 0 : sample->site_count - 1];
 	uint32_t module = fg_sites_get(&emitter->sites, leaf)->unresolved;
-	if (module == FG_NONE)
-		return NULL;
-	if (!FG_EXTEND(&tally->unresolved, (size_t)module + 1))
-		return fg_error_no_memory();
-	tally->unresolved.items[module] += sample->weight;
-	return NULL;
+	return module == FG_NONE ? NULL : add_to_module(&tally->unresolved, module, sample->weight);
 }
 
 struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_sample *sample)

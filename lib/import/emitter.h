@@ -8,11 +8,17 @@
 #include "stack/profile.h"
 #include "stack/writer.h"
 
+/* By id in the sites' modules. */
+struct fg_module_weights {
+	fg_weight *items;
+	size_t count, capacity;
+};
+
 /* What was taken of the chosen metric. It starts anew when a better one turns out to have samples.
  */
 struct fg_tally {
 	fg_weight total;
-	FG_ARRAY(fg_weight) unresolved; /* by id in the sites' modules */
+	struct fg_module_weights unresolved, truncated[FG_TRUNCATION_COUNT];
 };
 
 struct fg_import_file {
@@ -25,8 +31,11 @@ struct fg_import_file {
 	bool folded;
 	struct fg_profile profile; /* joins the result once the file has proved sound */
 	struct fg_tally tally;
+	struct fg_intern explained; /* modules */
+	struct fg_buf explanations; /* each ends in a NUL */
 
 	uint64_t samples, lost, timed, outside_time;
+	bool started;
 	int64_t first_time, earliest, latest;
 	struct fg_buf facts[FG_FACT_COUNT];
 };

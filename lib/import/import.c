@@ -1,6 +1,7 @@
 #include "import/import.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #include "base/sniff.h"
 #include "import/summary.h"
@@ -44,6 +45,10 @@ static void release_file(struct fg_import_file *file)
 	fg_metrics_release(&file->metrics);
 	fg_profile_release(&file->profile);
 	free(file->tally.unresolved.items);
+	for (int cause = 0; cause < FG_TRUNCATION_COUNT; cause++)
+		free(file->tally.truncated[cause].items);
+	fg_intern_release(&file->explained);
+	fg_buf_release(&file->explanations);
 	for (int fact = 0; fact < FG_FACT_COUNT; fact++)
 		fg_buf_release(&file->facts[fact]);
 }
@@ -81,6 +86,16 @@ static struct fg_error *merge_file(struct fg_emitter *emitter)
 	return err ? fg_error_at(err, "%s", emitter->file.name) : NULL;
 }
 
+/* perf record --threads and --kcore write a folder, whose file "data" leads to the rest. */
+static struct fg_error *open_source(const char *path, struct fg_buf *inner,
+				    const struct fg_log *log, struct fg_source **source)
+{
+	fg_buf_printf(inner, "%s%sdata", path, fg_str_ends(fg_str(path), "/") ? "" : "/");
+	bool is_folder = *path && strcmp(path, "-") != 0 && access(fg_buf_cstr(inner), F_OK) == 0;
+	return inner->failed ? fg_error_no_memory()
+			     : fg_source_open(is_folder ? inner->data : path, log, source);
+}
+
 struct fg_error *fg_import_file(struct fg_emitter *emitter, const char *path, struct fg_str labels,
 				bool *skippable)
 {
@@ -91,7 +106,8 @@ struct fg_error *fg_import_file(struct fg_emitter *emitter, const char *path, st
 		.profile = { .names = emitter->names },
 	};
 	struct fg_source *source = NULL;
-	struct fg_error *err = fg_source_open(path, opts->log, &source);
+	struct fg_buf inner_path = { 0 };
+	struct fg_error *err = open_source(path, &inner_path, opts->log, &source);
 	if (!err)
 		err = read_file(emitter, source);
 	if (!err && !opts->list)
@@ -103,6 +119,7 @@ struct fg_error *fg_import_file(struct fg_emitter *emitter, const char *path, st
 		err = fg_emitter_idle(emitter);
 	release_file(&emitter->file);
 	fg_source_close(source);
+	fg_buf_release(&inner_path);
 	return err;
 }
 

@@ -5,6 +5,9 @@
 #include "base/intern.h"
 #include "base/log.h"
 #include "stack/times.h"
+#include "symbol/options.h"
+
+#define FG_OFF_CPU_METRIC "offcpu-time"
 
 struct fg_naming_opts {
 	bool modules, lines, symbol_addresses;
@@ -19,12 +22,15 @@ struct fg_import_opts {
 
 	struct fg_naming_opts naming;
 	bool pid_in_root, tid_in_root;
+	bool mark_truncated;
+	struct fg_symbol_opts symbols;
 
 	struct fg_intern labels; /* the keys to write; it is reported if no sample has one */
 	bool all_labels;
 	bool full; /* metric, comm, pid and tid too, where the profile has them */
 
 	const char *metric;
+	bool off_cpu;
 	bool count_samples;
 	bool list; /* describe each file instead of writing its stacks */
 	bool keep_order;
@@ -37,6 +43,12 @@ struct fg_import_opts {
 static inline bool fg_import_wants_label(const struct fg_import_opts *opts, const char *key)
 {
 	return opts->all_labels || fg_intern_find(&opts->labels, fg_str(key)) != FG_NONE;
+}
+
+/* The name of the metric that the flags ask for, or NULL. */
+static inline const char *fg_import_wanted_metric(const struct fg_import_opts *opts)
+{
+	return opts->metric || !opts->off_cpu ? opts->metric : FG_OFF_CPU_METRIC;
 }
 
 /* Whether samples are written as they come, so that somebody may be waiting for them. */

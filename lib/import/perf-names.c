@@ -31,6 +31,7 @@ struct fg_str fg_perf_event_unit(struct fg_str event)
 	struct fg_str name = event; /* its terms may follow, as in "cpu-clock/period=1000/" */
 	fg_str_next(&event, '/', &name);
 	name = fg_metric_base(name);
-	return fg_str(fg_str_is(name, "cpu-clock") || fg_str_is(name, "task-clock") ? "nanoseconds"
-										    : "");
+	bool is_time = fg_str_is(name, "cpu-clock") || fg_str_is(name, "task-clock") ||
+		       fg_str_is(name, FG_OFF_CPU_METRIC);
+	return fg_str(is_time ? "nanoseconds" : "");
 }

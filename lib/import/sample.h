@@ -39,6 +39,20 @@ enum {
 	FG_HAS_TIME = 1 << 3,
 };
 
+/* Why a stack stops before the entry of its thread. */
+enum fg_truncation {
+	FG_WHOLE, /* or not known to */
+	FG_TRUNCATED_NOT_RECORDED,
+	FG_TRUNCATED_FRAME_POINTERS,
+	FG_TRUNCATED_MAX_STACK,
+	FG_TRUNCATED_BRANCH_RECORDS,
+	FG_TRUNCATED_STACK_COPY,
+	FG_TRUNCATED_STACK_ABSENT,
+	FG_TRUNCATED_UNWIND_RULES,
+	FG_TRUNCATED_MACHINE,
+	FG_TRUNCATION_COUNT,
+};
+
 struct fg_sample {
 	uint32_t metric;
 	fg_weight weight;
@@ -49,6 +63,8 @@ struct fg_sample {
 	const uint32_t *sites;
 	size_t site_count;
 	bool leaf_first;
+	enum fg_truncation truncation;
+	struct fg_str stops_in; /* the module of a truncated stack's outermost frame */
 
 	struct fg_str comm;
 	bool comm_is_root; /* unless it is asked for as a label */
@@ -79,6 +95,13 @@ struct fg_consumer fg_emitter_consumer(struct fg_emitter *emitter);
 
 /* The input has paused, so what is being streamed is flushed. */
 struct fg_error *fg_emitter_idle(struct fg_emitter *emitter);
+
+/* For samples that are emitted late: --relative-time counts from the first time given here or in a
+ * sample. */
+void fg_emitter_start_time(struct fg_emitter *emitter, int64_t time);
+
+/* Why a module has no symbols, and what to do. The summary says it in place of its usual advice. */
+void fg_emitter_explain(struct fg_emitter *emitter, struct fg_str module, struct fg_str text);
 
 /* Samples that the profiler says it lost. */
 void fg_emitter_lost(struct fg_emitter *emitter, uint64_t count);

@@ -10,7 +10,7 @@ struct fg_sites {
 	const struct fg_naming_opts *opts;
 
 	struct fg_intern runs;	  /* each a struct fg_site */
-	struct fg_intern modules; /* those of frames without a symbol */
+	struct fg_intern modules; /* those that the summary may name */
 	struct fg_ids scratch;
 	struct fg_buf text;
 };

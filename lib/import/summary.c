@@ -7,7 +7,7 @@
 enum {
 	MODULES_NAMED = 3,
 	/* A few samples in a stripped loader or a JIT stub are in any profile. */
-	UNRESOLVED_PERCENT_WORTH_A_WARNING = 5,
+	PERCENT_WORTH_A_WARNING = 5,
 };
 
 static struct fg_error *check_metrics(const struct fg_emitter *emitter)
@@ -17,13 +17,14 @@ static struct fg_error *check_metrics(const struct fg_emitter *emitter)
 		return NULL;
 	const struct fg_metric *chosen =
 		file->chosen == FG_NONE ? NULL : &file->metrics.items[file->chosen];
+	const char *wanted = fg_import_wanted_metric(emitter->opts);
 	struct fg_buf others = { 0 };
 	struct fg_error *err = NULL;
 	fg_metrics_name(&others, &file->metrics, chosen);
 	if (!chosen)
 		err = fg_error_new("%s: no samples of the metric '%s'; it has %s", file->name,
-				   emitter->opts->metric, fg_buf_cstr(&others));
-	else if (others.len && !(emitter->opts->metric && chosen->rank == 0))
+				   wanted, fg_buf_cstr(&others));
+	else if (others.len && !(wanted && chosen->rank == 0))
 		fg_warn(emitter->opts->log,
 			"%s: wrote %.*s and left out %s; choose with --metric, or keep all with "
 			"--labels metric",
@@ -87,23 +88,93 @@ static void name_modules(struct fg_buf *text, const struct fg_intern *modules,
 	}
 }
 
+static fg_weight sum(const struct fg_module_weights *weights)
+{
+	fg_weight total = 0;
+	for (size_t i = 0; i < weights->count; i++)
+		total += weights->items[i];
+	return total;
+}
+
+/* `weights` is not empty. */
+static size_t heaviest(const struct fg_module_weights *weights)
+{
+	size_t best = 0;
+	for (size_t i = 1; i < weights->count; i++)
+		best = weights->items[i] > weights->items[best] ? i : best;
+	return best;
+}
+
 static void warn_of_unresolved(const struct fg_emitter *emitter)
 {
+	const struct fg_import_file *file = &emitter->file;
+	const struct fg_tally *tally = &file->tally;
+	double share = fg_weight_percent(sum(&tally->unresolved), tally->total);
+	if (share >= PERCENT_WORTH_A_WARNING) {
+		struct fg_str module = emitter->sites.modules.items[heaviest(&tally->unresolved)];
+		struct fg_buf modules = { 0 };
+		name_modules(&modules, &emitter->sites.modules, tally->unresolved.items,
+			     tally->unresolved.count, tally->total);
+		fg_warn(emitter->opts->log,
+			"%s: %.0f%% of the weight is in code with no symbol (%s)%s", file->name,
+			share, fg_buf_cstr(&modules),
+			fg_intern_find(&file->explained, module) != FG_NONE
+				? ""
+				: ": install its debug symbols, or have a JIT write a perf map");
+		fg_buf_release(&modules);
+	}
+	for (struct fg_str rest = fg_buf_str(&file->explanations), text;
+	     fg_str_next(&rest, '\0', &text);)
+		fg_warn(emitter->opts->log, "%s: %.*s", file->name, (int)text.len, text.data);
+}
+
+static const char *const truncation_remedies[FG_TRUNCATION_COUNT] = {
+	[FG_TRUNCATED_NOT_RECORDED] = "no callers were recorded; record with -g",
+	[FG_TRUNCATED_FRAME_POINTERS] =
+		"record with --call-graph dwarf, or build with -fno-omit-frame-pointer",
+	[FG_TRUNCATED_MAX_STACK] =
+		"they are deeper than the kernel follows; raise sysctl kernel.perf_event_max_stack",
+	[FG_TRUNCATED_BRANCH_RECORDS] =
+		"the CPU keeps only the last few calls; record with --call-graph fp or dwarf",
+	[FG_TRUNCATED_STACK_COPY] = "too little of the stack was copied; record with more, up to "
+				    "--call-graph dwarf,65528",
+	[FG_TRUNCATED_STACK_ABSENT] =
+		"the kernel could not copy the stack; build with frame pointers and record with -g",
+	[FG_TRUNCATED_UNWIND_RULES] =
+		"unwinding needs the very binary that was recorded (--symfs), "
+		"built with -fasynchronous-unwind-tables or frame pointers",
+	[FG_TRUNCATED_MACHINE] =
+		"only x86-64 and arm64 programs are unwound; give the text of perf script instead",
+};
+
+/* A line for the main cause, and one for any other that would be worth one by itself. */
+static void warn_of_truncated(const struct fg_emitter *emitter)
+{
 	const struct fg_tally *tally = &emitter->file.tally;
-	fg_weight sum = 0;
-	for (size_t i = 0; i < tally->unresolved.count; i++)
-		sum += tally->unresolved.items[i];
-	double share = fg_weight_percent(sum, tally->total);
-	if (share < UNRESOLVED_PERCENT_WORTH_A_WARNING)
+	fg_weight all = 0, most = 0;
+	for (int cause = 0; cause < FG_TRUNCATION_COUNT; cause++) {
+		all += sum(&tally->truncated[cause]);
+		most = FG_MAX(most, sum(&tally->truncated[cause]));
+	}
+	if (fg_weight_percent(all, tally->total) < PERCENT_WORTH_A_WARNING)
 		return;
-	struct fg_buf modules = { 0 };
-	name_modules(&modules, &emitter->sites.modules, tally->unresolved.items,
-		     tally->unresolved.count, tally->total);
-	fg_warn(emitter->opts->log,
-		"%s: %.0f%% of the weight is in code with no symbol (%s): install its debug "
-		"symbols, or have a JIT write a perf map",
-		emitter->file.name, share, fg_buf_cstr(&modules));
-	fg_buf_release(&modules);
+	for (int cause = 0; cause < FG_TRUNCATION_COUNT; cause++) {
+		const struct fg_module_weights *weights = &tally->truncated[cause];
+		double share = fg_weight_percent(sum(weights), tally->total);
+		if (share < PERCENT_WORTH_A_WARNING && sum(weights) < most)
+			continue;
+		size_t top = heaviest(weights);
+		struct fg_str module = emitter->sites.modules.items[top];
+		bool mostly = weights->items[top] > sum(weights) / 2;
+		if (cause == FG_TRUNCATED_NOT_RECORDED)
+			module.len = 0;
+		fg_warn(emitter->opts->log, "%s: %.0f%% of stacks stop early%s%.*s: %s",
+			emitter->file.name, share,
+			!module.len ? ""
+			: mostly    ? ", mostly in "
+				    : ", most often in ",
+			FG_SHOW(module), truncation_remedies[cause]);
+	}
 }
 
 struct fg_error *fg_summary_warn(const struct fg_emitter *emitter)
@@ -117,7 +188,8 @@ struct fg_error *fg_summary_warn(const struct fg_emitter *emitter)
 		fg_warn(emitter->opts->log, "%s: no samples", emitter->file.name);
 	warn_of_lost(&emitter->file, emitter->opts->log);
 	warn_of_unresolved(emitter);
-	return NULL;
+	warn_of_truncated(emitter);
+	return fg_buf_error(&emitter->file.explanations);
 }
 
 static void list_fact(struct fg_buf *out, const char *name, struct fg_str value)
