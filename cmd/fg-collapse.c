@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -32,6 +33,30 @@ static const char *add_labels(void *target, const char *value)
 	return NULL;
 }
 
+static const char *add_symfs(void *target, const char *value)
+{
+	struct fg_symbol_opts *symbols = target;
+	struct stat status;
+	if (stat(value, &status) < 0 || !S_ISDIR(status.st_mode))
+		return "a folder";
+	if (!FG_PUSH(&symbols->symfs, value))
+		cli_die(fg_error_no_memory());
+	return NULL;
+}
+
+static const char *add_perf_map(void *target, const char *value)
+{
+	struct fg_symbol_opts *symbols = target;
+	const char *equals = strchr(value, '=');
+	uint64_t pid;
+	if (!equals || !equals[1] || !fg_str_to_u64(fg_span(value, equals), 10, &pid) ||
+	    pid > INT32_MAX)
+		return "PID=FILE";
+	if (!FG_PUSH(&symbols->perf_maps, (struct fg_perf_map){ (int64_t)pid, equals + 1 }))
+		cli_die(fg_error_no_memory());
+	return NULL;
+}
+
 static const struct cli_option options[] = {
 	{ .help = "Input" },
 	{ "format", 0, "NAME", "the files' format (default: tell from content)", set_format,
@@ -40,6 +65,8 @@ static const struct cli_option options[] = {
 	{ "metric", 0, "NAME", "write this metric (default: the first)", cli_text, &opts.metric },
 	{ "event-filter", 0, "NAME", "the same as --metric", cli_text, &opts.metric },
 	{ "weight", 0, "samples", "count each sample as 1", cli_choice, &weight },
+	{ "off-cpu", 0, NULL, "weigh stacks by the time that threads waited", cli_flag,
+	  &opts.off_cpu },
 
 	{ .help = "Labels and time" },
 	{ "labels", 0, "LIST", "write these: metric,comm,pid,tid,cpu,time or all", add_labels,
@@ -68,6 +95,22 @@ static const struct cli_option options[] = {
 	{ "pid", 0, NULL, "write the root frame as comm-PID", cli_flag, &opts.pid_in_root },
 	{ "tid", 0, NULL, "write the root frame as comm-PID/TID", cli_flag, &opts.tid_in_root },
 
+	{ .help = "perf.data" },
+	{ "symfs", 0, "DIR", "look for binaries under DIR first (repeats)", add_symfs,
+	  &opts.symbols },
+	{ "kallsyms", 0, "FILE", "the recorded kernel's /proc/kallsyms", cli_text,
+	  &opts.symbols.kallsyms },
+	{ "vmlinux", 0, "FILE", "the recorded kernel's image", cli_text, &opts.symbols.vmlinux },
+	{ "perf-map", 0, "PID=FILE", "the JIT map of a process (repeats)", add_perf_map,
+	  &opts.symbols },
+	{ "debuginfod", 0, NULL, "fetch what is missing from $DEBUGINFOD_URLS", cli_flag,
+	  &opts.symbols.debuginfod },
+	{ "no-inline", 0, NULL, "leave out inlined frames", cli_flag, &opts.symbols.no_inline },
+	{ "no-demangle", 0, NULL, "keep C++ and Rust names mangled", cli_flag,
+	  &opts.symbols.no_demangle },
+	{ "mark-truncated", 0, NULL, "root stacks that stop early under [truncated]", cli_flag,
+	  &opts.mark_truncated },
+
 	{ .help = "Many files" },
 	{ "set-label", 0, "KEY=VALUE", "put this label on every line", cli_fleet_set_label, NULL },
 	{ "label-from-path", 0, "KEY=REGEX", "label lines by group 1 of their file's path",
@@ -81,7 +124,8 @@ static const struct cli_command command = {
 	.name = "fg-collapse",
 	.usage = "[OPTION]... [FILE]...\n"
 		 "Turn profiles into folded stacks, and merge them.\n",
-	.examples = "  perf script | fg-collapse | fg-render -o flame.svg\n"
+	.examples = "  perf record -g ./app && fg-collapse | fg-render -o flame.svg\n"
+		    "  perf script | fg-collapse | fg-render -o flame.svg\n"
 		    "  fg-collapse --label-from-path 'host=(\\w+)\\.folded' *.folded\n",
 	.options = options,
 	.rewrites = true,
@@ -107,6 +151,8 @@ static void gather_paths(struct cli *cli)
 static void settle_options(struct cli *cli)
 {
 	opts.threads = cli->input.threads;
+	opts.symbols.threads = opts.threads;
+	opts.symbols.lines = opts.naming.lines;
 	opts.counts = cli->input.counts;
 	opts.keep_order = cli->keep_order;
 	opts.count_samples = weight.index == 1;

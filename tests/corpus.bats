@@ -56,3 +56,25 @@ as_upstream_read_it() {
 	done
 	((checked > 70))
 }
+
+@test "perf.data files give their totals" {
+	totals_agree perf-data
+}
+
+@test "perf.data files give perf report's weights and samples by command and module" {
+	needs_corpus
+	local ref weight checked=0
+	for ref in "$FG_CORPUS"/perf-data/*.perf-report.ref; do
+		for weight in 1:period 2:samples; do
+			fg-collapse --labels comm --modules --weight "${weight#*:}" "${ref%.perf-report.ref}" |
+				sed -E 's/^@comm=([^;]*);(.*;)?([^;`]*)(`[^;]*)? ([0-9]+)$/\1,\3 \5/' | fg-collapse --counts 1 >ours
+			awk -F , -v column="${weight%:*}" '{ print $3 "," $4, $column }' "$ref" |
+				fg-collapse --counts 1 | diff -u - ours || {
+				echo "in $ref"
+				return 1
+			}
+		done
+		checked=$((checked + 1))
+	done
+	((checked > 15))
+}

@@ -12,6 +12,7 @@ static const struct {
 	const char *format;
 	fg_probe *agrees;
 } probes[] = {
+	{ "perf-data", fg_probe_perf_data },
 	{ "perf-script", fg_probe_perf_script },
 	{ "folded", fg_probe_folded },
 };

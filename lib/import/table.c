@@ -7,6 +7,7 @@ static const struct {
 	fg_importer *read;
 } formats[] = {
 	{ "folded", fg_import_folded },
+	{ "perf-data", fg_import_perf_data },
 	{ "perf-script", fg_import_perf_script },
 };
 

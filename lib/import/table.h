@@ -5,6 +5,7 @@
 #include "import/sample.h"
 
 fg_importer fg_import_folded;
+fg_importer fg_import_perf_data;
 fg_importer fg_import_perf_script;
 
 /* NULL if there is no such format. */
