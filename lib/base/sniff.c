@@ -1,5 +1,6 @@
 #include "base/sniff.h"
 
+#include "base/foreign.h"
 #include "base/probe/probes.h"
 
 enum {
@@ -41,7 +42,7 @@ static bool find_telling_lines(struct fg_head *head)
 static bool is_certain(const struct fg_head *head)
 {
 	const char *format = judge(head);
-	return format && strcmp(format, "folded") != 0;
+	return (format && strcmp(format, "folded") != 0) || fg_foreign_by_content(head->bytes);
 }
 
 static struct fg_error *peek_head(struct fg_source *source, bool live, struct fg_head *head)
@@ -96,5 +97,12 @@ struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **form
 	struct fg_head head;
 	struct fg_error *err = fg_sniff_head(source, live, &head);
 	*format = err ? NULL : judge(&head);
-	return err;
+	if (err)
+		return err;
+	const struct fg_foreign *kind = fg_foreign_by_content(head.bytes);
+	if (!kind && (!*format || strcmp(*format, "folded") == 0))
+		kind = fg_foreign_by_looks(head.bytes);
+	if (!kind && !*format)
+		kind = fg_foreign_by_name(fg_source_name(source));
+	return kind ? fg_foreign_error(kind, fg_source_name(source)) : NULL;
 }

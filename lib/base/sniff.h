@@ -7,7 +7,7 @@
 
 /* Sets `*format` to a name that fg-collapse --format takes, or to NULL, and consumes nothing. An
  * input with nothing but comments is "folded". For a `live` pipe that falls silent, it judges by
- * what has come. */
+ * what has come. A known kind of file that no importer reads is an error that names it. */
 struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **format);
 
 struct fg_head {

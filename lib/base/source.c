@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/codec.h"
+#include "base/foreign.h"
 #include "base/memory.h"
 
 enum {
@@ -149,6 +150,9 @@ static struct fg_error *open_descriptor(struct fg_source *source, const char *pa
 	struct stat status;
 	if (source->fd < 0 || fstat(source->fd, &status) < 0)
 		return fg_error_system(errno, "%s", source->name);
+	const struct fg_foreign *bundle = S_ISDIR(status.st_mode) ? fg_foreign_folder(path) : NULL;
+	if (bundle)
+		return fg_foreign_error(bundle, path);
 	source->regular = S_ISREG(status.st_mode);
 	if (source->regular) {
 		off_t start = lseek(source->fd, 0, SEEK_CUR);
