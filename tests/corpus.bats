@@ -78,3 +78,9 @@ as_upstream_read_it() {
 	done
 	((checked > 15))
 }
+
+@test "pprof files give their totals, and their ref" {
+	totals_agree pprof
+	fg-collapse "$FG_CORPUS/pprof/folded.in.pprof" >out
+	LC_ALL=C sort "$FG_CORPUS/pprof/folded.in.pprof.default.ref" | diff -u - out
+}

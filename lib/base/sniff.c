@@ -14,6 +14,7 @@ static const struct {
 	fg_probe *agrees;
 } probes[] = {
 	{ "perf-data", fg_probe_perf_data },
+	{ "pprof", fg_probe_pprof },
 	{ "perf-script", fg_probe_perf_script },
 	{ "folded", fg_probe_folded },
 };

@@ -9,6 +9,7 @@ static const struct {
 	{ "folded", fg_import_folded },
 	{ "perf-data", fg_import_perf_data },
 	{ "perf-script", fg_import_perf_script },
+	{ "pprof", fg_import_pprof },
 };
 
 fg_importer *fg_importer_for(const char *format)

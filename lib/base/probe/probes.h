@@ -9,6 +9,7 @@ typedef bool fg_probe(const struct fg_head *head);
 fg_probe fg_probe_folded;
 fg_probe fg_probe_perf_data;
 fg_probe fg_probe_perf_script;
+fg_probe fg_probe_pprof;
 
 static inline bool fg_probe_is_comment(struct fg_str line)
 {
