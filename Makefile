@@ -14,7 +14,7 @@ FG_CPPFLAGS = -D_GNU_SOURCE -Ilib -Icmd -I$(BUILD)/embed
 FG_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -pthread -fvisibility=hidden
 # Each command loads only the libraries that its part of libfg.a calls.
-FG_LIBS = -Wl,--as-needed -ldw -lelf -liberty -lpcre2-8 -lyajl -lzstd -lz -lm
+FG_LIBS = -Wl,--as-needed -ldw -lelf -liberty -lexpat -lpcre2-8 -lyajl -lzstd -lz -lm
 COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(FG_LIBS) $(LDLIBS)
 

@@ -84,3 +84,9 @@ as_upstream_read_it() {
 	fg-collapse "$FG_CORPUS/pprof/folded.in.pprof" >out
 	LC_ALL=C sort "$FG_CORPUS/pprof/folded.in.pprof.default.ref" | diff -u - out
 }
+
+@test "xctrace files give their totals, and their ref, which counts samples" {
+	totals_agree xctrace
+	fg-collapse --weight samples "$FG_CORPUS/xctrace/basic.xml.gz" >out
+	LC_ALL=C sort "$FG_CORPUS/xctrace/basic.xml.gz.default.ref" | diff -u - out
+}

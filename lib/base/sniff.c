@@ -15,6 +15,7 @@ static const struct {
 } probes[] = {
 	{ "perf-data", fg_probe_perf_data },
 	{ "pprof", fg_probe_pprof },
+	{ "xctrace", fg_probe_xctrace },
 	{ "perf-script", fg_probe_perf_script },
 	{ "folded", fg_probe_folded },
 };

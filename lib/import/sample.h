@@ -14,6 +14,9 @@
 #include "stack/labels.h"
 #include "stack/stack.h"
 
+/* A few samples in a stripped loader or a JIT stub are in any profile. */
+#define FG_PERCENT_WORTH_A_WARNING 5
+
 struct fg_emitter;
 
 typedef struct fg_error *fg_importer(struct fg_source *source, struct fg_emitter *emitter);

@@ -6,8 +6,6 @@
 
 enum {
 	MODULES_NAMED = 3,
-	/* A few samples in a stripped loader or a JIT stub are in any profile. */
-	PERCENT_WORTH_A_WARNING = 5,
 };
 
 static struct fg_error *check_metrics(const struct fg_emitter *emitter)
@@ -110,7 +108,7 @@ static void warn_of_unresolved(const struct fg_emitter *emitter)
 	const struct fg_import_file *file = &emitter->file;
 	const struct fg_tally *tally = &file->tally;
 	double share = fg_weight_percent(sum(&tally->unresolved), tally->total);
-	if (share >= PERCENT_WORTH_A_WARNING) {
+	if (share >= FG_PERCENT_WORTH_A_WARNING) {
 		struct fg_str module = emitter->sites.modules.items[heaviest(&tally->unresolved)];
 		struct fg_buf modules = { 0 };
 		name_modules(&modules, &emitter->sites.modules, tally->unresolved.items,
@@ -156,12 +154,12 @@ static void warn_of_truncated(const struct fg_emitter *emitter)
 		all += sum(&tally->truncated[cause]);
 		most = FG_MAX(most, sum(&tally->truncated[cause]));
 	}
-	if (fg_weight_percent(all, tally->total) < PERCENT_WORTH_A_WARNING)
+	if (fg_weight_percent(all, tally->total) < FG_PERCENT_WORTH_A_WARNING)
 		return;
 	for (int cause = 0; cause < FG_TRUNCATION_COUNT; cause++) {
 		const struct fg_module_weights *weights = &tally->truncated[cause];
 		double share = fg_weight_percent(sum(weights), tally->total);
-		if (share < PERCENT_WORTH_A_WARNING && sum(weights) < most)
+		if (share < FG_PERCENT_WORTH_A_WARNING && sum(weights) < most)
 			continue;
 		size_t top = heaviest(weights);
 		struct fg_str module = emitter->sites.modules.items[top];

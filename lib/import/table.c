@@ -10,6 +10,7 @@ static const struct {
 	{ "perf-data", fg_import_perf_data },
 	{ "perf-script", fg_import_perf_script },
 	{ "pprof", fg_import_pprof },
+	{ "xctrace", fg_import_xctrace },
 };
 
 fg_importer *fg_importer_for(const char *format)

@@ -8,6 +8,7 @@ fg_importer fg_import_folded;
 fg_importer fg_import_perf_data;
 fg_importer fg_import_perf_script;
 fg_importer fg_import_pprof;
+fg_importer fg_import_xctrace;
 
 /* NULL if there is no such format. */
 fg_importer *fg_importer_for(const char *format);

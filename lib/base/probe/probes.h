@@ -10,6 +10,7 @@ fg_probe fg_probe_folded;
 fg_probe fg_probe_perf_data;
 fg_probe fg_probe_perf_script;
 fg_probe fg_probe_pprof;
+fg_probe fg_probe_xctrace;
 
 static inline bool fg_probe_is_comment(struct fg_str line)
 {
