@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "cli/cli.h"
 #include "cli/outfile.h"
+#include "render/pprof/export.h"
 #include "render/svg.h"
 #include "stack/labels.h"
 #include "transform/invert.h"
@@ -10,8 +11,14 @@
 #define PALETTE_MAP "palette.map"
 #define INDENT "                            " /* of a second line of help */
 
+#define FORMAT_NAMES "svg|pprof"
+enum format {
+	FORMAT_SVG,
+	FORMAT_PPROF,
+};
+
 static struct fg_svg_opts svg = { .log = &cli_log };
-static struct cli_choice format = { "svg", -1 }, sort = { FG_SORT_NAMES, -1 },
+static struct cli_choice format = { FORMAT_NAMES, -1 }, sort = { FG_SORT_NAMES, -1 },
 			 palette = { FG_PALETTE_NAMES, 0 }, color_by = { FG_COLOR_BY_NAMES, 0 },
 			 theme = { FG_THEME_NAMES, 0 };
 static bool reverse, flame_chart, random_colors, keep_colors;
@@ -75,26 +82,39 @@ static const struct cli_option options[] = {
 	{ "fontwidth", 0, "F", "its average width over its size (0.59)", cli_real,
 	  &svg.font_width },
 	{ "encoding", 0, "NAME", "of the file (UTF-8)", cli_text, &svg.encoding },
-	{ "format", 0, "svg", "write SVG whatever the ending of -o", cli_choice, &format },
+	{ "format", 0, FORMAT_NAMES, "by default, pprof if -o ends in .pb.gz", cli_choice,
+	  &format },
 	{ 0 },
 };
 
 static const struct cli_command command = {
 	.name = "fg-render",
 	.usage = "[OPTION]... [FILE]...\n"
-		 "Draw folded stacks as a flame graph in SVG.\n",
+		 "Draw folded stacks as a flame graph in SVG, or export them for pprof.\n",
 	.examples = "  fg-render app.folded -o flame.svg\n"
-		    "  fg-pivot malloc app.folded | fg-render --theme auto -o butterfly.svg\n",
+		    "  fg-pivot malloc app.folded | fg-render --theme auto -o butterfly.svg\n"
+		    "  fg-collapse --full --lines | fg-render -o app.pb.gz\n",
 	.options = options,
 };
 
-static void settle_options(const struct cli *cli)
+static void settle_format(const struct cli *cli)
 {
 	struct fg_str path = fg_str(cli->output_path);
-	if (format.index < 0 && (fg_str_ends(path, ".html") || fg_str_ends(path, ".pb.gz")))
-		cli_usage_error("%s: only SVG can be written; use a name that ends in .svg, or "
-				"--format svg",
+	if (format.index < 0 && fg_str_ends(path, ".html"))
+		cli_usage_error("%s: only SVG and pprof can be written; use a name that ends in "
+				".svg, or --format svg",
 				cli->output_path);
+	if (format.index < 0)
+		format.index = fg_str_ends(path, ".pb.gz") ? FORMAT_PPROF : FORMAT_SVG;
+	const char *drawing = cli_option_given_besides(options, "format|metric|reverse");
+	if (format.index == FORMAT_PPROF && drawing)
+		cli_usage_error("--%s is for pictures, and does nothing to a pprof profile",
+				drawing);
+}
+
+static void settle_options(const struct cli *cli)
+{
+	settle_format(cli);
 	if (flame_chart && sort.index >= 0)
 		cli_usage_error("--flamechart keeps the input's order, so it cannot take --sort");
 	svg.sort = FG_MAX(sort.index, 0);
@@ -126,6 +146,21 @@ static struct fg_error *draw(struct cli *cli)
 	return err;
 }
 
+static struct fg_error *export_pprof(struct cli *cli)
+{
+	if (cli->sink->terminal)
+		return fg_error_new("a pprof profile is binary; write it to a file with -o");
+	struct fg_profile profile = { .names = &cli->names };
+	struct fg_invert invert = { .next = fg_profile_consumer(&profile) };
+	struct fg_consumer consumer = reverse ? fg_invert_consumer(&invert) : invert.next;
+	struct fg_error *err = fg_folded_read(&cli->input, &cli->names, &consumer);
+	if (!err)
+		err = fg_pprof_export(&profile, svg.metric, &cli_log, cli->sink);
+	fg_invert_release(&invert);
+	fg_profile_release(&profile);
+	return err;
+}
+
 static struct fg_error *draw_keeping_colors(struct cli *cli)
 {
 	static struct fg_palette_map map;
@@ -148,6 +183,8 @@ int main(int argc, char **argv)
 	struct cli *cli = cli_parse(&command, argc, argv);
 	settle_options(cli);
 	cli_start(cli);
+	if (format.index == FORMAT_PPROF)
+		return cli_finish(cli, export_pprof(cli), true);
 
 	struct fg_error *err = fg_svg_check(&svg);
 	if (!err && nameattr_path) {

@@ -168,7 +168,6 @@ hue() {
 	refuses 'no stacks' /dev/null
 	refuses 'every weight is zero' zero
 	refuses 'only SVG' -o x.html in
-	refuses 'only SVG' -o x.pb.gz in
 	refuses 'unknown encoding' --encoding nope in
 	refuses 'expected hot|' --colors nope in
 	refuses 'no room' --width 20 in

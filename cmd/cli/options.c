@@ -17,6 +17,9 @@ struct parser {
 	int count;
 };
 
+/* The options that were given, at their places in a parser's rows. */
+static const struct cli_option *given[MAX_OPTIONS];
+
 static bool is_row(const struct cli_option *option)
 {
 	return option->name || option->help;
@@ -78,6 +81,9 @@ int cli_options_parse(const struct cli_option *const *tables, int argc, char **a
 		const struct cli_option *option = option_for(&parser, code);
 		if (!option)
 			reject(&parser, code, argv[optind - 1]);
+		for (int i = 0; i < parser.count; i++)
+			if (parser.rows[i] == option)
+				given[i] = option;
 		const char *value = option->argument ? optarg : NULL;
 		const char *expected = option->set(option->target, value);
 		if (expected)
@@ -85,6 +91,15 @@ int cli_options_parse(const struct cli_option *const *tables, int argc, char **a
 					value ? value : "");
 	}
 	return optind;
+}
+
+const char *cli_option_given_besides(const struct cli_option *table, const char *words)
+{
+	for (const struct cli_option *option = table; is_row(option); option++)
+		for (int i = 0; i < MAX_OPTIONS; i++)
+			if (given[i] == option && cli_word_index(words, fg_str(option->name)) < 0)
+				return option->name;
+	return NULL;
 }
 
 static void describe(const struct cli_option *option, struct fg_buf *help)

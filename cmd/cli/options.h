@@ -49,6 +49,9 @@ int cli_word_index(const char *words, struct fg_str word);
  * Exits on a mistake. */
 int cli_options_parse(const struct cli_option *const *tables, int argc, char **argv);
 
+/* The name of an option of `table` that was given and is not among `words`, or NULL. */
+const char *cli_option_given_besides(const struct cli_option *table, const char *words);
+
 void cli_options_describe(const struct cli_option *const *tables, struct fg_buf *help);
 
 #endif

@@ -30,6 +30,12 @@ static const struct {
 	{ "seconds", "s", times, 1e9 },
 };
 
+uint32_t fg_unit_nanoseconds(struct fg_str unit)
+{
+	struct fg_unit known = fg_unit_of(&(struct fg_series){ .unit = unit }, NULL);
+	return known.steps == times ? (uint32_t)known.size : 0;
+}
+
 struct fg_unit fg_unit_of(const struct fg_series *series, const char *name)
 {
 	struct fg_str unit = series->unit;
