@@ -270,7 +270,7 @@ static struct fg_error *tally(struct fg_emitter *emitter, const struct fg_sample
 	return module == FG_NONE ? NULL : add_to_module(&tally->unresolved, module, sample->weight);
 }
 
-struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_sample *sample)
+static struct fg_error *add_uncut(struct fg_emitter *emitter, const struct fg_sample *sample)
 {
 	struct fg_sample taken = *sample; /* the flags may change its time and weight */
 	bool admitted;
@@ -288,6 +288,44 @@ struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_samp
 	fg_labeller_write(&emitter->labeller, &taken, &emitter->file.metrics.items[taken.metric],
 			  &emitter->labels);
 	return deliver(emitter, &taken, emitter->frames.items, emitter->frames.count);
+}
+
+/* Shortens `*span`, which starts at `time`, so that it crosses no bound of `range`. */
+static void stop_at_bounds(const struct fg_time_range *range, int64_t time, int64_t *span)
+{
+	int64_t bound = time < range->start ? range->start : range->end;
+	if (range->given && bound > time && bound != INT64_MAX)
+		*span = FG_MIN(*span, bound - time);
+}
+
+/* How long after `time` the time flags next treat a sample differently, or INT64_MAX. */
+static int64_t until_next_bound(const struct fg_emitter *emitter, int64_t time)
+{
+	const struct fg_import_opts *opts = emitter->opts;
+	int64_t span = INT64_MAX;
+	if (opts->relative_time)
+		time -= emitter->file.timed ? emitter->file.first_time : time;
+	if (opts->time_bucket && (!opts->time.given || fg_time_range_has(&opts->time, time)))
+		span = fg_time_floor(time, opts->time_bucket) + opts->time_bucket - time;
+	stop_at_bounds(&opts->time, time, &span);
+	return span;
+}
+
+struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_sample *sample)
+{
+	if (!sample->unit_duration || !(sample->has & FG_HAS_TIME))
+		return add_uncut(emitter, sample);
+	struct fg_sample piece = *sample;
+	for (fg_weight rest = sample->weight;;) {
+		int64_t span = until_next_bound(emitter, piece.time);
+		bool last = span == INT64_MAX || piece.time > INT64_MAX / 2 - span;
+		piece.weight = last ? rest : FG_MIN(rest, fg_weight_of(span) / sample->unit_duration);
+		struct fg_error *err = add_uncut(emitter, &piece);
+		rest -= piece.weight;
+		if (err || !rest)
+			return err;
+		piece.time += span;
+	}
 }
 
 static struct fg_error *add_folded(void *context, const struct fg_stack *stack)

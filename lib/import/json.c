@@ -291,6 +291,9 @@ struct fg_error *fg_json_read(struct fg_source *source, const struct fg_json_gra
 
 struct fg_error *fg_json_unexpected(const struct fg_json_value *value, const char *expected)
 {
+	if (value->key.len)
+		return fg_error_new("'%.*s' is '%.*s', not %s", FG_SHOW(value->key),
+				    FG_SHOW(value->text), expected);
 	struct fg_buf found = { 0 };
 	fg_buf_printf(&found, "'%.*s'", FG_SHOW(value->text));
 	struct fg_error *err = mismatch(value->json, fg_buf_cstr(&found), expected);

@@ -68,7 +68,7 @@ struct fg_error *fg_json_to_decimal(const struct fg_json_value *value, fg_json_d
 struct fg_error *fg_json_to_weight(const struct fg_json_value *value, fg_weight *weight);
 struct fg_error *fg_json_to_integer(const struct fg_json_value *value, int64_t *integer);
 
-/* "'KEY' is 'TEXT', not EXPECTED". */
+/* "'KEY' is 'TEXT', not EXPECTED". Only a value with no key needs its `json`. */
 FG_FAILS struct fg_error *fg_json_unexpected(const struct fg_json_value *value,
 					     const char *expected);
 

@@ -60,6 +60,9 @@ struct fg_sample {
 	uint32_t metric;
 	fg_weight weight;
 	uint64_t count; /* how many samples it stands for; 0 if the profile does not say */
+	/* If the weight is a stretch of time from `time` on, which the time flags should cut at
+	 * their bounds: the nanoseconds in its unit. */
+	int64_t unit_duration;
 	bool differential;
 	fg_weight before;
 

@@ -3,6 +3,21 @@
 #include "stack/labels.h"
 #include "stack/weight.h"
 
+int64_t fg_time_unit(struct fg_str unit)
+{
+	static const char *const names[][2] = {
+		{ "nanoseconds", "ns" },
+		{ "microseconds", "us" },
+		{ "milliseconds", "ms" },
+		{ "seconds", "s" },
+	};
+	int64_t size = 1;
+	for (size_t i = 0; i < FG_COUNT(names); i++, size *= 1000)
+		if (fg_str_is(unit, names[i][0]) || fg_str_is(unit, names[i][1]))
+			return size;
+	return 0;
+}
+
 bool fg_time_parse(struct fg_str seconds, int64_t *time)
 {
 	bool negative = fg_str_drop_prefix(&seconds, "-");

@@ -5,6 +5,11 @@
 #include "base/memory.h"
 
 #define FG_SECOND INT64_C(1000000000)
+#define FG_MILLISECOND INT64_C(1000000)
+#define FG_MICROSECOND INT64_C(1000)
+
+/* The nanoseconds in a unit such as "ms" or "seconds"; 0 if it is no unit of time. */
+int64_t fg_time_unit(struct fg_str unit);
 
 /* A weight's syntax, with an optional '-'. */
 bool fg_time_parse(struct fg_str seconds, int64_t *time);
