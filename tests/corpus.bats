@@ -23,6 +23,20 @@ totals_agree() {
 	totals_agree folded
 }
 
+@test "Chrome traces give their totals" {
+	totals_agree chrome-events
+	totals_agree chrome-profile
+	totals_agree chrome-samples
+}
+
+@test "cpuprofiles give their totals" {
+	totals_agree cpuprofile
+}
+
+@test "speedscope files give their totals" {
+	totals_agree speedscope
+}
+
 @test "perf script files give their totals" {
 	totals_agree perf-script
 }

@@ -16,6 +16,9 @@ static const struct {
 	{ "perf-data", fg_probe_perf_data },
 	{ "pprof", fg_probe_pprof },
 	{ "xctrace", fg_probe_xctrace },
+	{ "chrome-trace", fg_probe_chrome_trace },
+	{ "cpuprofile", fg_probe_cpuprofile },
+	{ "speedscope", fg_probe_speedscope },
 	{ "perf-script", fg_probe_perf_script },
 	{ "folded", fg_probe_folded },
 };

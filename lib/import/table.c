@@ -11,6 +11,9 @@ static const struct {
 	{ "perf-script", fg_import_perf_script },
 	{ "pprof", fg_import_pprof },
 	{ "xctrace", fg_import_xctrace },
+	{ "chrome-trace", fg_import_chrome_trace },
+	{ "cpuprofile", fg_import_cpuprofile },
+	{ "speedscope", fg_import_speedscope },
 };
 
 fg_importer *fg_importer_for(const char *format)

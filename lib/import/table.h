@@ -4,6 +4,9 @@
 
 #include "import/sample.h"
 
+fg_importer fg_import_chrome_trace;
+fg_importer fg_import_cpuprofile;
+fg_importer fg_import_speedscope;
 fg_importer fg_import_folded;
 fg_importer fg_import_perf_data;
 fg_importer fg_import_perf_script;

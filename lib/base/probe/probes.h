@@ -6,6 +6,9 @@
 
 typedef bool fg_probe(const struct fg_head *head);
 
+fg_probe fg_probe_chrome_trace;
+fg_probe fg_probe_cpuprofile;
+fg_probe fg_probe_speedscope;
 fg_probe fg_probe_folded;
 fg_probe fg_probe_perf_data;
 fg_probe fg_probe_perf_script;
