@@ -19,6 +19,17 @@ bool fg_str_next_word(struct fg_str *rest, struct fg_str *word)
 	return true;
 }
 
+bool fg_str_is_caseless(struct fg_str str, const char *text)
+{
+	if (str.len != strlen(text))
+		return false;
+	for (size_t i = 0; i < str.len; i++)
+		if (str.data[i] != text[i] &&
+		    !(fg_is_letter(text[i]) && (str.data[i] ^ text[i]) == 0x20))
+			return false;
+	return true;
+}
+
 struct fg_str fg_str_last_word(struct fg_str str)
 {
 	size_t start = str.len;

@@ -159,6 +159,21 @@ static inline bool fg_str_next_line(struct fg_str *rest, struct fg_str *line)
 	return true;
 }
 
+/* Takes `line` and its LF or CRLF off `rest`, if that is how it starts. */
+static inline bool fg_str_drop_line(struct fg_str *rest, struct fg_str line)
+{
+	if (rest->len < line.len + 2)
+		return false;
+	size_t length = line.len + 1 + (rest->data[line.len] == '\r');
+	if (rest->data[length - 1] != '\n' || memcmp(rest->data, line.data, line.len) != 0)
+		return false;
+	*rest = fg_str_from(*rest, length);
+	return true;
+}
+
+/* As fg_str_is, but an ASCII letter matches in either case. */
+bool fg_str_is_caseless(struct fg_str str, const char *text);
+
 /* Takes the next run of bytes that are not blanks off `rest`; false if there is none. */
 bool fg_str_next_word(struct fg_str *rest, struct fg_str *word);
 

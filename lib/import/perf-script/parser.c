@@ -195,14 +195,6 @@ static void parse_other(struct pass *pass, struct fg_str line, struct fg_str aft
 		push_fault(pass, "neither a sample nor a frame");
 }
 
-static inline bool starts_with_line(struct fg_str text, struct fg_str line, size_t *length)
-{
-	if (text.len < line.len + 2)
-		return false;
-	*length = line.len + 1 + (text.data[line.len] == '\r');
-	return text.data[*length - 1] == '\n' && memcmp(text.data, line.data, line.len) == 0;
-}
-
 /* A function mostly has the caller that it had before. Checking that guess is one comparison, where
  * a lookup finds the line's end, hashes it and then compares. */
 static void take_expected_callers(struct pass *pass, struct fg_str *rest)
@@ -211,10 +203,9 @@ static void take_expected_callers(struct pass *pass, struct fg_str *rest)
 	const struct fg_str *keys = parser->keys.items;
 	for (uint32_t frame = *last_frame(pass);; pass->line++) {
 		const uint32_t *callers = parser->facts.items[frame].callers;
-		size_t length;
-		if (callers[0] && starts_with_line(*rest, keys[callers[0] - 1], &length))
+		if (callers[0] && fg_str_drop_line(rest, keys[callers[0] - 1]))
 			frame = callers[0] - 1;
-		else if (callers[1] && starts_with_line(*rest, keys[callers[1] - 1], &length))
+		else if (callers[1] && fg_str_drop_line(rest, keys[callers[1] - 1]))
 			frame = callers[1] - 1;
 		else
 			return;
@@ -223,7 +214,6 @@ static void take_expected_callers(struct pass *pass, struct fg_str *rest)
 			return;
 		}
 		pass->has_inlined |= parser->facts.items[frame].inlined;
-		*rest = fg_str_from(*rest, length);
 	}
 }
 
