@@ -30,9 +30,10 @@ struct fg_symbol {
 	uint64_t address;	 /* for --addrs */
 	uint64_t symbol_address; /* 0 if unknown */
 	bool kernel, jit, inlined;
-	bool native;	   /* the name may end in an argument list, which is dropped */
-	bool from_jit_map; /* the name may be "outer->inlined" */
-	bool shows_module; /* even without --modules, as DTrace does */
+	bool native;	       /* the name may end in an argument list, which is dropped */
+	bool from_jit_map;     /* the name may be "outer->inlined" */
+	bool shows_module;     /* even without --modules, as DTrace does */
+	bool named_by_address; /* `function` is what the profiler wrote for want of a symbol */
 };
 
 enum {

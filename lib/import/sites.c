@@ -42,7 +42,8 @@ struct fg_error *fg_sites_add(struct fg_sites *sites, const struct fg_symbol *sy
 		ok = push_symbol(sites, &symbols[i]);
 
 	uint32_t unresolved = FG_NONE;
-	if (ok && count && !symbols[count - 1].function.len) {
+	if (ok && count &&
+	    (!symbols[count - 1].function.len || symbols[count - 1].named_by_address)) {
 		unresolved = fg_intern(&sites->modules, fg_module_name(symbols[count - 1].module));
 		ok = unresolved != FG_NONE;
 	}
