@@ -9,11 +9,13 @@ enum {
 
 static bool drop_hash(struct fg_str *name)
 {
+	const char *suffix = fg_str_ends(*name, ")") ? fg_str_search(*name, " (.llvm.") : NULL;
+	struct fg_str path = suffix ? fg_span(name->data, suffix) : *name;
 	uint64_t hash;
-	if (name->len <= HASH_DIGITS ||
-	    !fg_str_to_u64(fg_str_from(*name, name->len - HASH_DIGITS), 16, &hash))
+	if (path.len <= HASH_DIGITS ||
+	    !fg_str_to_u64(fg_str_from(path, path.len - HASH_DIGITS), 16, &hash))
 		return false;
-	struct fg_str path = { name->data, name->len - HASH_DIGITS };
+	path.len -= HASH_DIGITS;
 	if (!fg_str_drop_suffix(&path, "::h") || !path.len)
 		return false;
 	*name = path;
