@@ -104,3 +104,56 @@ as_upstream_read_it() {
 	fg-collapse --weight samples "$FG_CORPUS/xctrace/basic.xml.gz" >out
 	LC_ALL=C sort "$FG_CORPUS/xctrace/basic.xml.gz.default.ref" | diff -u - out
 }
+
+@test "the text of DTrace, bpftrace, gdb, jstack, sample, VTune and Visual Studio gives its totals" {
+	local kind
+	for kind in dtrace bpftrace gdb jstack macos-sample vtune vsprof; do
+		totals_agree "$kind"
+	done
+}
+
+# Refs keep the arguments of a function that is in no namespace.
+mended() {
+	sed -E 's/(`\w+)\([^;]*\)/\1/g' "$FG_CORPUS/$1" | fg-collapse
+}
+
+@test "DTrace files give their refs" {
+	needs_corpus
+	local file
+	for file in example-dtrace-stacks.txt.gz hex-addresses.txt rust-names.txt; do
+		fg-collapse "$FG_CORPUS/dtrace/$file" | diff -u <(mended "dtrace/$file.default.ref") -
+	done
+	# This ref also cuts a name at the last '<' that follows a path.
+	without_generics() { sed -E 's/(::\w+)<[^;]*(;| [0-9]+$)/\1\2/g' | fg-collapse; }
+	fg-collapse "$FG_CORPUS/dtrace/stack-ustack.txt" | without_generics |
+		diff -u <(mended dtrace/stack-ustack.txt.default.ref | without_generics) -
+}
+
+@test "sample's report gives its refs, but for the waiting stacks that they drop" {
+	needs_corpus
+	local file=macos-sample/sample.txt
+	# They also keep only the last weight of a stack that is reached from several call sites.
+	comparable() {
+		grep -vE '[;`](__ulock_wait|__semwait_signal|read) [0-9]+$' |
+			sed -E 's/\.dylib`/`/g; /create_gitignore/ s/[0-9]+$//' | LC_ALL=C sort
+	}
+	fg-collapse "$FG_CORPUS/$file" | comparable | diff -u <(mended "$file.no-modules.ref" | comparable) -
+	fg-collapse --modules "$FG_CORPUS/$file" | comparable | diff -u <(mended "$file.default.ref" | comparable) -
+}
+
+@test "VTune's report gives its refs, once rounded as they are" {
+	needs_corpus
+	local file=$FG_CORPUS/vtune/vtune.csv
+	rounded() { LC_ALL=C awk '{ $NF = int($NF + 0.5); print }' | fg-collapse; }
+	fg-collapse "$file" | rounded | diff -u <(fg-collapse "$file.no-modules.ref") -
+	fg-collapse --modules "$file" | rounded | diff -u <(sed 's/^\[Unknown\]`//' "$file.default.ref" | fg-collapse) -
+}
+
+@test "Java dumps have the RUNNABLE threads that the manifest counts" {
+	needs_corpus
+	local file count
+	# That count is of Thread.State lines, which one dump gives in its headings instead.
+	while read -r file count; do
+		[[ $(fg-collapse --labels state "$FG_CORPUS/$file" | fg-filter -c --label state=RUNNABLE) == "$count" ]]
+	done < <(sed -nE 's/^(jstack[^\t]*)\t.*RUNNABLE only: ([1-9][0-9]*).*/\1 \2/p' "$FG_CORPUS/MANIFEST.tsv")
+}

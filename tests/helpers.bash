@@ -61,3 +61,11 @@ needs_corpus() {
 needs_perf() {
 	perf record -q -o "$BATS_TEST_TMPDIR/probe.data" true 2>/dev/null || skip "perf may not record here"
 }
+
+# as_saved FILE [OPTION]...: fg-collapse gives the same for FILE with a byte-order mark, a banner,
+# CRLF and empty lines.
+as_saved() {
+	fg-collapse "${@:2}" "$1" >as-written
+	{ printf '\xef\xbb\xbf%s\r\n\r\n' 'Profile of the nightly run' && sed 's/$/\r\n\r/' "$1"; } |
+		fg-collapse "${@:2}" | diff -au as-written -
+}

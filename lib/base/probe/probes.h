@@ -14,6 +14,13 @@ fg_probe fg_probe_perf_data;
 fg_probe fg_probe_perf_script;
 fg_probe fg_probe_pprof;
 fg_probe fg_probe_xctrace;
+fg_probe fg_probe_bpftrace;
+fg_probe fg_probe_dtrace;
+fg_probe fg_probe_gdb;
+fg_probe fg_probe_jstack;
+fg_probe fg_probe_macos_sample;
+fg_probe fg_probe_vsprof;
+fg_probe fg_probe_vtune;
 
 static inline bool fg_probe_is_comment(struct fg_str line)
 {
