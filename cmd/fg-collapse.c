@@ -9,6 +9,7 @@
 static struct fg_import_opts opts = { .log = &cli_log };
 static struct cli_choice weight = { "period|samples", 0 };
 static struct cli_strings lists, paths;
+static const char *meta_path;
 static bool mark_all, keep_going;
 
 static const char *set_format(void *target, const char *value)
@@ -55,6 +56,14 @@ static const char *add_perf_map(void *target, const char *value)
 	if (!FG_PUSH(&symbols->perf_maps, (struct fg_perf_map){ (int64_t)pid, equals + 1 }))
 		cli_die(fg_error_no_memory());
 	return NULL;
+}
+
+static const char *set_frequency(void *target, const char *value)
+{
+	fg_weight *hertz = target;
+	return cli_weight(hertz, value) || !*hertz || *hertz > fg_weight_of(FG_MAX_HERTZ)
+		       ? "cycles a second, such as 2.4e9"
+		       : NULL;
 }
 
 static const struct cli_option options[] = {
@@ -111,6 +120,13 @@ static const struct cli_option options[] = {
 	{ "mark-truncated", 0, NULL, "root stacks that stop early under [truncated]", cli_flag,
 	  &opts.mark_truncated },
 
+	{ .help = "Milliseconds per rendered frame" },
+	{ "per-frame", 0, "N", "divide by this many frames", cli_positive, &opts.per_frame.frames },
+	{ "cpu-freq", 0, "HZ", "turn cycles into time at this rate", set_frequency,
+	  &opts.per_frame.hertz },
+	{ "meta", 0, "FILE", "JSON with num_frames, start_ts, end_ts and tid", cli_text,
+	  &meta_path },
+
 	{ .help = "Many files" },
 	{ "set-label", 0, "KEY=VALUE", "put this label on every line", cli_fleet_set_label, NULL },
 	{ "label-from-path", 0, "KEY=REGEX", "label lines by group 1 of their file's path",
@@ -146,6 +162,28 @@ static void gather_paths(struct cli *cli)
 		cli_append(&paths, "perf.data");
 	cli->input.paths = (char *const *)paths.items;
 	cli->input.path_count = paths.count;
+}
+
+static void settle_per_frame(void)
+{
+	struct fg_error *err = meta_path ? fg_meta_read(&opts.meta, meta_path, &cli_log) : NULL;
+	if (err)
+		cli_die(err);
+	struct fg_per_frame_opts *per_frame = &opts.per_frame;
+	if (!per_frame->frames && opts.meta.frames && opts.time.given)
+		fg_warn(&cli_log,
+			"%s: num_frames counts the frames outside --time too; give the "
+			"number inside with --per-frame",
+			meta_path);
+	if (!per_frame->frames)
+		per_frame->frames = opts.meta.frames;
+	if (per_frame->hertz && !per_frame->frames)
+		cli_usage_error(
+			"--cpu-freq needs --per-frame, or num_frames in the file of --meta");
+	if (per_frame->frames && opts.count_samples)
+		cli_usage_error("--weight samples has no milliseconds per frame");
+	if (opts.list)
+		per_frame->frames = 0;
 }
 
 static void settle_options(struct cli *cli)
@@ -193,6 +231,7 @@ int main(int argc, char **argv)
 	struct cli *cli = cli_parse(&command, argc, argv);
 	gather_paths(cli);
 	settle_options(cli);
+	settle_per_frame();
 	cli_start(cli);
 
 	struct fg_emitter *import;
@@ -203,5 +242,6 @@ int main(int argc, char **argv)
 	if (!err)
 		err = fg_import_finish(import, &wrote);
 	fg_import_free(import);
+	fg_meta_release(&opts.meta);
 	return cli_finish(cli, err, wrote);
 }

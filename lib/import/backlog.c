@@ -6,7 +6,7 @@ struct fg_backlog fg_backlog_for(struct fg_source *source, struct fg_emitter *em
 	return (struct fg_backlog){
 		.source = source,
 		.emitter = emitter,
-		.keeps_each = opts->keep_order || opts->list || opts->time.given ||
+		.keeps_each = opts->keep_order || opts->list || fg_import_selects_by_time(opts) ||
 			      opts->time_bucket || fg_import_wants_label(opts, "time"),
 	};
 }

@@ -2,6 +2,8 @@
 #include "import/emitter.h"
 
 #include "import/naming.h"
+#include "import/per-frame.h"
+#include "import/timing.h"
 #include "stack/frame.h"
 
 const struct fg_import_opts *fg_emitter_opts(const struct fg_emitter *emitter)
@@ -14,12 +16,26 @@ struct fg_intern *fg_emitter_names(struct fg_emitter *emitter)
 	return emitter->names;
 }
 
+static struct fg_error *add_metric(struct fg_emitter *emitter, const struct fg_metric *description,
+				   uint32_t *index)
+{
+	const struct fg_import_opts *opts = emitter->opts;
+	struct fg_error *err = fg_metrics_add(&emitter->file.metrics, description,
+					      fg_import_wanted_metric(opts), index);
+	if (err || !opts->per_frame.frames)
+		return err;
+	struct fg_metric *metric = &emitter->file.metrics.items[*index];
+	if (metric->rank != FG_NONE && !fg_per_frame_takes(&opts->per_frame, metric)) {
+		metric->rank = FG_NONE;
+		metric->not_per_frame = true;
+	}
+	return NULL;
+}
+
 struct fg_error *fg_emitter_metric(struct fg_emitter *emitter, struct fg_str name,
 				   struct fg_str unit, uint32_t *metric)
 {
-	return fg_metrics_add(&emitter->file.metrics,
-			      &(struct fg_metric){ .name = name, .unit = unit },
-			      fg_import_wanted_metric(emitter->opts), metric);
+	return add_metric(emitter, &(struct fg_metric){ .name = name, .unit = unit }, metric);
 }
 
 struct fg_error *fg_emitter_site(struct fg_emitter *emitter, const struct fg_symbol *symbols,
@@ -89,7 +105,12 @@ struct fg_error *fg_emitter_write(struct fg_emitter *emitter, const struct fg_st
 	if (emitter->lines_written++ && emitter->wrote_differential != stack->differential)
 		return fg_stack_kinds_mixed();
 	emitter->wrote_differential = stack->differential;
-	return fg_writer_add(&emitter->writer, stack);
+	const struct fg_per_frame_opts *per_frame = &emitter->opts->per_frame;
+	if (!per_frame->frames)
+		return fg_writer_add(&emitter->writer, stack);
+	struct fg_stack scaled = *stack;
+	struct fg_error *err = fg_per_frame_scale(per_frame, &scaled);
+	return err ? err : fg_writer_add(&emitter->writer, &scaled);
 }
 
 /* Counts a sample for its metric, and lets that become the chosen one if it is the best so far. */
@@ -122,35 +143,14 @@ static bool is_chosen(const struct fg_import_file *file, uint32_t metric)
 	       fg_metric_same(&file->metrics.items[metric], &file->metrics.items[file->chosen]);
 }
 
-/* Applies --relative-time, --time and --time-bucket. False if the sample is left out. */
-static bool place_in_time(struct fg_emitter *emitter, struct fg_sample *sample)
-{
-	const struct fg_import_opts *opts = emitter->opts;
-	struct fg_import_file *file = &emitter->file;
-	if (!(sample->has & FG_HAS_TIME))
-		return !opts->time.given;
-	fg_emitter_start_time(emitter, sample->time);
-	if (!file->timed++)
-		file->earliest = file->latest = sample->time;
-	file->earliest = FG_MIN(file->earliest, sample->time);
-	file->latest = FG_MAX(file->latest, sample->time);
-	if (opts->relative_time)
-		sample->time -= file->first_time;
-	if (opts->time.given && !fg_time_range_has(&opts->time, sample->time)) {
-		file->outside_time++;
-		return false;
-	}
-	if (opts->time_bucket)
-		sample->time = fg_time_floor(sample->time, opts->time_bucket);
-	return true;
-}
-
 /* The steps that samples and folded lines share before they are built. */
 static struct fg_error *admit(struct fg_emitter *emitter, struct fg_sample *sample, bool *admitted)
 {
 	const struct fg_import_opts *opts = emitter->opts;
 	struct fg_error *err = count_sample(emitter, sample);
-	*admitted = !err && place_in_time(emitter, sample) && !opts->list &&
+	const struct fg_metric *metric = &emitter->file.metrics.items[sample->metric];
+	*admitted = !err && fg_timing_place(emitter, sample) && !opts->list &&
+		    !metric->not_per_frame &&
 		    (fg_emitter_writes_all(emitter) || is_chosen(&emitter->file, sample->metric));
 	if (*admitted && opts->count_samples) {
 		if (!sample->count || sample->differential)
@@ -158,7 +158,7 @@ static struct fg_error *admit(struct fg_emitter *emitter, struct fg_sample *samp
 					    "does not say of how many samples");
 		sample->weight = fg_weight_of(sample->count);
 	}
-	return err;
+	return *admitted && opts->per_frame.frames ? fg_per_frame_to_ticks(metric, sample) : err;
 }
 
 /* And those after: `frames` and the emitter's labels become a line. */
@@ -166,6 +166,9 @@ static struct fg_error *deliver(struct fg_emitter *emitter, const struct fg_samp
 				const uint32_t *frames, uint32_t depth)
 {
 	struct fg_import_file *file = &emitter->file;
+	if (emitter->opts->per_frame.frames &&
+	    (emitter->labeller.metric || fg_labels_series(fg_buf_str(&emitter->labels)).len))
+		fg_labels_set(&emitter->labels, "unit", fg_str("ms"));
 	struct fg_str rest = file->labels;
 	for (struct fg_label label; fg_labels_next(&rest, &label);) {
 		emitter->text.len = 0;
@@ -277,6 +280,8 @@ static struct fg_error *add_uncut(struct fg_emitter *emitter, const struct fg_sa
 	struct fg_error *err = admit(emitter, &taken, &admitted);
 	if (err || !admitted)
 		return err;
+	if (emitter->opts->meta.tids.count && (taken.has & FG_HAS_TID))
+		fg_meta_name_thread(&emitter->opts->meta, taken.tid, &taken.comm);
 	if (is_chosen(&emitter->file, taken.metric))
 		err = tally(emitter, &taken);
 	if (!err)
@@ -290,36 +295,16 @@ static struct fg_error *add_uncut(struct fg_emitter *emitter, const struct fg_sa
 	return deliver(emitter, &taken, emitter->frames.items, emitter->frames.count);
 }
 
-/* Shortens `*span`, which starts at `time`, so that it crosses no bound of `range`. */
-static void stop_at_bounds(const struct fg_time_range *range, int64_t time, int64_t *span)
-{
-	int64_t bound = time < range->start ? range->start : range->end;
-	if (range->given && bound > time && bound != INT64_MAX)
-		*span = FG_MIN(*span, bound - time);
-}
-
-/* How long after `time` the time flags next treat a sample differently, or INT64_MAX. */
-static int64_t until_next_bound(const struct fg_emitter *emitter, int64_t time)
-{
-	const struct fg_import_opts *opts = emitter->opts;
-	int64_t span = INT64_MAX;
-	if (opts->relative_time)
-		time -= emitter->file.timed ? emitter->file.first_time : time;
-	if (opts->time_bucket && (!opts->time.given || fg_time_range_has(&opts->time, time)))
-		span = fg_time_floor(time, opts->time_bucket) + opts->time_bucket - time;
-	stop_at_bounds(&opts->time, time, &span);
-	return span;
-}
-
 struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_sample *sample)
 {
 	if (!sample->unit_duration || !(sample->has & FG_HAS_TIME))
 		return add_uncut(emitter, sample);
 	struct fg_sample piece = *sample;
 	for (fg_weight rest = sample->weight;;) {
-		int64_t span = until_next_bound(emitter, piece.time);
+		int64_t span = fg_timing_until_bound(emitter, piece.time);
 		bool last = span == INT64_MAX || piece.time > INT64_MAX / 2 - span;
-		piece.weight = last ? rest : FG_MIN(rest, fg_weight_of(span) / sample->unit_duration);
+		piece.weight =
+			last ? rest : FG_MIN(rest, fg_weight_of(span) / sample->unit_duration);
 		struct fg_error *err = add_uncut(emitter, &piece);
 		rest -= piece.weight;
 		if (err || !rest)
@@ -347,14 +332,15 @@ static struct fg_error *add_folded(void *context, const struct fg_stack *stack)
 
 	emitter->file.folded = true;
 	bool admitted = false;
-	struct fg_error *err =
-		fg_metrics_add(&emitter->file.metrics, &metric, opts->metric, &sample.metric);
+	struct fg_error *err = add_metric(emitter, &metric, &sample.metric);
 	if (!err)
 		err = admit(emitter, &sample, &admitted);
 	if (err || !admitted)
 		return err;
 	emitter->labels.len = 0;
 	fg_buf_add(&emitter->labels, stack->labels);
+	if (opts->meta.tids.count)
+		fg_meta_label_thread(&opts->meta, &emitter->labels);
 	if (sample.has && (opts->relative_time || opts->time_bucket)) {
 		emitter->text.len = 0;
 		fg_time_format(&emitter->text, sample.time);

@@ -34,7 +34,7 @@ struct fg_import_file {
 	struct fg_intern explained; /* modules */
 	struct fg_buf explanations; /* each ends in a NUL */
 
-	uint64_t samples, lost, timed, outside_time;
+	uint64_t samples, lost, timed, outside_window, outside_time;
 	bool started;
 	int64_t first_time, earliest, latest;
 	struct fg_buf facts[FG_FACT_COUNT];

@@ -8,6 +8,7 @@ struct fg_metric {
 	struct fg_str name, unit;
 	struct fg_str side; /* folded input has each side as a metric of its own */
 	uint32_t rank;	    /* lower is better; FG_NONE if --metric asks for another */
+	bool not_per_frame; /* its rank is FG_NONE as --per-frame cannot convert it */
 	bool seen;
 	bool summed; /* the number of samples is not known */
 	uint64_t samples;

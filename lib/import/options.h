@@ -4,7 +4,9 @@
 
 #include "base/intern.h"
 #include "base/log.h"
+#include "import/meta.h"
 #include "stack/times.h"
+#include "stack/weight.h"
 #include "symbol/options.h"
 
 #define FG_OFF_CPU_METRIC "offcpu-time"
@@ -13,6 +15,13 @@ struct fg_naming_opts {
 	bool modules, lines, symbol_addresses;
 	bool mark_inlined, mark_kernel, mark_jit;
 	bool addresses; /* in frames that have no symbol */
+};
+
+#define FG_MAX_HERTZ 1000000000000u
+
+struct fg_per_frame_opts {
+	unsigned frames; /* 0 leaves the weights as they are */
+	fg_weight hertz; /* at most FG_MAX_HERTZ; 0 if the weights are to be times already */
 };
 
 struct fg_import_opts {
@@ -38,6 +47,9 @@ struct fg_import_opts {
 	bool relative_time;
 	struct fg_time_range time;
 	int64_t time_bucket;
+
+	struct fg_per_frame_opts per_frame;
+	struct fg_meta meta;
 };
 
 static inline bool fg_import_wants_label(const struct fg_import_opts *opts, const char *key)
@@ -49,6 +61,11 @@ static inline bool fg_import_wants_label(const struct fg_import_opts *opts, cons
 static inline const char *fg_import_wanted_metric(const struct fg_import_opts *opts)
 {
 	return opts->metric || !opts->off_cpu ? opts->metric : FG_OFF_CPU_METRIC;
+}
+
+static inline bool fg_import_selects_by_time(const struct fg_import_opts *opts)
+{
+	return opts->time.given || opts->meta.window.given;
 }
 
 /* Whether samples are written as they come, so that somebody may be waiting for them. */

@@ -17,6 +17,9 @@
 /* A few samples in a stripped loader or a JIT stub are in any profile. */
 #define FG_PERCENT_WORTH_A_WARNING 5
 
+/* The metric of weights whose profile does not say what they are. */
+#define FG_UNNAMED_METRIC "weight"
+
 struct fg_emitter;
 
 typedef struct fg_error *fg_importer(struct fg_source *source, struct fg_emitter *emitter);

@@ -3,10 +3,29 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "import/per-frame.h"
 
 enum {
 	MODULES_NAMED = 3,
 };
+
+static struct fg_error *check_per_frame(const struct fg_emitter *emitter)
+{
+	const struct fg_import_file *file = &emitter->file;
+	for (size_t i = 0; i < file->metrics.count; i++) {
+		const struct fg_metric *metric = &file->metrics.items[i];
+		if (!metric->seen || !metric->not_per_frame)
+			continue;
+		struct fg_error *why = fg_per_frame_refusal(&emitter->opts->per_frame, metric);
+		if (file->chosen == FG_NONE)
+			return fg_error_at(why, "%s", file->name);
+		if (fg_emitter_writes_all(emitter))
+			fg_warn(emitter->opts->log, "%s: left out %.*s: %s", file->name,
+				FG_SHOW(metric->name), fg_error_message(why));
+		fg_error_free(why);
+	}
+	return NULL;
+}
 
 static struct fg_error *check_metrics(const struct fg_emitter *emitter)
 {
@@ -34,16 +53,25 @@ static struct fg_error *check_metrics(const struct fg_emitter *emitter)
 static struct fg_error *check_times(const struct fg_import_file *file,
 				    const struct fg_import_opts *opts)
 {
-	const char *flag = opts->time.given ? "--time" : opts->time_bucket ? "--time-bucket" : NULL;
+	const char *flag = opts->time.given	     ? "--time"
+			   : opts->meta.window.given ? "--meta"
+			   : opts->time_bucket	     ? "--time-bucket"
+						     : NULL;
 	if (!flag || !file->samples)
 		return NULL;
 	if (!file->timed)
 		return fg_error_new("%s: %s needs times, and no sample has one", file->name, flag);
-	if (opts->time.given && file->timed < file->samples)
+	if (fg_import_selects_by_time(opts) && file->timed < file->samples)
 		fg_warn(opts->log,
-			"%s: --time left out %" PRIu64 " of %" PRIu64 " samples for having no time",
-			file->name, file->samples - file->timed, file->samples);
-	if (file->outside_time == file->timed) {
+			"%s: %s left out %" PRIu64 " of %" PRIu64 " samples for having no time",
+			file->name, flag, file->samples - file->timed, file->samples);
+	if (file->outside_window == file->timed) {
+		fg_warn(opts->log,
+			"%s: no sample is between start_ts and end_ts of --meta; they run from "
+			"%.3f to %.3f ms",
+			file->name, (double)file->earliest / FG_MILLISECOND,
+			(double)file->latest / FG_MILLISECOND);
+	} else if (file->outside_window + file->outside_time == file->timed) {
 		int64_t origin = opts->relative_time ? file->first_time : 0;
 		fg_warn(opts->log, "%s: no sample is within --time; they run from %.6f to %.6f%s",
 			file->name, (double)(file->earliest - origin) / FG_SECOND,
@@ -177,7 +205,9 @@ static void warn_of_truncated(const struct fg_emitter *emitter)
 
 struct fg_error *fg_summary_warn(const struct fg_emitter *emitter)
 {
-	struct fg_error *err = check_metrics(emitter);
+	struct fg_error *err = check_per_frame(emitter);
+	if (!err)
+		err = check_metrics(emitter);
 	if (!err)
 		err = check_times(&emitter->file, emitter->opts);
 	if (err)

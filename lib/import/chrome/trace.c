@@ -80,7 +80,8 @@ static struct fg_error *find_sample_origin(struct trace *trace, uint32_t *number
 	struct origin origin = { .cpu = -1, .profile = FG_NONE };
 	struct fg_str metric = text_of(trace, FG_TRACE_NAME);
 	if (!metric.len)
-		metric = fg_str(text_of(trace, FG_TRACE_WEIGHT).len ? "weight" : FG_V8_METRIC);
+		metric = fg_str(text_of(trace, FG_TRACE_WEIGHT).len ? FG_UNNAMED_METRIC
+								    : FG_V8_METRIC);
 	struct fg_error *err = fg_emitter_metric(trace->backlog.emitter, metric,
 						 fg_perf_event_unit(metric), &origin.metric);
 	if (!err)
