@@ -38,6 +38,12 @@ static void warn_of_other_sides(const struct fg_view *view, const struct fg_log 
 			(unsigned long long)left_out, (unsigned long long)all);
 }
 
+void fg_view_show(struct fg_view *view, const struct fg_series *metric, const struct fg_log *log)
+{
+	choose_sides(view, metric);
+	warn_of_other_sides(view, log);
+}
+
 struct fg_error *fg_view_choose(struct fg_view *view, const struct fg_profile *profile,
 				const char *metric, const struct fg_log *log)
 {
@@ -48,11 +54,9 @@ struct fg_error *fg_view_choose(struct fg_view *view, const struct fg_profile *p
 	struct fg_error *err = fg_series_of_profile(&view->series, profile);
 	if (!err)
 		err = fg_series_choose(&view->series, metric, log, &chosen);
-	if (err)
-		return err;
-	choose_sides(view, &view->series.items[chosen]);
-	warn_of_other_sides(view, log);
-	return NULL;
+	if (!err)
+		fg_view_show(view, &view->series.items[chosen], log);
+	return err;
 }
 
 void fg_view_release(struct fg_view *view)

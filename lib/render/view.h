@@ -18,6 +18,9 @@ struct fg_error *fg_view_choose(struct fg_view *view, const struct fg_profile *p
 				const char *metric, const struct fg_log *log);
 void fg_view_release(struct fg_view *view);
 
+/* Turns to the metric of one of the view's series. */
+void fg_view_show(struct fg_view *view, const struct fg_series *metric, const struct fg_log *log);
+
 /* Whether a side's frames are leaf first, so that self weight belongs to the first. */
 static inline bool fg_view_is_callers(const struct fg_view *view, unsigned side)
 {

@@ -66,7 +66,7 @@ static int compare_values(struct fg_str a, struct fg_str b)
 	return a.data && b.data ? fg_str_compare(a, b) : !!a.data - !!b.data;
 }
 
-static int compare_metrics(const struct fg_series *a, const struct fg_series *b)
+int fg_series_compare(const struct fg_series *a, const struct fg_series *b)
 {
 	int order = compare_values(a->metric, b->metric);
 	return order ? order : compare_values(a->unit, b->unit);
@@ -74,7 +74,7 @@ static int compare_metrics(const struct fg_series *a, const struct fg_series *b)
 
 bool fg_series_same_metric(const struct fg_series *a, const struct fg_series *b)
 {
-	return compare_metrics(a, b) == 0;
+	return fg_series_compare(a, b) == 0;
 }
 
 /* Higher is better, and 0 is not wanted at all. */
@@ -106,9 +106,9 @@ static void list_metrics(struct fg_buf *buf, const struct fg_series_table *table
 	for (size_t named = 0; named <= METRICS_NAMED; named++) {
 		const struct fg_series *next = NULL;
 		for (const struct fg_series *s = table->items; s < table->items + table->count; s++)
-			if ((!shown || compare_metrics(s, shown)) &&
-			    (!last || compare_metrics(s, last) > 0) &&
-			    (!next || compare_metrics(s, next) < 0))
+			if ((!shown || fg_series_compare(s, shown)) &&
+			    (!last || fg_series_compare(s, last) > 0) &&
+			    (!next || fg_series_compare(s, next) < 0))
 				next = s;
 		if (!next)
 			return;
@@ -127,7 +127,7 @@ struct fg_error *fg_series_choose(const struct fg_series_table *table, const cha
 	const struct fg_series *best = table->items;
 	for (const struct fg_series *s = best + 1; s < table->items + table->count; s++) {
 		size_t theirs = merit(s, wanted), ours = merit(best, wanted);
-		if (theirs > ours || (theirs == ours && compare_metrics(s, best) < 0))
+		if (theirs > ours || (theirs == ours && fg_series_compare(s, best) < 0))
 			best = s;
 	}
 	*index = best - table->items;

@@ -27,6 +27,9 @@ struct fg_error *fg_series_of_profile(struct fg_series_table *table,
 				      const struct fg_profile *profile);
 void fg_series_release(struct fg_series_table *table);
 
+/* Bytewise by metric, then unit. The side does not count. */
+int fg_series_compare(const struct fg_series *a, const struct fg_series *b);
+
 /* Whether two series differ at most in their side. */
 bool fg_series_same_metric(const struct fg_series *a, const struct fg_series *b);
 

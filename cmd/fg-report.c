@@ -1,0 +1,170 @@
+#include <sys/ioctl.h>
+
+#include "cli/cli.h"
+#include "cli/patterns.h"
+#include "render/report/budget.h"
+
+enum {
+	USUAL_WIDTH = 80,
+};
+
+static struct fg_report report = { .opts.log = &cli_log };
+static struct fg_table table = { .log = &cli_log };
+static struct fg_matching matching;
+static struct fg_matcher annotated = { .matching = &matching };
+static FG_ARRAY(struct fg_budget) budgets;
+
+static bool tree;
+static const char *annotate;
+static struct cli_strings budget_rules, source_dirs;
+static struct cli_choice format = { "text|markdown|csv|json", FG_TABLE_TEXT };
+static struct cli_choice order = { "self|total|name|change|total-change", -1 };
+
+static const char *set_timeline(void *target, const char *value)
+{
+	report.opts.timeline = true;
+	return value ? cli_duration(target, value) : NULL;
+}
+
+static const char *set_percent(void *target, const char *value)
+{
+	bool has_sign;
+	return fg_amount_parse(fg_str(value), target, &has_sign) ? NULL : "a percentage";
+}
+
+static const char *set_whole(void *target, const char *value)
+{
+	return cli_weight(target, value) || !*(fg_weight *)target ? "a positive number" : NULL;
+}
+
+static const struct cli_option options[] = {
+	{ .help = "Tables (default: a row a function)" },
+	{ "tree", 0, NULL, "the call tree, heaviest first", cli_flag, &tree },
+	{ "timeline", 0, "[=S]", "a row for each S seconds (default: up to 50 rows)", set_timeline,
+	  &report.opts.bucket },
+	{ "annotate", 0, "PATTERN", "the source lines of the matching functions", cli_text,
+	  &annotate },
+	{ "source-dir", 0, "DIR", "look for source files in DIR (repeats)", cli_append,
+	  &source_dirs },
+	{ .help = "Rows" },
+	{ "sort", 0, "KEY", "self, total, name, change or total-change", cli_choice, &order },
+	{ "rows", 'n', "ROWS", "only the first ROWS", cli_positive, &report.opts.max_rows },
+	{ "min", 0, "PCT", "only totals of at least PCT percent", set_percent,
+	  &report.opts.least_percent },
+	{ "depth", 0, "N", "only N levels of the tree", cli_positive, &report.opts.max_depth },
+	{ .help = "Columns" },
+	{ "metric", 0, "NAME", "only this metric", cli_text, &report.opts.metric },
+	{ "ratio", 0, "A/B", "metric A over metric B", cli_text, &report.opts.ratio },
+	{ "total", 0, "W", "make shares of the weight W", set_whole, &report.opts.whole },
+	{ "format", 0, "FORMAT", "text, markdown, csv or json", cli_choice, &format },
+	{ "width", 0, "N", "fit text into N columns (default: a terminal's)", cli_positive,
+	  &table.width },
+	{ .help = "Budgets and patterns" },
+	{ "budget", 0, "PATTERN=N[%]", "exit 1 if the matching stacks weigh more (repeats)",
+	  cli_append, &budget_rules },
+	CLI_PATTERN_OPTIONS(matching.opts),
+	{ 0 },
+};
+
+static const struct cli_command command = {
+	.name = "fg-report",
+	.usage = "[OPTION]... [FILE]...\n"
+		 "Print folded stacks as a table of self and total weights.\n",
+	.examples = "  fg-report -n 20 app.folded\n"
+		    "  fg-report --tree --min 1 app.folded\n"
+		    "  fg-report --budget 'malloc=10%' --format markdown app.folded\n",
+	.options = options,
+};
+
+static void settle_options(void)
+{
+	struct fg_report_opts *opts = &report.opts;
+	if (tree + opts->timeline + (annotate != NULL) > 1)
+		cli_usage_error("choose one of --tree, --timeline and --annotate");
+	if (opts->max_depth && !tree)
+		cli_usage_error("--depth needs --tree");
+	if (source_dirs.count && !annotate)
+		cli_usage_error("--source-dir needs --annotate");
+	if (opts->timeline && (order.index >= 0 || opts->max_rows || opts->least_percent))
+		cli_usage_error("--timeline shows every bucket in order, so it cannot take --sort, "
+				"--rows or --min");
+	opts->order = order.index >= 0	 ? order.index
+		      : tree || annotate ? FG_ORDER_TOTAL
+					 : FG_ORDER_SELF;
+	opts->source_dirs = source_dirs.items;
+	opts->source_dir_count = source_dirs.count;
+	table.format = format.index;
+}
+
+static struct fg_error *compile_patterns(void)
+{
+	struct fg_error *err = annotate ? fg_matcher_add(&annotated, fg_str(annotate)) : NULL;
+	for (size_t i = 0; !err && i < budget_rules.count; i++)
+		err = FG_PUSH(&budgets, (struct fg_budget){ .matcher.matching = &matching })
+			      ? fg_budget_parse(&budgets.items[i], fg_str(budget_rules.items[i]))
+			      : fg_error_no_memory();
+	return err;
+}
+
+static unsigned terminal_width(int fd)
+{
+	struct winsize size;
+	return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+}
+
+static struct fg_error *write_table(struct fg_sink *sink)
+{
+	table.sink = sink;
+	if (!table.width && sink->terminal)
+		table.width = terminal_width(sink->fd);
+	struct fg_error *err = tree		      ? fg_report_tree(&report, &table)
+			       : report.opts.timeline ? fg_report_timeline(&report, &table)
+			       : annotate ? fg_report_annotate(&report, &annotated, &table)
+					  : fg_report_flat(&report, &table);
+	return err ? err : fg_sink_flush(sink);
+}
+
+/* Names those that are not. */
+static bool within_budgets(void)
+{
+	bool within = true;
+	for (size_t i = 0; i < budgets.count; i++) {
+		if (!budgets.items[i].exceeded)
+			continue;
+		struct fg_buf message = { 0 };
+		fg_budget_describe(&budgets.items[i], &report, &message);
+		cli_say("%s", fg_buf_cstr(&message));
+		fg_buf_release(&message);
+		within = false;
+	}
+	return within;
+}
+
+int main(int argc, char **argv)
+{
+	struct cli *cli = cli_parse(&command, argc, argv);
+	settle_options();
+	matching.names = report.profile.names = &cli->names;
+	struct fg_error *err = compile_patterns();
+	if (err)
+		cli_die(err);
+	cli_start(cli);
+
+	struct fg_consumer consumer = fg_report_consumer(&report);
+	err = fg_folded_read(&cli->input, &cli->names, &consumer);
+	if (!err)
+		err = fg_report_choose(&report);
+	for (size_t i = 0; !err && i < budgets.count; i++)
+		err = fg_budget_check(&budgets.items[i], &report);
+	if (!err)
+		err = write_table(cli->sink);
+	bool yes = !err && within_budgets() && report.rows;
+
+	for (size_t i = 0; i < budgets.count; i++)
+		fg_matcher_release(&budgets.items[i].matcher);
+	free(budgets.items);
+	fg_matcher_release(&annotated);
+	fg_table_release(&table);
+	fg_report_release(&report);
+	return cli_finish(cli, err, yes);
+}

@@ -1,0 +1,313 @@
+/* A row a source line. People get a table a function, and programs one for all. */
+#include "render/report/listing.h"
+#include "render/report/tallies.h"
+#include "stack/frame.h"
+
+enum {
+	CONTEXT = 2,	  /* lines shown around those that weigh something */
+	LONGEST_GAP = 20, /* of lines without weight that are still shown whole */
+	TAB_STOP = 8,
+};
+
+/* A line of a function. */
+struct spot {
+	uint32_t function;
+	uint32_t item; /* in the tallies by line */
+	uint64_t line;
+	struct fg_str file;
+};
+
+struct annotation {
+	struct fg_report *report;
+	struct fg_table *table;
+	struct fg_values values; /* the report's, but every line with a weight counts */
+	struct fg_tallies functions, lines;
+	struct fg_ids chosen;	     /* the functions to show */
+	FG_ARRAY(struct spot) spots; /* by function, then line */
+	struct fg_listing listing;
+	struct fg_str listed;	     /* the file in `listing`, as frames name it */
+	struct fg_intern complained; /* of these files */
+};
+
+static int compare_spots(const void *a, const void *b)
+{
+	const struct spot *first = a, *second = b;
+	return first->function != second->function ? FG_COMPARE(first->function, second->function)
+						   : FG_COMPARE(first->line, second->line);
+}
+
+/* The function of a frame in the stacks that are shown, or FG_NONE. */
+static uint32_t counted(const struct fg_tallies *tallies, uint32_t frame)
+{
+	const struct fg_ids *of_frame = &tallies->functions.of_frame;
+	return frame < of_frame->count ? of_frame->items[frame] - 1 : FG_NONE;
+}
+
+static bool add_spot(struct annotation *job, uint32_t frame, bool *has_spot)
+{
+	struct fg_frame parts = fg_frame_parse(job->report->profile.names->items[frame]);
+	struct spot spot = { counted(&job->functions, frame), counted(&job->lines, frame),
+			     parts.line, parts.file };
+	if (!spot.file.len || has_spot[spot.item] ||
+	    !fg_values_show(&job->values, &job->lines.costs, spot.item))
+		return true;
+	has_spot[spot.item] = true;
+	return FG_PUSH(&job->spots, spot);
+}
+
+/* A function matches if any of its frames does. */
+static struct fg_error *gather(struct annotation *job, struct fg_matcher *matcher)
+{
+	size_t frames = job->report->profile.names->count;
+	bool *matched = fg_calloc(job->functions.functions.names.count, sizeof(*matched));
+	bool *has_spot = fg_calloc(job->lines.functions.names.count, sizeof(*has_spot));
+	bool good = matched && has_spot;
+	for (uint32_t frame = 0; good && frame < frames; frame++) {
+		uint32_t function = counted(&job->functions, frame);
+		if (function != FG_NONE && !matched[function] && fg_matches(matcher, frame)) {
+			matched[function] = true;
+			good = FG_PUSH(&job->chosen, function);
+		}
+	}
+	for (uint32_t frame = 0; good && frame < frames; frame++) {
+		uint32_t function = counted(&job->functions, frame);
+		good = function == FG_NONE || !matched[function] || add_spot(job, frame, has_spot);
+	}
+	free(matched);
+	free(has_spot);
+	if (job->spots.count)
+		qsort(job->spots.items, job->spots.count, sizeof(struct spot), compare_spots);
+	return good ? fg_matching_error(matcher->matching) : fg_error_no_memory();
+}
+
+/* The index of the first spot that is not of an earlier function. */
+static size_t first_spot(const struct annotation *job, uint32_t function)
+{
+	size_t low = 0, high = job->spots.count;
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		if (job->spots.items[middle].function < function)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static struct fg_error *drop_functions_without_lines(struct annotation *job)
+{
+	size_t kept = 0, dropped = 0;
+	struct fg_str example = { 0 };
+	for (size_t i = 0; i < job->chosen.count; i++) {
+		uint32_t function = job->chosen.items[i];
+		if (first_spot(job, function) < first_spot(job, function + 1))
+			job->chosen.items[kept++] = function;
+		else if (fg_values_show(&job->values, &job->functions.costs, function) &&
+			 !dropped++)
+			example = job->functions.costs.names[function];
+	}
+	job->chosen.count = kept;
+	if (dropped && !kept)
+		return fg_error_new("'%.*s' has no source lines; fg-collapse --lines writes them, "
+				    "for a program with debug information",
+				    FG_SHOW(example));
+	if (dropped)
+		fg_warn(job->report->opts.log,
+			"left out %zu of %zu matching functions, such as '%.*s', which have no "
+			"source lines; they need debug information",
+			dropped, dropped + kept, FG_SHOW(example));
+	return NULL;
+}
+
+/* A file that cannot be shown costs only its source. `last` is the function's last spot. */
+static struct fg_error *load_source(struct annotation *job, const struct spot *last)
+{
+	const struct fg_report_opts *opts = &job->report->opts;
+	struct fg_listing *listing = &job->listing;
+	struct fg_error *err = NULL;
+	if (!fg_str_equal(job->listed, last->file)) {
+		fg_listing_release(listing);
+		job->listed = last->file;
+		err = fg_listing_load(listing, last->file, opts->source_dirs,
+				      opts->source_dir_count);
+	}
+	if (!err && listing->source && last->line <= listing->lines.count)
+		return NULL;
+
+	if (fg_intern_find(&job->complained, last->file) != FG_NONE)
+		;
+	else if (err)
+		fg_warn(opts->log, "no source is shown: %s", fg_error_message(err));
+	else if (!listing->source)
+		fg_warn(opts->log,
+			"cannot find the source file %.*s; --source-dir says where to look",
+			FG_SHOW(last->file));
+	else
+		fg_warn(opts->log,
+			"%s has no line %llu, so it is not the source that was profiled; "
+			"--source-dir says where to look",
+			fg_buf_cstr(&listing->path), (unsigned long long)last->line);
+	fg_error_free(err);
+	fg_listing_release(listing);
+	job->listed = fg_str(NULL);
+	return fg_intern(&job->complained, last->file) == FG_NONE ? fg_error_no_memory() : NULL;
+}
+
+static void put_without_tabs(struct fg_buf *cell, struct fg_str text)
+{
+	size_t start = cell->len;
+	for (size_t i = 0; i < text.len; i++) {
+		if (text.data[i] != '\t')
+			fg_buf_putc(cell, text.data[i]);
+		else
+			fg_buf_printf(cell, "%*s", (int)(TAB_STOP - (cell->len - start) % TAB_STOP),
+				      "");
+	}
+}
+
+/* Without `costs` the numbers are blank. Without a `label` it is that line of the source. */
+static struct fg_error *listing_row(struct annotation *job, const struct fg_costs *costs,
+				    uint32_t item, const char *label, uint64_t line)
+{
+	struct fg_table *table = job->table;
+	if (costs)
+		fg_values_cells(&job->values, costs, item, table);
+	for (size_t column = 2; !costs && column < table->columns.count; column++)
+		fg_table_cell(table);
+	if (label)
+		fg_buf_puts(fg_table_cell(table), label);
+	else
+		fg_buf_number(fg_table_cell(table), line, 10, 1);
+	put_without_tabs(fg_table_cell(table), fg_listing_line(&job->listing, line));
+	return fg_table_end_row(table, 0);
+}
+
+static struct fg_error *context_rows(struct annotation *job, uint64_t first, uint64_t end)
+{
+	struct fg_error *err = NULL;
+	for (uint64_t line = first; !err && line < end && line <= job->listing.lines.count; line++)
+		err = listing_row(job, NULL, 0, NULL, line);
+	return err;
+}
+
+/* The source between two lines that weigh something; `previous` is 0 before the first. */
+static struct fg_error *gap_rows(struct annotation *job, uint64_t previous, uint64_t next)
+{
+	if (!job->listing.source)
+		return NULL;
+	if (previous && next - previous - 1 <= LONGEST_GAP)
+		return context_rows(job, previous + 1, next);
+	struct fg_error *err =
+		previous ? context_rows(job, previous + 1, previous + 1 + CONTEXT) : NULL;
+	if (!err && previous)
+		err = listing_row(job, NULL, 0, "…", 0);
+	return err ? err : context_rows(job, next > CONTEXT ? next - CONTEXT : 1, next);
+}
+
+static struct fg_error *write_listing(struct annotation *job, const struct spot *first,
+				      const struct spot *end)
+{
+	struct fg_table *table = job->table;
+	fg_buf_puts(&table->sink->buf, job->report->rows ? "\n" : "");
+	fg_values_columns(&job->values, table);
+	fg_table_column(table, FG_COLUMN_NUMBER, fg_str(NULL), fg_str("line"));
+	fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL),
+			job->functions.costs.names[first->function]);
+	struct fg_error *err = listing_row(job, &job->functions.costs, first->function, "all", 0);
+	for (const struct spot *spot = first; !err && spot < end; spot++) {
+		err = gap_rows(job, spot > first ? spot[-1].line : 0, spot->line);
+		if (!err)
+			err = listing_row(job, &job->lines.costs, spot->item, NULL, spot->line);
+	}
+	if (!err && end[-1].line)
+		err = context_rows(job, end[-1].line + 1, end[-1].line + 1 + CONTEXT);
+	if (!err)
+		err = fg_table_finish(table);
+	fg_table_release(table);
+	/* Once is enough to hear that columns did not fit. */
+	table->log = NULL;
+	return err;
+}
+
+static struct fg_error *write_records(struct annotation *job, const struct spot *first,
+				      const struct spot *end)
+{
+	struct fg_table *table = job->table;
+	struct fg_error *err = NULL;
+	for (const struct spot *spot = first; !err && spot < end; spot++) {
+		fg_buf_add(fg_table_cell(table), job->functions.costs.names[spot->function]);
+		fg_buf_add(fg_table_cell(table), spot->file);
+		fg_buf_number(fg_table_cell(table), spot->line, 10, 1);
+		fg_values_cells(&job->values, &job->lines.costs, spot->item, table);
+		fg_buf_add(fg_table_cell(table), fg_listing_line(&job->listing, spot->line));
+		err = fg_table_end_row(table, 0);
+	}
+	return err;
+}
+
+static struct fg_error *write_functions(struct annotation *job)
+{
+	struct fg_table *table = job->table;
+	bool people = fg_table_for_people(table);
+	if (!people) {
+		fg_table_column(table, FG_COLUMN_NAME, fg_str(NULL), fg_str("name"));
+		fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL), fg_str("file"));
+		fg_table_column(table, FG_COLUMN_NUMBER, fg_str(NULL), fg_str("line"));
+		fg_values_columns(&job->values, table);
+		fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL), fg_str("source"));
+	}
+	struct fg_error *err = NULL;
+	for (size_t i = 0; !err && i < job->chosen.count; i++) {
+		const struct spot *first = job->spots.items + first_spot(job, job->chosen.items[i]);
+		const struct spot *end =
+			job->spots.items + first_spot(job, job->chosen.items[i] + 1);
+		err = load_source(job, end - 1);
+		if (!err)
+			err = (people ? write_listing : write_records)(job, first, end);
+		job->report->rows += end - first;
+	}
+	return err ? err : fg_table_finish(table);
+}
+
+static void explain_empty(const struct fg_report *report, const struct fg_matcher *matcher)
+{
+	if (!report->profile.lines.count) {
+		fg_report_explain_empty(report);
+		return;
+	}
+	struct fg_buf pattern = { 0 };
+	if (matcher->matched)
+		fg_buf_puts(&pattern, "the matching functions weigh 0, or less than --min");
+	else
+		fg_matcher_explain(matcher, &pattern);
+	fg_warn(report->opts.log, "%s%s", matcher->matched ? "" : "no frame matches ",
+		fg_buf_cstr(&pattern));
+	fg_buf_release(&pattern);
+}
+
+struct fg_error *fg_report_annotate(struct fg_report *report, struct fg_matcher *matcher,
+				    struct fg_table *table)
+{
+	struct annotation job = { .report = report, .table = table, .values = report->values };
+	job.values.least_percent = 0;
+	struct fg_error *err = fg_tallies_count(&job.functions, report, false);
+	if (!err)
+		err = fg_tallies_count(&job.lines, report, true);
+	if (!err)
+		err = gather(&job, matcher);
+	if (!err)
+		err = drop_functions_without_lines(&job);
+	if (!err) {
+		fg_tallies_rank(&job.functions, report, &job.chosen);
+		err = write_functions(&job);
+	}
+	if (!err && !report->rows)
+		explain_empty(report, matcher);
+	fg_tallies_release(&job.functions);
+	fg_tallies_release(&job.lines);
+	free(job.chosen.items);
+	free(job.spots.items);
+	fg_listing_release(&job.listing);
+	fg_intern_release(&job.complained);
+	return err;
+}

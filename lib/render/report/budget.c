@@ -1,0 +1,79 @@
+#include "render/report/budget.h"
+
+#include "render/units.h"
+
+bool fg_amount_parse(struct fg_str text, fg_weight *amount, bool *is_percent)
+{
+	*is_percent = fg_str_drop_suffix(&text, "%");
+	struct fg_buf padded = { 0 };
+	fg_buf_puts(&padded, text.len > 1 && text.data[0] == '.' ? "0" : "");
+	fg_buf_add(&padded, text);
+	bool good = !padded.failed && fg_weight_parse(fg_buf_str(&padded), amount);
+	fg_buf_release(&padded);
+	return good;
+}
+
+struct fg_error *fg_budget_parse(struct fg_budget *budget, struct fg_str rule)
+{
+	const char *equals = fg_str_find_last(rule, '=');
+	if (equals) {
+		budget->pattern = fg_span(rule.data, equals);
+		budget->limit_text = fg_str_trim(fg_span(equals + 1, fg_str_end(rule)));
+	}
+	if (!budget->pattern.len ||
+	    !fg_amount_parse(budget->limit_text, &budget->limit, &budget->is_percent))
+		return fg_error_new("--budget: expected PATTERN=10%% or PATTERN=WEIGHT, not '%.*s'",
+				    FG_SHOW(rule));
+	return fg_matcher_add(&budget->matcher, budget->pattern);
+}
+
+static struct fg_error *no_match(const struct fg_budget *budget, const struct fg_series *series)
+{
+	struct fg_buf message = { 0 };
+	fg_buf_puts(&message, "no frame ");
+	if (series->metric.len)
+		fg_buf_printf(&message, "in %.*s ", FG_SHOW(series->metric));
+	fg_buf_puts(&message, "matches the budget for ");
+	fg_matcher_explain(&budget->matcher, &message);
+	struct fg_error *err = fg_error_new("%s", fg_buf_cstr(&message));
+	fg_buf_release(&message);
+	return err;
+}
+
+struct fg_error *fg_budget_check(struct fg_budget *budget, const struct fg_report *report)
+{
+	const struct fg_profile *profile = &report->profile;
+	uint32_t lead = report->values.lead;
+	for (size_t line = 0; line < profile->lines.count; line++) {
+		struct fg_stack stack = fg_profile_stack(profile, line);
+		if (fg_report_metric(report, fg_profile_label_set(profile, line)) == lead &&
+		    fg_first_match(&budget->matcher, stack.frames, stack.depth) != FG_NONE)
+			budget->spent += stack.weight;
+	}
+	struct fg_error *err = fg_matching_error(budget->matcher.matching);
+	if (!err && !budget->matcher.matched)
+		err = no_match(budget, fg_values_series(&report->values, lead));
+	fg_weight whole = fg_values_whole(&report->values, lead);
+	budget->exceeded = budget->spent > (budget->is_percent ? fg_percent_of(budget->limit, whole)
+							       : budget->limit);
+	return err;
+}
+
+void fg_budget_describe(const struct fg_budget *budget, const struct fg_report *report,
+			struct fg_buf *message)
+{
+	const struct fg_series *series = fg_values_series(&report->values, report->values.lead);
+	struct fg_unit unit = fg_unit_of(series, NULL);
+	fg_buf_printf(message, "over budget: '%.*s' weighs ", FG_SHOW(budget->pattern));
+	fg_unit_format(message, &unit, budget->spent);
+	fg_buf_puts(message, " (");
+	fg_format_percent(message, budget->spent,
+			  fg_values_whole(&report->values, report->values.lead));
+	if (series->metric.len)
+		fg_buf_printf(message, " of %.*s", FG_SHOW(series->metric));
+	fg_buf_puts(message, "), more than ");
+	if (budget->is_percent)
+		fg_buf_add(message, budget->limit_text);
+	else
+		fg_unit_format(message, &unit, budget->limit);
+}
