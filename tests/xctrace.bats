@@ -18,6 +18,7 @@ schema() {
 	err_is
 	cp out plain
 	sed 's/$/\r/; 1s/?>/ encoding="UTF-16"?>/' "$DATA/xctrace.xml" | iconv -t UTF-16 | fg-collapse | cmp - plain
+	fg-collapse --no-demangle "$DATA/xctrace.xml" | grep -F '$GT$::run::h0123456789abcdef 500'
 }
 
 @test "threads, processes, cores, times and states are labels, with modules and lines" {

@@ -77,15 +77,21 @@ static struct fg_error *read_function(struct fg_pprof_stacks *stacks, struct fg_
 	struct fg_str message = pprof->functions.items[index].message;
 	uint64_t fields[FG_PPROF_FUNCTION_FIELDS];
 	fg_pb_integers(message, fields, FG_COUNT(fields));
+	struct fg_str system_name = { 0 };
 	struct fg_error *err =
 		fg_pprof_string(pprof, message, fields[FG_PPROF_FUNCTION_NAME], &symbol->function);
-	if (!err && !symbol->function.len)
+	if (!err)
 		err = fg_pprof_string(pprof, message, fields[FG_PPROF_FUNCTION_SYSTEM_NAME],
-				      &symbol->function);
-	if (!err && fields[FG_PPROF_FUNCTION_SYSTEM_NAME])
-		err = demangle(stacks, &symbol->function);
-	return err ? err
-		   : fg_pprof_string(pprof, message, fields[FG_PPROF_FUNCTION_FILE], &symbol->file);
+				      &system_name);
+	if (!err)
+		err = fg_pprof_string(pprof, message, fields[FG_PPROF_FUNCTION_FILE],
+				      &symbol->file);
+	if (err || !system_name.len)
+		return err;
+	bool mangled = fg_emitter_opts(stacks->emitter)->symbols.no_demangle;
+	if (mangled || !symbol->function.len)
+		symbol->function = system_name;
+	return mangled ? NULL : demangle(stacks, &symbol->function);
 }
 
 static struct fg_error *add_line(struct fg_pprof_stacks *stacks, struct fg_str message,
@@ -163,6 +169,14 @@ static struct fg_error *is_dropped(struct fg_pprof_stacks *stacks, struct fg_str
 	return err ? fg_error_at(err, "drop_frames or keep_frames") : NULL;
 }
 
+/* Of the first `count` symbols. */
+static struct fg_error *add_site(struct fg_pprof_stacks *stacks, size_t count, uint32_t *site)
+{
+	if (fg_emitter_opts(stacks->emitter)->symbols.no_inline)
+		count = FG_MIN(count, 1);
+	return fg_emitter_site(stacks->emitter, stacks->symbols.items, count, site);
+}
+
 static struct fg_error *find_cuts(struct fg_pprof_stacks *stacks, struct fg_pprof_place *place)
 {
 	const struct fg_symbol *symbols = stacks->symbols.items;
@@ -171,9 +185,9 @@ static struct fg_error *find_cuts(struct fg_pprof_stacks *stacks, struct fg_ppro
 		bool dropped;
 		err = is_dropped(stacks, symbols[i].function, &dropped);
 		if (!err && dropped && place->cut_site == FG_NONE)
-			err = fg_emitter_site(stacks->emitter, symbols, i, &place->cut_site);
+			err = add_site(stacks, i, &place->cut_site);
 		if (!err && dropped && place->ends_kept)
-			return fg_emitter_site(stacks->emitter, symbols, i, &place->root_cut_site);
+			return add_site(stacks, i, &place->root_cut_site);
 		place->ends_kept = !dropped;
 	}
 	return err;
@@ -187,8 +201,7 @@ static struct fg_error *learn_place(struct fg_pprof_stacks *stacks, uint32_t ind
 					  .root_cut_site = FG_NONE };
 	struct fg_error *err = read_location(stacks, stacks->pprof->locations.items[index].message);
 	if (!err)
-		err = fg_emitter_site(stacks->emitter, stacks->symbols.items, stacks->symbols.count,
-				      &place->site);
+		err = add_site(stacks, stacks->symbols.count, &place->site);
 	return err || !stacks->drop ? err : find_cuts(stacks, place);
 }
 

@@ -143,7 +143,8 @@ static struct fg_error *push_site(struct fg_xc_values *values, struct fg_symbol 
 {
 	struct fg_buf *text = &values->scratch;
 	if (symbol.function.len) {
-		symbol.function = fg_rust_tidy(symbol.function, text);
+		if (!fg_emitter_opts(values->emitter)->symbols.no_demangle)
+			symbol.function = fg_rust_tidy(symbol.function, text);
 	} else if (symbol.address) {
 		text->len = 0;
 		fg_buf_puts(text, "0x");
