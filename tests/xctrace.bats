@@ -23,8 +23,8 @@ schema() {
 
 @test "threads, processes, cores, times and states are labels, with modules and lines" {
 	exits 0 fg-collapse --labels all --modules --lines --time 0.002,0.004 "$DATA/xctrace.xml"
-	out_is '@metric=cpu;@unit=nanoseconds;@comm=Main Thread;@pid=7;@tid=16;@cpu=2;@time=0.002500;@process=my app;@state=Running;app`main (/src/main.cc:3);app`Box<int>::fill(int&) (/src/box.h:12) 1000000' \
-		'@metric=cpu;@unit=nanoseconds;@comm=io;@pid=7;@tid=17;@time=0.003500;@process=my app;@state=Blocked;app`main (/src/main.cc:3);<a::B as c::D>::run 500'
+	out_is '@metric=cpu;@unit=nanoseconds;@comm=Main Thread;@pid=7;@tid=16;@cpu=2;@time=0.002500;@process_name=my app;@state=Running;app`main (/src/main.cc:3);app`Box<int>::fill(int&) (/src/box.h:12) 1000000' \
+		'@metric=cpu;@unit=nanoseconds;@comm=io;@pid=7;@tid=17;@time=0.003500;@process_name=my app;@state=Blocked;app`main (/src/main.cc:3);<a::B as c::D>::run 500'
 }
 
 @test "an old export has addresses, and the name of its leaf" {

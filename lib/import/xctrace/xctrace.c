@@ -85,8 +85,8 @@ static struct fg_error *add_row(struct reader *reader)
 		.tags = tags,
 	};
 	if (cells[FG_XC_PROCESS].name)
-		tags[sample.tag_count++] =
-			(struct fg_label){ fg_str("process"), texts[cells[FG_XC_PROCESS].name] };
+		tags[sample.tag_count++] = (struct fg_label){ fg_str("process_name"),
+							      texts[cells[FG_XC_PROCESS].name] };
 	if (cells[FG_XC_STATE].name)
 		tags[sample.tag_count++] =
 			(struct fg_label){ fg_str("state"), texts[cells[FG_XC_STATE].name] };
