@@ -14,12 +14,13 @@ static const struct {
 	{ "chrome-trace", fg_import_chrome_trace },
 	{ "cpuprofile", fg_import_cpuprofile },
 	{ "speedscope", fg_import_speedscope },
-	{ "folded", fg_import_folded },		  { "perf-data", fg_import_perf_data },
-	{ "perf-script", fg_import_perf_script }, { "pprof", fg_import_pprof },
-	{ "xctrace", fg_import_xctrace },	  { "bpftrace", fg_import_bpftrace },
-	{ "dtrace", fg_import_dtrace },		  { "gdb", fg_import_gdb },
-	{ "jstack", fg_import_jstack },		  { "macos-sample", fg_import_macos_sample },
-	{ "vsprof", fg_import_vsprof },		  { "vtune", fg_import_vtune },
+	{ "bpftrace", fg_import_bpftrace },
+	{ "dtrace", fg_import_dtrace },
+	{ "gdb", fg_import_gdb },
+	{ "jstack", fg_import_jstack },
+	{ "macos-sample", fg_import_macos_sample },
+	{ "vsprof", fg_import_vsprof },
+	{ "vtune", fg_import_vtune },
 };
 
 fg_importer *fg_importer_for(const char *format)
