@@ -78,6 +78,10 @@ static struct fg_error *set_stack(struct fg_perf_output *output, const struct fg
 			count_nameless(output, place->key.module);
 		output->sites.items[i] = place->site;
 	}
+	if (item->depth && frames[0]->key.module) {
+		frames[0]->key.module->leaves++;
+		frames[0]->key.module->nameless_leaves += !frames[0]->has_symbol;
+	}
 	*sample = (struct fg_sample){
 		.sites = output->sites.items,
 		.site_count = item->depth,

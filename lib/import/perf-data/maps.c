@@ -82,14 +82,27 @@ struct fg_error *fg_perf_maps_add(struct fg_perf_maps **maps, const struct fg_pe
 	return NULL;
 }
 
-const struct fg_perf_mapping *fg_perf_maps_find(const struct fg_perf_maps *maps, uint64_t address)
+bool fg_perf_maps_find(const struct fg_perf_maps *maps, uint64_t address,
+		       struct fg_perf_mapping *found)
 {
-	for (; maps; maps = maps->older) {
-		const struct fg_perf_mapping *found = maps->items;
+	if (found->start <= address && address < found->end)
+		return true;
+	for (uint64_t low = 0, high = UINT64_MAX; maps; maps = maps->older) {
+		const struct fg_perf_mapping *near = maps->items;
 		for (size_t left = maps->count; left > 1; left -= left / 2)
-			found += found[left / 2].start <= address ? left / 2 : 0;
-		if (found->start <= address && address < found->end)
-			return found;
+			near += near[left / 2].start <= address ? left / 2 : 0;
+		if (address < near->start) {
+			high = FG_MIN(high, near->start);
+		} else if (address < near->end) {
+			*found = *near;
+			found->start = FG_MAX(near->start, low);
+			found->end = FG_MIN(near->end, high);
+			return true;
+		} else {
+			low = FG_MAX(low, near->end);
+			if (near + 1 < maps->items + maps->count)
+				high = FG_MIN(high, near[1].start);
+		}
 	}
-	return NULL;
+	return false;
 }

@@ -28,8 +28,10 @@ struct fg_perf_maps {
 struct fg_error *fg_perf_maps_add(struct fg_perf_maps **maps, const struct fg_perf_mapping *mapping,
 				  uint64_t *generations);
 
-/* NULL if nothing is mapped there. */
-const struct fg_perf_mapping *fg_perf_maps_find(const struct fg_perf_maps *maps, uint64_t address);
+/* Sets `*found` to as much of the mapping at `address` as no other hides, unless it holds that
+ * already; so start with a zeroed one for each space. False if nothing is mapped there. */
+bool fg_perf_maps_find(const struct fg_perf_maps *maps, uint64_t address,
+		       struct fg_perf_mapping *found);
 
 /* Both from any thread. */
 struct fg_perf_maps *fg_perf_maps_hold(struct fg_perf_maps *maps);

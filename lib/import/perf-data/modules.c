@@ -44,6 +44,7 @@ struct fg_error *fg_perf_modules_jit(struct fg_perf_modules *modules, int32_t pi
 		.kind = FG_PERF_MODULE_JIT,
 		.name = fg_buf_str(&modules->name),
 		.pid = pid,
+		.timed = jitdump.len || modules->opts->perf_maps.count,
 	};
 	struct fg_binary_spec spec = { .kind = FG_BINARY_JIT, .path = jitdump, .pid = pid };
 	return get(modules, jit, &spec, module);

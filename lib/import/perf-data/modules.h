@@ -21,9 +21,11 @@ struct fg_perf_module {
 	struct fg_binary *binary; /* NULL if nothing can name its code */
 	uint64_t base;		  /* added to an offset, it gives the address that `binary` wants */
 	int32_t pid;		  /* of a JIT */
+	bool timed;		  /* a JIT that may have a jitdump, and so epochs */
 
 	/* How many stacks have a frame here without a symbol, and the number of the last. */
 	uint64_t nameless_stacks, last_stack;
+	uint64_t leaves, nameless_leaves;
 };
 
 /* Set the first three, and zero the rest. */

@@ -5,7 +5,7 @@
 #include <time.h>
 
 enum {
-	NAMELESS_PERCENT_WORTH_A_WARNING = 5,
+	PERCENT_WORTH_A_WARNING = 5,
 	FAULTS_NAMED = 3,
 };
 
@@ -27,18 +27,51 @@ static void state_date(const struct fg_perf_recording *recording, struct fg_sour
 		fg_emitter_fact(emitter, FG_FACT_DATE, fg_str(text));
 }
 
-/* A stripped library is normal, and its nameless callers are in most stacks. What the user can
- * mend is a file that is not there, and one that is stale must always be named. */
+static bool is_frequent(uint64_t count, uint64_t stacks)
+{
+	return count && count * 100 >= stacks * PERCENT_WORTH_A_WARNING;
+}
+
+/* A stripped library is normal, and its nameless callers are in most stacks, so it matters only
+ * where the time is. A file that is not there matters anywhere, and a stale one however rarely. */
 static bool is_worth_explaining(const struct fg_perf_module *module, uint64_t stacks)
 {
+	if (!module->binary)
+		return module->kind == FG_PERF_MODULE_KERNEL &&
+		       is_frequent(module->nameless_stacks, stacks);
 	if (!module->nameless_stacks)
 		return false;
-	bool frequent = module->nameless_stacks * 100 >= stacks * NAMELESS_PERCENT_WORTH_A_WARNING;
-	if (!module->binary)
-		return frequent && module->kind == FG_PERF_MODULE_KERNEL;
-	enum fg_binary_state state = fg_binary_state(module->binary);
-	return state == FG_BINARY_STALE ||
-	       (frequent && state != FG_BINARY_STRIPPED && state != FG_BINARY_FOUND);
+	switch (fg_binary_state(module->binary)) {
+	case FG_BINARY_STALE:
+		return true;
+	case FG_BINARY_FOUND:
+		return false;
+	case FG_BINARY_STRIPPED:
+		return is_frequent(module->nameless_leaves, stacks);
+	default:
+		return is_frequent(module->nameless_stacks, stacks);
+	}
+}
+
+/* A binary that gave names may still have fallen short, as of inlined frames. */
+static struct fg_error *warn_of_shortfalls(const struct fg_perf_modules *modules,
+					   const struct fg_perf_output *output)
+{
+	const struct fg_log *log = fg_emitter_opts(output->emitter)->log;
+	struct fg_buf text = { 0 };
+	for (size_t i = 0; i < modules->count; i++) {
+		const struct fg_perf_module *module = modules->items[i];
+		text.len = 0;
+		if (module->binary && is_frequent(module->leaves, output->stacks) &&
+		    fg_binary_state(module->binary) == FG_BINARY_FOUND &&
+		    fg_binary_explain(module->binary, &text))
+			fg_warn(log, "%s: %.0f%% of samples lack detail: %s", output->name,
+				100 * (double)module->leaves / (double)output->stacks,
+				fg_buf_cstr(&text));
+	}
+	struct fg_error *err = fg_buf_error(&text);
+	fg_buf_release(&text);
+	return err;
 }
 
 static int by_weight(const void *a, const void *b)
@@ -80,8 +113,7 @@ static struct fg_error *explain_modules(const struct fg_perf_modules *modules,
 		text.len = 0;
 		explain(faulty.items[i], output->stacks, &text);
 		if (i + 1 == FAULTS_NAMED && faulty.count > FAULTS_NAMED)
-			fg_buf_printf(&text,
-				      " (and %zu more could not be used, %zu for another build id)",
+			fg_buf_printf(&text, " (and %zu more like it, %zu of them stale)",
 				      faulty.count - FAULTS_NAMED, stale);
 		fg_emitter_explain(output->emitter, faulty.items[i]->name, fg_buf_str(&text));
 	}
@@ -130,5 +162,6 @@ struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 	warn_of_unread(&batcher->order, output->name, fg_emitter_opts(emitter)->log);
 	if (output->wait_event)
 		fg_perf_waits_report(&output->waits, output->name);
-	return explain_modules(batcher->tasks.modules, output);
+	struct fg_error *err = warn_of_shortfalls(batcher->tasks.modules, output);
+	return err ? err : explain_modules(batcher->tasks.modules, output);
 }

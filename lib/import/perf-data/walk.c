@@ -14,14 +14,17 @@ enum {
 struct fg_perf_memo {
 	uint64_t address, stamp;
 	struct fg_perf_place *place;
+	bool timed; /* the place holds only for its epoch */
 };
 
 struct walk {
 	struct fg_perf_walker *walker;
 	const struct fg_perf_fields *sample;
 	const struct fg_perf_context *context;
-	size_t first;  /* in the walker's frames */
-	uint64_t time; /* as a jitdump counts it, or UINT64_MAX */
+	size_t first; /* in the walker's frames */
+	struct fg_perf_mapping unwound_in;
+	const struct fg_perf_module *epoch_module;
+	uint32_t epoch;
 	struct fg_error *err;
 };
 
@@ -32,12 +35,26 @@ static const struct fg_perf_maps *maps_for(const struct walk *walk, unsigned mod
 						 : NULL;
 }
 
-static struct fg_perf_place *find_place(struct walk *walk, unsigned mode, uint64_t address,
-					bool returns)
+static uint32_t epoch_of(struct walk *walk, const struct fg_perf_module *module)
 {
-	const struct fg_perf_mapping *mapping = fg_perf_maps_find(maps_for(walk, mode), address);
-	struct fg_perf_module *module = mapping ? mapping->module : NULL;
-	struct fg_perf_module *dumped = walk->context->dumped_jit;
+	if (module != walk->epoch_module && !walk->err) {
+		const struct fg_perf_fields *sample = walk->sample;
+		const struct perf_event_attr *attr = &sample->event->attr;
+		bool monotonic = attr->use_clockid && attr->clockid == CLOCK_MONOTONIC &&
+				 (sample->has & FG_HAS_TIME);
+		walk->epoch_module = module;
+		walk->err = fg_binary_epoch(module->binary, monotonic ? sample->time : UINT64_MAX,
+					    &walk->epoch);
+	}
+	return walk->epoch;
+}
+
+/* Sets the place of a memo; NULL after an error. */
+static void find_place(struct walk *walk, unsigned mode, bool returns, struct fg_perf_memo *memo)
+{
+	struct fg_perf_mapping mapping = { 0 };
+	fg_perf_maps_find(maps_for(walk, mode), memo->address, &mapping);
+	struct fg_perf_module *module = mapping.module, *dumped = walk->context->dumped_jit;
 	if (module && module->kind == FG_PERF_MODULE_JIT && dumped && dumped->pid == module->pid)
 		module = dumped;
 
@@ -46,17 +63,16 @@ static struct fg_perf_place *find_place(struct walk *walk, unsigned mode, uint64
 		.in_kernel = mode == PERF_RECORD_MISC_KERNEL,
 	};
 	if ((module && module->binary) || walk->walker->keeps_addresses) {
-		key.offset = address + (mapping ? mapping->bias : 0);
+		key.offset = memo->address + mapping.bias;
 		key.returns = returns;
 	}
 	if (module && module->binary)
 		fg_binary_prefetch(module->binary);
-	if (module && module == dumped && !walk->err)
-		walk->err = fg_binary_epoch(module->binary, walk->time, &key.epoch);
-	struct fg_perf_place *place = fg_perf_places_get(walk->walker->places, &key);
-	if (!place && !walk->err)
+	memo->timed = module && module->timed;
+	key.epoch = memo->timed ? epoch_of(walk, module) : 0;
+	memo->place = fg_perf_places_get(walk->walker->places, &key);
+	if (!memo->place && !walk->err)
 		walk->err = fg_error_no_memory();
-	return place;
 }
 
 /* The frames have room. */
@@ -67,14 +83,12 @@ static inline void add_frame(struct walk *walk, unsigned mode, uint64_t address,
 	uint64_t stamp = (maps ? maps->generation << 4 : 0) | mode << 1 | returns;
 	struct fg_perf_memo *memo =
 		&walker->memos[(address ^ stamp << 32) * 0x9e3779b97f4a7c15 >> (64 - MEMO_BITS)];
-	struct fg_perf_place *place = memo->place;
-	if (memo->address != address || memo->stamp != stamp || !place) {
-		place = find_place(walk, mode, address, returns);
-		/* What a jitdump says of an address changes with time. */
-		if (place && !(place->key.module && place->key.module == walk->context->dumped_jit))
-			*memo = (struct fg_perf_memo){ address, stamp, place };
+	if (memo->address != address || memo->stamp != stamp || !memo->place ||
+	    (memo->timed && memo->place->key.epoch != epoch_of(walk, memo->place->key.module))) {
+		*memo = (struct fg_perf_memo){ .address = address, .stamp = stamp };
+		find_place(walk, mode, returns, memo);
 	}
-	walker->frames.items[walker->frames.count++] = place;
+	walker->frames.items[walker->frames.count++] = memo->place;
 }
 
 static bool reserve(struct walk *walk, size_t more)
@@ -132,8 +146,10 @@ static enum fg_truncation add_calls(struct walk *walk)
 
 static bool find_code(void *context, uint64_t address, struct fg_binary **binary, uint64_t *offset)
 {
-	const struct fg_perf_mapping *mapping = fg_perf_maps_find(context, address);
-	if (!mapping || mapping->module->kind == FG_PERF_MODULE_DATA)
+	struct walk *walk = context;
+	struct fg_perf_mapping *mapping = &walk->unwound_in;
+	if (!fg_perf_maps_find(walk->context->user, address, mapping) ||
+	    mapping->module->kind == FG_PERF_MODULE_DATA)
 		return false;
 	*binary = mapping->module->binary;
 	*offset = address + mapping->bias;
@@ -164,7 +180,7 @@ static enum fg_truncation add_unwound(struct walk *walk, struct fg_str arch)
 		.registers = sample->registers.data,
 		.stack = sample->stack,
 		.find = find_code,
-		.context = walk->context->user,
+		.context = walk,
 	};
 	if (sample->register_abi != PERF_SAMPLE_REGS_ABI_64 ||
 	    !choose_arch(arch, snapshot.register_mask, &snapshot.arch))
@@ -229,14 +245,11 @@ struct fg_error *fg_perf_walk(struct fg_perf_walker *walker, const struct fg_per
 			      const struct fg_perf_context *context, struct fg_str arch,
 			      enum fg_truncation *limit)
 {
-	const struct perf_event_attr *attr = &sample->event->attr;
-	bool monotonic = attr->use_clockid && attr->clockid == CLOCK_MONOTONIC;
 	struct walk walk = {
 		.walker = walker,
 		.sample = sample,
 		.context = context,
 		.first = walker->frames.count,
-		.time = monotonic && (sample->has & FG_HAS_TIME) ? sample->time : UINT64_MAX,
 	};
 	if (!walker->memos)
 		walker->memos = calloc(1 << MEMO_BITS, sizeof(*walker->memos));
