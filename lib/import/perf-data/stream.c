@@ -147,7 +147,8 @@ static bool skip_message(struct fg_perf_stream *stream, bool *incomplete)
 	static const char start[] = "[ perf record: ";
 	struct fg_str rest = stream->plain.rest;
 	struct fg_str front = { rest.data, FG_MIN(rest.len, strlen(start)) };
-	if (!stream->pipe_mode || !fg_str_equal(front, (struct fg_str){ start, front.len }))
+	if (!stream->pipe_mode || !rest.len ||
+	    !fg_str_equal(front, (struct fg_str){ start, front.len }))
 		return false;
 	const char *newline = fg_str_find(rest, '\n');
 	*incomplete = !newline;
