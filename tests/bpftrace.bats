@@ -51,7 +51,7 @@ load helpers
 	err_has 'left out the map @n, which has no stacks'
 	err_has 'left out the map @h, which has values that are no counts'
 	as_saved in --kernel
-	head -c -9 in >cut
-	exits 2 fg-collapse cut
-	err_has 'cut: byte '
+	head -c -9 in >short
+	exits 2 fg-collapse short
+	err_has 'short: byte '
 }

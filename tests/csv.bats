@@ -27,10 +27,17 @@ gives_vtune() {
 		$'      g\t1\xc2\xa0200,5s' $'  idle\t2000ms' | gives_vtune
 }
 
+@test "VTune: a note under the table and a cut row are skipped aloud" {
+	{ vtune && lines 'Exported on Friday' '  cut sho'; } | gives_vtune
+	err_has 'stdin:7: not a row of the table'
+	err_has 'stdin:8: a function with no weight'
+}
+
 @test "VTune: what cannot be read for certain is an error that says why" {
 	refused() { exits 2 fg-collapse && err_has "$1"; }
 	lines 'Function Stack;CPU Time:Self' 'Total;0' ' main;1,250' | refused "stdin:3: '1,250' may be a fraction or thousands"
 	vtune | sed 's/^ *//' | refused "stdin:3: 'main' is not indented under Total"
+	vtune | sed 's/^   g/ &/' | refused 'stdin:5: the level rises by more than one'
 	vtune | tr -d '"' | refused 'stdin:4: more cells than the header has'
 	vtune | sed 's/>",/>,/' | refused 'stdin:4: a quote is not closed'
 	vtune | sed 's/1200.5/12%/' | refused 'export values, not percentages'

@@ -14,6 +14,12 @@ count() { printf ' %16s\n' "$1"; }
 	err_is
 }
 
+@test "a stack helper's frames are JIT code, and may hold what was inlined" {
+	{ frames 'shop/Cart.add->shop/Item.price' 'libjvm.so`call+0x1' && count 1; } >in
+	exits 0 fg-collapse --jit in
+	out_is 'libjvm.so`call;shop/Cart.add_[j];shop/Item.price_[i] 1'
+}
+
 @test "an address for a leaf is summed up as unresolved" {
 	{ frames 'app`0x10' 'app`main+0x1' && count 1; } | exits 0 fg-collapse
 	err_has '100% of the weight is in code with no symbol (app 100%)'

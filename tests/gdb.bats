@@ -43,6 +43,12 @@ teardown() {
 	err_has "left out 1 backtrace under no thread's heading"
 }
 
+@test "a backtrace copied from a web page, or rewritten without arguments, is read" {
+	lines 'Thread 5 (LWP 5):' '#0 0x01 in ns::f(int) at a.cc:29:10' '#1 0x02 in _start from /bin/app' |
+		exits 0 fg-collapse --modules --lines
+	out_is 'app`_start;ns::f (a.cc:29:10) 1'
+}
+
 @test "missing frames are reported" {
 	lines 'Thread 1 (LWP 5):' '#0  f () at a.c:1' '#2  0x02 in g ()' '(More stack frames follow...)' >in
 	exits 0 fg-collapse in
@@ -53,7 +59,7 @@ teardown() {
 
 # Starts a program whose two workers and main thread all wait.
 park() {
-	cc -g -O0 -pthread -o parked "$DATA/parked.c"
+	cc -g -O0 -pthread -D_GNU_SOURCE -o parked "$DATA/parked.c"
 	./parked >ready 3>&- &
 	parked=$!
 	eventually test -s ready

@@ -49,6 +49,12 @@ dump() {
 	err_has 'in:5: a stack trace outside any thread'
 }
 
+@test "a dump whose threads have no frames is empty, but other text is an error" {
+	lines 'Full thread dump OpenJDK:' '"VM Thread" os_prio=0 tid=0x1 nid=0x2 runnable' | exits 1 fg-collapse
+	lines 'Dear diary' | exits 2 fg-collapse --format jstack
+	err_has 'stdin: no stack in this text'
+}
+
 @test "the forms of ThreadMXBean and jcmd, and a mounted virtual thread" {
 	lines '"a" Id=7 BLOCKED on x.Y@1 owned by "b" Id=8' $'\tat app//x.Y.z(Y.java:1)' '' \
 		'#9 "c"' '      java.base/java.lang.Thread.run(Thread.java:2)' '' \

@@ -35,6 +35,8 @@ report() {
 @test "counts that do not add up are an error, and a cut report a warning" {
 	report | sed 's/ 3 ???/ 5 ???/' | exits 2 fg-collapse
 	err_has 'stdin:10: the callees have more samples than their caller'
+	report | sed '/View/d' | exits 0 fg-collapse
+	err_has 'stdin:8: rows are missing before this one'
 	report | head -7 | exits 0 fg-collapse
 	err_has 'the report ends within its call graph'
 }

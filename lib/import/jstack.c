@@ -79,6 +79,7 @@ static struct fg_error *open_thread(struct reading *reading, struct fg_str line)
 	if (err || open == close)
 		return err;
 	reading->place = fg_str_is(details, ":") ? IN_OTHER_TRACE : IN_THREAD;
+	reading->text.good_lines++;
 	reading->state = find_state(details);
 	reading->thread.has &= ~FG_HAS_TID;
 	if (find_tid(open == line.data ? details : fg_span(line.data, open), &reading->thread.tid))

@@ -3,6 +3,10 @@
 #include "import/table.h"
 #include "import/text-reader.h"
 
+enum {
+	INDENT = 2,
+};
+
 struct row {
 	size_t column;
 	uint64_t unclaimed; /* its count, less those of its callees so far */
@@ -79,12 +83,17 @@ static struct fg_error *take_row(struct reading *reading, struct row row, struct
 		return err;
 	bool is_thread = !reading->path.count;
 	if (!is_thread) {
-		uint64_t *room = &reading->path.items[reading->path.count - 1].unclaimed;
-		if (row.unclaimed > *room)
+		struct row *caller = &reading->path.items[reading->path.count - 1];
+		if (row.unclaimed > caller->unclaimed)
 			return fg_text_reader_place(
 				&reading->text,
 				fg_error_new("the callees have more samples than their caller"));
-		*room -= row.unclaimed;
+		caller->unclaimed -= row.unclaimed;
+		if (row.column > caller->column + INDENT)
+			err = fg_text_reader_skip(&reading->text,
+						  "rows are missing before this one");
+		if (err)
+			return err;
 	}
 	if (!FG_PUSH(&reading->path, row))
 		return fg_error_no_memory();

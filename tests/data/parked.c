@@ -1,5 +1,4 @@
 /* Three threads that wait in park(), so that a debugger finds them in known places. */
-#define _GNU_SOURCE
 #include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>

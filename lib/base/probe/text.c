@@ -66,7 +66,10 @@ static bool is_gdb_line(struct fg_str line, struct fg_str after)
 	line = fg_str_trim(line);
 	if (fg_str_starts(line, "[New Thread ") || fg_str_starts(line, "[New LWP "))
 		return fg_str_ends(line, "]");
-	return fg_str_starts(line, "#0  ") && !fg_probe_ends_in_number(line);
+	/* A web page makes one blank of the two. */
+	return (fg_str_starts(line, "#0  ") || fg_str_starts(line, "#0 0x") ||
+		(fg_str_starts(line, "#0 ") && fg_str_search(line, ") at "))) &&
+	       !fg_probe_ends_in_number(line);
 }
 
 static bool is_jstack_line(struct fg_str line, struct fg_str after)
@@ -84,6 +87,8 @@ static bool is_jstack_line(struct fg_str line, struct fg_str after)
 
 static bool is_macos_sample_line(struct fg_str line, struct fg_str after)
 {
+	if (fg_str_starts(line, "Analysis of sampling ") && fg_str_search(line, " (pid "))
+		return !fg_probe_ends_in_number(line);
 	struct fg_str next = fg_str_is(line, "Call graph:") ? next_text(after) : fg_str("");
 	return next.len && fg_is_digit(next.data[0]);
 }

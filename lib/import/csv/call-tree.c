@@ -176,7 +176,10 @@ static struct fg_error *climb(struct reading *reading, uint64_t depth, struct fg
 {
 	size_t count = reading->depths.count;
 	const uint64_t *depths = reading->depths.items;
-	if (count && reading->level != ABSENT && depth > depths[count - 1] + 1)
+	uint64_t step = reading->level != ABSENT ? 1
+			: count > 1		 ? depths[1] - depths[0]
+						 : UINT64_MAX;
+	if (count && depth > depths[count - 1] && depth - depths[count - 1] > step)
 		return fg_error_new("the level rises by more than one: rows are missing or sorted");
 	if (count && reading->level == ABSENT && depth <= depths[0] && reading->under_total)
 		return fg_error_new("'%.*s' is not indented under Total: the blanks that make the "
@@ -240,6 +243,8 @@ static struct fg_error *take_row(struct reading *reading, struct fg_str line)
 	if (reading->level != ABSENT && !fg_str_to_u64(level, 10, &depth))
 		return fail(reading, fg_error_new("'%.*s' is no level", FG_SHOW(level)));
 	err = enter(reading, depth);
+	if (!err && row->cells.count == 1)
+		return fg_text_reader_skip(&reading->text, "a function with no weight");
 	return err ? err : emit_weights(reading);
 }
 

@@ -23,7 +23,7 @@ static struct fg_error *new_site(struct reading *reading, struct fg_str line, bo
 		name = fg_span(name.data, plus);
 	symbol.named_by_address = fg_str_starts(name, "0x");
 	/* Only a runtime's stack helper names code that is in no module. */
-	symbol.jit = !symbol.module.len && !symbol.named_by_address;
+	symbol.jit = symbol.from_jit_map = !symbol.module.len && !symbol.named_by_address;
 	symbol.function = fg_rust_tidy(name, &reading->name);
 	return reading->name.failed ? fg_error_no_memory()
 				    : fg_emitter_site(reading->text.emitter, &symbol, 1, site);

@@ -14,38 +14,52 @@ static bool starts_arguments(struct fg_str text)
 	return len && len < text.len && text.data[len] == '=';
 }
 
-/* The arguments may hold any text, so the place is found from the right. */
-static void parse_place(struct fg_str text, struct fg_symbol *symbol)
+static bool take_place(struct fg_str text, struct fg_symbol *symbol)
 {
-	for (struct fg_str before = text; !fg_str_ends(text, ")");) {
-		const char *close = fg_str_find_last(before, ')');
-		if (!close)
+	if (fg_str_drop_prefix(&text, " at "))
+		return fg_position_parse(text, symbol);
+	if (!fg_str_drop_prefix(&text, " from "))
+		return false;
+	symbol->module = text;
+	return true;
+}
+
+/* The arguments may hold any text, so the place is found from the right. */
+static void find_place(struct fg_str text, struct fg_symbol *symbol)
+{
+	struct fg_str before = fg_str_ends(text, ")") ? (struct fg_str){ 0 } : text;
+	for (const char *close; (close = fg_str_find_last(before, ')'));) {
+		struct fg_str place = fg_span(close + 1, fg_str_end(text));
+		if (take_place(place, symbol) || fg_str_starts(place, " at "))
 			return;
-		struct fg_str place = fg_span(close, fg_str_end(text));
-		if (fg_str_drop_prefix(&place, ") at ")) {
-			fg_position_parse(place, symbol);
-			return;
-		}
-		if (fg_str_drop_prefix(&place, ") from ")) {
-			symbol->module = place;
-			return;
-		}
 		before = fg_span(text.data, close);
 	}
 }
 
-/* FUNCTION (ARGUMENTS)[ at FILE:LINE| from MODULE] */
-static void parse_gdb(struct fg_str text, struct fg_symbol *symbol)
+static const char *find_arguments(struct fg_str text)
 {
-	symbol->function = text;
 	for (const char *open; (open = fg_str_search(text, " ("));) {
 		text = fg_span(open + 2, fg_str_end(text));
-		if (starts_arguments(text)) {
-			symbol->function = fg_span(symbol->function.data, open);
-			parse_place(text, symbol);
-			break;
-		}
+		if (starts_arguments(text))
+			return open;
 	}
+	return NULL;
+}
+
+/* FUNCTION (ARGUMENTS)[ at FILE:LINE| from MODULE]. Tools that imitate gdb leave the arguments out.
+ */
+static void parse_gdb(struct fg_str text, struct fg_symbol *symbol)
+{
+	const char *end = find_arguments(text);
+	if (end) {
+		find_place(fg_span(end, fg_str_end(text)), symbol);
+	} else {
+		end = fg_str_search(text, " at ");
+		end = end ? end : fg_str_search(text, " from ");
+		if (end)
+			take_place(fg_span(end, fg_str_end(text)), symbol);
+	}
+	symbol->function = end ? fg_span(text.data, end) : text;
 	if (fg_str_is(symbol->function, "??"))
 		symbol->function.len = 0;
 }
