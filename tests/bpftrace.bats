@@ -1,3 +1,4 @@
+# shellcheck disable=SC2016 # a backtick follows a module
 load helpers
 
 @test "the kernel's stack goes on top and is marked, in either order of the keys" {

@@ -1,3 +1,4 @@
+# shellcheck disable=SC2016 # a backtick follows a module
 load helpers
 
 # Real files of other people's. FG_CORPUS names a folder with a MANIFEST.tsv, whose columns 1, 2

@@ -1,3 +1,4 @@
+# shellcheck disable=SC2016 # a backtick follows a module
 load helpers
 
 teardown() {
