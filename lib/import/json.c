@@ -22,7 +22,8 @@ struct fg_json {
 	struct fg_error *err;
 
 	const struct fg_json_rule *rule; /* the first that may apply to the next value, or NULL */
-	struct fg_buf key;
+	struct fg_str key;		 /* of that value, if it is a member */
+	struct fg_buf key_copy;		 /* for a rule that takes any key */
 	size_t depth;
 	struct level levels[FG_JSON_MAX_DEPTH + 1]; /* the first holds the document */
 };
@@ -46,11 +47,20 @@ static int proceed_unless(struct fg_json *json, struct fg_error *err)
 	return !err;
 }
 
-static const struct fg_json_rule *find_key(const struct fg_json_rule *rule, struct fg_str key)
+/* Keys are short and most differ at once, so this beats strlen and memcmp. */
+static inline bool is_key(const char *name, struct fg_str key)
+{
+	size_t same = 0;
+	while (same < key.len && name[same] && name[same] == key.data[same])
+		same++;
+	return same == key.len && !name[same];
+}
+
+static inline const struct fg_json_rule *find_key(const struct fg_json_rule *rule,
+						  struct fg_str key)
 {
 	for (; rule->types; rule++)
-		if (!rule->key ||
-		    (key.len && rule->key[0] == key.data[0] && fg_str_is(key, rule->key)))
+		if (!rule->key || is_key(rule->key, key))
 			return rule;
 	return NULL;
 }
@@ -65,20 +75,12 @@ static const char *type_name(unsigned types)
 					 : "null";
 }
 
-static struct fg_str current_key(const struct fg_json *json)
-{
-	if (!json->levels[json->depth].is_object)
-		return (struct fg_str){ 0 };
-	return json->rule->key ? fg_str(json->rule->key) : fg_buf_str(&json->key);
-}
-
 static struct fg_error *mismatch(const struct fg_json *json, const char *found,
 				 const char *expected)
 {
 	const struct level *level = &json->levels[json->depth];
 	if (level->is_object)
-		return fg_error_new("'%.*s' is %s, not %s", FG_SHOW(current_key(json)), found,
-				    expected);
+		return fg_error_new("'%.*s' is %s, not %s", FG_SHOW(json->key), found, expected);
 	if (level->rule && level->rule->key)
 		return fg_error_new("an item of '%s' is %s, not %s", level->rule->key, found,
 				    expected);
@@ -95,7 +97,7 @@ static inline int deliver(struct fg_json *json, unsigned type, struct fg_str tex
 	const struct fg_json_rule *rule = json->rule;
 	if (!rule)
 		return true;
-	struct fg_str key = current_key(json);
+	struct fg_str key = json->key;
 	while (rule && !(rule->types & type))
 		rule = find_key(rule + 1, key);
 	if (!rule)
@@ -146,11 +148,22 @@ static int on_key(void *context, const unsigned char *text, size_t len)
 	struct fg_str key = { (const char *)text, len };
 	const struct fg_json_rule *rules = rules_inside(json);
 	json->rule = rules ? find_key(rules, key) : NULL;
-	if (!json->rule || json->rule->key)
+	if (!json->rule)
 		return true;
+	json->key = (struct fg_str){ json->rule->key, len };
+	if (json->rule->key)
+		return true;
+	json->key_copy.len = 0;
+	fg_buf_add(&json->key_copy, key);
+	json->key = fg_buf_str(&json->key_copy);
+	return proceed_unless(json, fg_buf_error(&json->key_copy));
+}
+
+/* Makes ready for the next item, if this level is an array. */
+static void expect_item(struct fg_json *json)
+{
+	json->rule = rules_inside(json);
 	json->key.len = 0;
-	fg_buf_add(&json->key, key);
-	return proceed_unless(json, fg_buf_error(&json->key));
 }
 
 static int on_start(struct fg_json *json, unsigned type)
@@ -162,7 +175,7 @@ static int on_start(struct fg_json *json, unsigned type)
 	if (!deliver(json, type, (struct fg_str){ 0 }, &level.rule))
 		return false;
 	json->levels[++json->depth] = level;
-	json->rule = rules_inside(json);
+	expect_item(json);
 	return true;
 }
 
@@ -180,7 +193,7 @@ static int on_end(void *context)
 {
 	struct fg_json *json = context;
 	const struct fg_json_rule *rule = json->levels[json->depth--].rule;
-	json->rule = rules_inside(json);
+	expect_item(json);
 	return !rule || !rule->tag || !json->grammar->end ||
 	       proceed_unless(json, json->grammar->end(json->context, rule->tag));
 }
@@ -284,7 +297,7 @@ struct fg_error *fg_json_read(struct fg_source *source, const struct fg_json_gra
 	struct fg_error *err = start_and_parse(json);
 	if (json->parser)
 		yajl_free(json->parser);
-	fg_buf_release(&json->key);
+	fg_buf_release(&json->key_copy);
 	free(json);
 	return err;
 }

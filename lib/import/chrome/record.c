@@ -86,7 +86,7 @@ const struct fg_json_rule fg_trace_rules[] = {
 	{ 0 },
 };
 
-static struct fg_error *set(struct fg_trace_record *record, int tag, const char *key,
+static struct fg_error *set(struct fg_trace_record *record, int tag, struct fg_str key,
 			    struct fg_str text)
 {
 	record->members[tag - FG_TRACE_PHASE] =
@@ -101,20 +101,20 @@ struct fg_error *fg_trace_record_start(struct fg_trace_record *record,
 	*record =
 		(struct fg_trace_record){ .byte = fg_json_byte(value->json), .text = record->text };
 	record->text.len = 0;
-	return set(record, FG_TRACE_ID, NULL, value->key);
+	return set(record, FG_TRACE_ID, fg_str("id"), value->key);
 }
 
 struct fg_error *fg_trace_record_set(struct fg_trace_record *record,
 				     const struct fg_json_value *value)
 {
 	/* The key is kept for messages about numbers, where it is a rule's own and so lasts. */
-	return set(record, value->tag, value->key.data, value->text);
+	return set(record, value->tag, value->key, value->text);
 }
 
 static bool get(const struct fg_trace_record *record, int tag, struct fg_json_value *value)
 {
 	*value = (struct fg_json_value){
-		.key = fg_str(record->members[tag - FG_TRACE_PHASE].key),
+		.key = record->members[tag - FG_TRACE_PHASE].key,
 		.text = fg_trace_text(record, tag),
 	};
 	return value->text.len;

@@ -38,7 +38,7 @@ struct fg_trace_record {
 	uint64_t byte;
 	struct fg_buf text;
 	struct fg_trace_member {
-		const char *key;
+		struct fg_str key;
 		size_t start, len; /* in `text` */
 	} members[FG_TRACE_TAG_END - FG_TRACE_PHASE];
 };
