@@ -73,19 +73,30 @@ void fg_backlog_sort_by_time(struct fg_backlog *backlog)
 		      sizeof(*backlog->samples.items), by_time);
 }
 
-static struct fg_error *emit_sample(struct fg_backlog *backlog, const struct fg_held_sample *held,
-				    struct fg_sample *sample, struct fg_ids *sites)
+struct emission {
+	struct fg_backlog *backlog;
+	fg_origin_describer *describe;
+	void *context;
+	struct fg_ids sites;
+};
+
+static struct fg_error *emit_sample(struct emission *emission, size_t index)
 {
-	struct fg_error *err = fg_call_tree_stack(&backlog->tree, held->node, sites);
-	sample->weight = held->weight;
-	sample->count = held->count;
-	sample->sites = sites->items;
-	sample->site_count = sites->count;
-	sample->leaf_first = true;
-	sample->time = held->time;
-	sample->has |= held->time == FG_NO_TIME ? 0 : FG_HAS_TIME;
+	const struct fg_backlog *backlog = emission->backlog;
+	const struct fg_held_sample *held = &backlog->samples.items[index];
+	struct fg_error *err = fg_call_tree_stack(&backlog->tree, held->node, &emission->sites);
+	struct fg_sample sample = {
+		.weight = held->weight,
+		.count = held->count,
+		.sites = emission->sites.items,
+		.site_count = emission->sites.count,
+		.leaf_first = true,
+		.time = held->time,
+	};
+	emission->describe(emission->context, held->origin, &sample);
+	sample.has |= held->time == FG_NO_TIME ? 0 : FG_HAS_TIME;
 	if (!err)
-		err = fg_emitter_add(backlog->emitter, sample);
+		err = fg_emitter_add(backlog->emitter, &sample);
 	if (!err)
 		return NULL;
 	uint64_t byte = held->node == FG_NONE ? 0 : backlog->tree.nodes.items[held->node].byte;
@@ -93,17 +104,28 @@ static struct fg_error *emit_sample(struct fg_backlog *backlog, const struct fg_
 		    : fg_error_at(err, "%s", fg_source_name(backlog->source));
 }
 
+static struct fg_error *emit_sums(struct emission *emission, const struct fg_ids *slots)
+{
+	struct fg_error *err = NULL;
+	for (size_t i = 0; !err && i < slots->count; i++)
+		if (slots->items[i])
+			err = emit_sample(emission, slots->items[i] - 1);
+	return err;
+}
+
 struct fg_error *fg_backlog_emit(struct fg_backlog *backlog, fg_origin_describer *describe,
 				 void *context)
 {
-	struct fg_ids sites = { 0 };
+	struct emission emission = { .backlog = backlog, .describe = describe, .context = context };
 	struct fg_error *err = fg_call_tree_check(&backlog->tree, backlog->source);
-	for (size_t i = 0; !err && i < backlog->samples.count; i++) {
-		struct fg_sample sample = { 0 };
-		describe(context, backlog->samples.items[i].origin, &sample);
-		err = emit_sample(backlog, &backlog->samples.items[i], &sample, &sites);
-	}
-	free(sites.items);
+	for (size_t i = 0; !err && backlog->keeps_each && i < backlog->samples.count; i++)
+		err = emit_sample(&emission, i);
+	/* Sums go in the order of the nodes, where neighbours share callers that are in cache. */
+	if (!err)
+		err = emit_sums(&emission, &backlog->by_node);
+	if (!err)
+		err = emit_sums(&emission, &backlog->by_pair);
+	free(emission.sites.items);
 	return err;
 }
 

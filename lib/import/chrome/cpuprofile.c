@@ -17,7 +17,8 @@ static struct fg_error *on_value(void *context, const struct fg_json_value *valu
 
 static struct fg_error *on_end(void *piece, int tag)
 {
-	return fg_v8_end(piece, tag);
+	/* Before the samples mention them, so that the tree keeps them in the file's order. */
+	return tag == FG_V8_NODES ? fg_v8_commit_nodes(piece, 0) : fg_v8_end(piece, tag);
 }
 
 static void describe(void *metric, uint32_t origin, struct fg_sample *sample)

@@ -233,9 +233,10 @@ struct fg_error *fg_v8_commit_nodes(struct fg_v8_piece *piece, uint32_t scope)
 	struct fg_call_tree *tree = &piece->backlog->tree;
 	struct fg_error *err = NULL;
 	uint64_t byte = 0;
-	for (size_t i = 0; !err && i < piece->nodes.count; i++) {
-		byte = piece->nodes.items[i].byte;
-		err = commit_node(piece, scope, &piece->nodes.items[i]);
+	for (; !err && piece->committed < piece->nodes.count; piece->committed++) {
+		struct fg_v8_node *node = &piece->nodes.items[piece->committed];
+		byte = node->byte;
+		err = commit_node(piece, scope, node);
 	}
 	for (size_t i = 0; !err && i < piece->children.count; i++) {
 		const struct fg_v8_child *edge = &piece->children.items[i];
@@ -246,6 +247,7 @@ struct fg_error *fg_v8_commit_nodes(struct fg_v8_piece *piece, uint32_t scope)
 			err = fg_call_tree_link(tree, child,
 						piece->nodes.items[edge->parent].in_tree);
 	}
+	piece->children.count = 0;
 	return err ? fg_error_placed(fg_json_error_at(err, piece->backlog->source, byte)) : NULL;
 }
 
@@ -273,6 +275,7 @@ struct fg_error *fg_v8_commit_whole(struct fg_v8_piece *piece, uint32_t scope, u
 void fg_v8_clear(struct fg_v8_piece *piece)
 {
 	piece->nodes.count = piece->children.count = piece->samples.count = piece->times.count = 0;
+	piece->committed = 0;
 	piece->start = 0;
 	piece->has_nodes = piece->has_samples = piece->nested = false;
 }

@@ -56,6 +56,7 @@ struct fg_v8_piece {
 	FG_ARRAY(struct fg_v8_child) children;
 	FG_ARRAY(struct fg_v8_mention) samples;
 	FG_ARRAY(fg_json_decimal) times;
+	size_t committed; /* of the nodes */
 	uint32_t open_node;
 	fg_json_decimal start;
 	bool has_nodes, has_samples, nested, absolute_times;
@@ -69,7 +70,7 @@ struct fg_error *fg_v8_end(struct fg_v8_piece *piece, int tag);
 struct fg_error *fg_v8_commit_samples(struct fg_v8_piece *piece, uint32_t scope, uint32_t origin,
 				      fg_json_decimal *clock);
 
-/* Adds the nodes to the backlog's tree. Errors are placed. */
+/* Adds the nodes so far to the backlog's tree. Errors are placed. */
 struct fg_error *fg_v8_commit_nodes(struct fg_v8_piece *piece, uint32_t scope);
 
 /* Both, for a piece that is a whole profile. If it lists no samples, its hit counts stand in. */
