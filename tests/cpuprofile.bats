@@ -71,6 +71,19 @@ refused() {
 	refused '{"nodes":[{"id":1}],"samples":[1,1' 'byte 34: the JSON is cut short'
 }
 
+@test "a stack may have 100,000 frames below the root, and no more" {
+	chain() {
+		echo "{\"samples\":[$1],\"nodes\":[{\"id\":0,\"functionName\":\"(root)\"}"
+		seq "$1" | awk '{ print ",{\"id\":" $1 ",\"parent\":" $1 - 1 "}" } END { print "]}" }'
+	}
+	chain 100000 >in
+	exits 0 fg-collapse in
+	(($(tr ';' '\n' <out | wc -l) == 100000))
+	chain 100001 >in
+	exits 2 fg-collapse in
+	err_has 'the stack is over the limit of 100,000 frames'
+}
+
 @test "a profile of node --cpu-prof gives the stacks that its own tree has" {
 	cat >busy.js <<'EOF'
 function inner(n) { let sum = 0; for (let i = 0; i < n; i++) sum += Math.sqrt(i); return sum; }

@@ -3,15 +3,17 @@
 #include <inttypes.h>
 
 #include "import/json.h"
+#include "stack/stack.h"
 
 enum {
 	SMALL_IDS = 1 << 22,
 };
 
-enum check {
+/* A node's level. */
+enum {
 	UNCHECKED,
 	ON_PATH,
-	SOUND,
+	SOUND, /* plus its depth */
 };
 
 #define SCOPE_OF_PATHS FG_NONE
@@ -108,31 +110,39 @@ struct fg_error *fg_call_tree_descend(struct fg_call_tree *tree, uint32_t parent
 	return err;
 }
 
-/* Climbs from `node` to a root or to what is known to be sound, so each node is passed twice at
- * most. Returns a node on a cycle, or FG_NONE. */
-static uint32_t find_cycle(struct fg_call_node *nodes, uint32_t node)
+/* Climbs from `*node` to a root or to what is known to be sound, so each node is passed twice at
+ * most. Leaves `*node` at the fault. */
+static struct fg_error *check_ancestors(struct fg_call_tree *tree, uint32_t *node)
 {
-	uint32_t top = node;
-	for (; top != FG_NONE && nodes[top].check == UNCHECKED; top = nodes[top].parent)
-		nodes[top].check = ON_PATH;
-	if (top != FG_NONE && nodes[top].check == ON_PATH)
-		return top;
-	for (; node != top; node = nodes[node].parent)
-		nodes[node].check = SOUND;
-	return FG_NONE;
+	struct fg_call_node *nodes = tree->nodes.items;
+	uint32_t top = *node, level = 0;
+	for (; top != FG_NONE && nodes[top].level == UNCHECKED; top = nodes[top].parent) {
+		nodes[top].level = ON_PATH;
+		level += !nodes[top].is_scaffold;
+	}
+	if (top != FG_NONE && nodes[top].level == ON_PATH) {
+		*node = top;
+		return fault(tree, top, "is its own ancestor");
+	}
+	level += top == FG_NONE ? SOUND : nodes[top].level;
+	if (level > SOUND + FG_MAX_DEPTH)
+		return fg_stack_too_deep();
+	for (uint32_t below = *node; below != top; below = nodes[below].parent) {
+		nodes[below].level = level;
+		level -= !nodes[below].is_scaffold;
+	}
+	return NULL;
 }
 
 struct fg_error *fg_call_tree_check(struct fg_call_tree *tree, const struct fg_source *source)
 {
-	struct fg_call_node *nodes = tree->nodes.items;
-	for (uint32_t node = 0; node < tree->nodes.count; node++) {
-		if (nodes[node].site == FG_NONE)
-			return fg_json_error_at(fault(tree, node, "is used but never defined"),
-						source, nodes[node].byte);
-		uint32_t looped = find_cycle(nodes, node);
-		if (looped != FG_NONE)
-			return fg_json_error_at(fault(tree, looped, "is its own ancestor"), source,
-						nodes[looped].byte);
+	for (uint32_t i = 0; i < tree->nodes.count; i++) {
+		uint32_t node = i;
+		struct fg_error *err = tree->nodes.items[node].site == FG_NONE
+					       ? fault(tree, node, "is used but never defined")
+					       : check_ancestors(tree, &node);
+		if (err)
+			return fg_json_error_at(err, source, tree->nodes.items[node].byte);
 	}
 	return NULL;
 }

@@ -10,10 +10,10 @@ struct fg_call_node {
 	int64_t id; /* the file's; for an id that is text, the complement of its place in `texts` */
 	uint64_t byte; /* of its definition, or else of its first mention */
 	uint32_t scope;
-	uint32_t parent;  /* FG_NONE at a root */
-	uint32_t site;	  /* FG_NONE until it is defined */
-	bool is_scaffold; /* no function, so it is shown only as a leaf */
-	uint8_t check;
+	uint32_t parent;	  /* FG_NONE at a root */
+	uint32_t site;		  /* FG_NONE until it is defined */
+	uint32_t is_scaffold : 1; /* no function, so it is shown only as a leaf */
+	uint32_t level : 31;	  /* the check's own */
 };
 
 /* Ready for use when zeroed. */
@@ -43,7 +43,7 @@ struct fg_error *fg_call_tree_link(struct fg_call_tree *tree, uint32_t node, uin
 struct fg_error *fg_call_tree_descend(struct fg_call_tree *tree, uint32_t parent, uint32_t site,
 				      uint64_t byte, uint32_t *node);
 
-/* Fails if a node was never defined or is its own ancestor. */
+/* Fails if a node was never defined, is its own ancestor or lies too deep. */
 struct fg_error *fg_call_tree_check(struct fg_call_tree *tree, const struct fg_source *source);
 
 /* Sets `sites` to the stack of `node` in a checked tree, leaf first. */
