@@ -58,7 +58,7 @@ EOF
 	sampled_trace
 	exits 0 fg-collapse --labels all --modules in
 	local ids='@metric=cycles;@comm=Main: thread;@pid=7;@tid=8;@cpu=1'
-	local rest='@process=Renderer;@thread_name=Main: thread;Chrome`main;Skia`draw(int)'
+	local rest='@process_name=Renderer;@thread_name=Main: thread;Chrome`main;Skia`draw(int)'
 	out_is "$ids;@time=0.001000;$rest 0.2" "$ids;@time=0.002000;$rest 0.1" \
 		'@metric=cycles;@comm=own;@tid=9;@time=0.003000;Chrome`main 9007199254740993'
 }
@@ -139,8 +139,8 @@ EOF
 
 @test "ids that are names become names" {
 	events '"ph":"X","pid":"GPU","tid":"stream 7","name":"k","ts":0,"dur":1'
-	exits 0 fg-collapse --labels comm,process in
-	out_is '@comm=stream 7;@process=GPU;k 1'
+	exits 0 fg-collapse --labels comm,process_name in
+	out_is '@comm=stream 7;@process_name=GPU;k 1'
 }
 
 @test "a bare array may stop after an event or a comma, but not inside an event" {

@@ -94,7 +94,7 @@ void fg_trace_thread_describe(struct fg_trace_threads *threads, uint32_t thread,
 
 	struct fg_label *tag = threads->tags;
 	if (process_name.len)
-		*tag++ = (struct fg_label){ fg_str("process"), process_name };
+		*tag++ = (struct fg_label){ fg_str("process_name"), process_name };
 	if (thread_name.len)
 		*tag++ = (struct fg_label){ fg_str("thread_name"), thread_name };
 	sample->tags = threads->tags;
