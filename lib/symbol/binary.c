@@ -33,7 +33,8 @@ static struct fg_error *load_kernel(struct fg_binary *binary)
 	if (opts->vmlinux) {
 		fg_buf_puts(&trouble->text, trouble->text.len ? "; " : "");
 		fg_buf_add(&trouble->text, fg_buf_str(&of_vmlinux.text));
-		trouble->state = FG_BINARY_STALE;
+		if (trouble->state != FG_BINARY_FOUND)
+			trouble->state = of_vmlinux.state;
 	}
 	fg_buf_release(&of_vmlinux.text);
 	return err;

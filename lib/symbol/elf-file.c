@@ -31,7 +31,8 @@ static bool is_whole(Elf *elf)
 static Elf *open_descriptor(int fd)
 {
 	Elf *elf = dwelf_elf_begin(fd);
-	bool usable = elf && is_whole(elf) && elf_cntl(elf, ELF_C_FDREAD) == 0;
+	bool usable = elf && is_whole(elf) && elf_rawfile(elf, NULL);
+	elf_cntl(elf, ELF_C_FDDONE); /* all of it is mapped or read by now */
 	close(fd);
 	if (usable)
 		return elf;

@@ -103,7 +103,9 @@ static bool lacks_image(const struct search *search)
 static void try_paths(struct search *search)
 {
 	const char *path;
-	while ((lacks_image(search) || lacks_debug_file(search)) &&
+	/* Even if no DWARF is wanted, a debug file may hold the rules to unwind by. */
+	while ((lacks_image(search) || !has(search, FG_ROLE_SYMBOLS) ||
+		!has(search, FG_ROLE_DEBUG)) &&
 	       (path = fg_paths_next(&search->paths)))
 		examine(search, path);
 }
@@ -207,7 +209,9 @@ static void conclude(struct search *search)
 		fg_buf_printf(&trouble->text, ": give the recorded file with %s",
 			      search->spec->kind == FG_BINARY_KERNEL ? "--vmlinux" : "--symfs");
 	} else if (!named) {
-		trouble->state = FG_BINARY_STRIPPED;
+		if (!trouble->text.len)
+			trouble->state =
+				search->network_error ? FG_BINARY_MISSING : FG_BINARY_STRIPPED;
 		fg_buf_printf(&trouble->text,
 			      "%s%.*s is stripped: install its debug file, or use --symfs%s",
 			      trouble->text.len ? "; " : "", FG_SHOW(search->path),
@@ -218,6 +222,10 @@ static void conclude(struct search *search)
 			   "sections in zstd: convert them with objcopy "
 			   "--compress-debug-sections=zlib",
 			   FG_SHOW(search->path));
+	} else if (lacks_debug_file(search) && trouble->text.len) {
+		trouble->state = FG_BINARY_FOUND;
+		fg_buf_puts(&trouble->text,
+			    ": for inlined frames and lines, give the right one with --symfs");
 	} else {
 		fg_trouble_clear(trouble);
 	}
@@ -245,6 +253,8 @@ struct fg_error *fg_search(const struct fg_symbol_opts *opts, const struct fg_bi
 	else
 		add_images(&search);
 	try_paths(&search);
+	if (search.found)
+		fg_trouble_clear(trouble);
 	add_debug_files(&search);
 	try_paths(&search);
 	if (lacks_debug_file(&search))

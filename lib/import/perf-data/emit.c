@@ -59,6 +59,12 @@ static void count_nameless(struct fg_perf_output *output, struct fg_perf_module 
 	}
 }
 
+static void count_guess(struct fg_perf_output *output, struct fg_perf_module *module)
+{
+	module->guessed_stacks += module->last_guess != output->stacks;
+	module->last_guess = output->stacks;
+}
+
 /* Sets what a sample has from its stack, and resets the rest. */
 static struct fg_error *set_stack(struct fg_perf_output *output, const struct fg_perf_item *item,
 				  struct fg_perf_place *const *frames, struct fg_sample *sample)
@@ -76,6 +82,8 @@ static struct fg_error *set_stack(struct fg_perf_output *output, const struct fg
 		}
 		if (!place->has_symbol)
 			count_nameless(output, place->key.module);
+		if (place->is_guess)
+			count_guess(output, place->key.module);
 		output->sites.items[i] = place->site;
 	}
 	if (item->depth && frames[0]->key.module) {

@@ -25,6 +25,7 @@ struct fg_perf_module {
 
 	/* How many stacks have a frame here without a symbol, and the number of the last. */
 	uint64_t nameless_stacks, last_stack;
+	uint64_t guessed_stacks, last_guess; /* the same for names that are guesses */
 	uint64_t leaves, nameless_leaves;
 };
 

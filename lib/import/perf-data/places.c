@@ -75,6 +75,7 @@ struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_pe
 	}
 	place->has_site = true;
 	place->has_symbol = symbols[0].function.len;
+	place->is_guess = locations->count && locations->items[0].guessed;
 	place->is_entry = fg_is_thread_entry(symbols[0].function);
 	return fg_emitter_site(emitter, symbols, count, &place->site);
 }

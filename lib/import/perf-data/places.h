@@ -20,7 +20,7 @@ struct fg_perf_place {
 
 	/* Set by fg_perf_places_name. */
 	uint32_t site;
-	bool has_site, has_symbol, is_entry;
+	bool has_site, has_symbol, is_entry, is_guess;
 };
 
 /* Zero it, and initialize the lock. */

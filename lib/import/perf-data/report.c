@@ -68,6 +68,14 @@ static struct fg_error *warn_of_shortfalls(const struct fg_perf_modules *modules
 			fg_warn(log, "%s: %.0f%% of samples lack detail: %s", output->name,
 				100 * (double)module->leaves / (double)output->stacks,
 				fg_buf_cstr(&text));
+		if (is_frequent(module->guessed_stacks, output->stacks))
+			fg_warn(log,
+				"%s: %.0f%% of stacks may have a wrong name, as %.*s has several "
+				"for one "
+				"address: have the JIT write a jitdump, and record with -k mono",
+				output->name,
+				100 * (double)module->guessed_stacks / (double)output->stacks,
+				FG_SHOW(module->name));
 	}
 	struct fg_error *err = fg_buf_error(&text);
 	fg_buf_release(&text);
