@@ -97,6 +97,8 @@ static const struct cli_option options[] = {
 	  &opts.naming.symbol_addresses },
 	{ "addrs", 0, NULL, "add the address to frames with no symbol", cli_flag,
 	  &opts.naming.addresses },
+	{ "inline", 0, NULL, "add inlined frames to perf script text too", cli_flag,
+	  &opts.expand_inlined },
 	{ "mark-inline", 0, NULL, "mark inlined frames _[i]", cli_flag, &opts.naming.mark_inlined },
 	{ "kernel", 0, NULL, "mark kernel frames _[k]", cli_flag, &opts.naming.mark_kernel },
 	{ "jit", 0, NULL, "mark JIT frames _[j]", cli_flag, &opts.naming.mark_jit },

@@ -32,6 +32,7 @@ struct fg_import_opts {
 	struct fg_naming_opts naming;
 	bool pid_in_root, tid_in_root;
 	bool mark_truncated;
+	bool expand_inlined; /* in text too */
 	struct fg_symbol_opts symbols;
 
 	struct fg_intern labels; /* the keys to write; it is reported if no sample has one */

@@ -73,6 +73,19 @@ struct fg_locations {
 struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_place *place,
 				   struct fg_locations *frames);
 
+/* A frame in the text of perf script. */
+struct fg_printed_frame {
+	struct fg_str function;
+	uint64_t address;
+	uint64_t symbol_address; /* 0 if unknown */
+	bool returns;
+};
+
+/* The same for such a frame; none if the file does not have that function there. */
+struct fg_error *fg_binary_resolve_printed(struct fg_binary *binary,
+					   const struct fg_printed_frame *frame,
+					   struct fg_locations *frames);
+
 /* A jitdump tells when code took the place of other code. What an address means holds for an
  * epoch, so a cache of addresses needs it in its key. `time` is in nanoseconds of CLOCK_MONOTONIC,
  * or UINT64_MAX if the recording has another clock. Without a jitdump, it is always 0. */

@@ -52,6 +52,10 @@ struct fg_error *fg_binary_load(struct fg_binary *binary);
 /* The same, and opens its DWARF. A failure is left for the next caller to meet. */
 void fg_binary_warm(struct fg_binary *binary);
 
+/* Adds the frames at one of the loaded object's own addresses to `frames`, which is empty. */
+struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t address, bool returns,
+					   struct fg_locations *frames);
+
 /* Sets `*names` to a kernel's kallsyms that knows its modules, which may be empty. */
 struct fg_error *fg_binary_module_names(struct fg_binary *kernel,
 					const struct fg_kernel_names **names);

@@ -57,8 +57,8 @@ void fg_binary_warm(struct fg_binary *binary)
 	pthread_mutex_unlock(&binary->resolve_lock);
 }
 
-static struct fg_error *resolve_in_object(struct fg_binary *binary, uint64_t address, bool returns,
-					  struct fg_locations *frames)
+struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t address, bool returns,
+					   struct fg_locations *frames)
 {
 	const struct fg_symtab_entry *stub = fg_symtab_find(&binary->object.stubs, address);
 	const struct fg_symtab_entry *entry =
@@ -94,8 +94,8 @@ static struct fg_error *add_kernel_symbol(struct fg_binary *binary,
 static struct fg_error *resolve_in_kernel(struct fg_binary *kernel, const struct fg_place *place,
 					  struct fg_locations *frames)
 {
-	struct fg_error *err = resolve_in_object(kernel, place->address - kernel->vmlinux_shift,
-						 place->returns, frames);
+	struct fg_error *err = fg_binary_resolve_address(
+		kernel, place->address - kernel->vmlinux_shift, place->returns, frames);
 	if (err || frames->count)
 		return err;
 	const struct fg_kernel_names *names = &kernel->kallsyms;
@@ -125,7 +125,7 @@ static struct fg_error *resolve_in_module(struct fg_binary *module, const struct
 			return add_kernel_symbol(module, entry, frames);
 	}
 	struct fg_error *err = fg_binary_load(module);
-	return err ? err : resolve_in_object(module, place->offset, false, frames);
+	return err ? err : fg_binary_resolve_address(module, place->offset, false, frames);
 }
 
 static struct fg_error *resolve_in_jit(const struct fg_jit *jit, const struct fg_place *place,
@@ -157,5 +157,5 @@ struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_pla
 	uint64_t address;
 	if (!fg_object_address(&binary->object, place->offset, &address))
 		return NULL;
-	return resolve_in_object(binary, address, place->returns, frames);
+	return fg_binary_resolve_address(binary, address, place->returns, frames);
 }

@@ -3,13 +3,14 @@
 
 #include "base/sniff.h"
 #include "import/perf-names.h"
-#include "import/perf-script/parser.h"
+#include "import/perf-script/inliner.h"
 #include "import/table.h"
 
 struct reading {
 	struct fg_perf_layout layout;
 	const struct fg_naming_opts *naming;
 	struct fg_emitter *emitter;
+	struct fg_perf_inliner *inliner; /* or NULL */
 	struct fg_skips skips;
 	uint64_t good_lines;
 
@@ -103,7 +104,9 @@ static struct fg_error *commit(void *context, void *local, const struct fg_block
 	struct reading *reading = context;
 	struct fg_perf_parser *parser = local;
 	uint32_t *frames = parser->frames.items;
-	struct fg_error *err = resolve(reading->emitter, parser, frames, parser->frames.count);
+	struct fg_error *err =
+		reading->inliner ? NULL
+				 : resolve(reading->emitter, parser, frames, parser->frames.count);
 	size_t start = 0;
 	reading->good_lines += parser->frames.count;
 	for (size_t i = 0; !err && i < parser->entries.count; i++) {
@@ -118,8 +121,12 @@ static struct fg_error *commit(void *context, void *local, const struct fg_block
 			note_record(reading->emitter, entry->header.record);
 			continue;
 		}
-		err = emit(reading, &entry->header, frames ? frames + start : NULL,
-			   entry->frames_end - start);
+		size_t count = entry->frames_end - start;
+		if (reading->inliner && count)
+			err = fg_perf_inliner_resolve(reading->inliner, parser, frames + start,
+						      &count);
+		if (!err)
+			err = emit(reading, &entry->header, frames ? frames + start : NULL, count);
 		if (err)
 			err = fg_error_at(err, "%s:%" PRIu64, reading->skips.file, line);
 		start = entry->frames_end;
@@ -160,7 +167,13 @@ struct fg_error *fg_import_perf_script(struct fg_source *source, struct fg_emitt
 	struct fg_block_parser parser = {
 		&reading, sizeof(struct fg_perf_parser), cut, parse, commit, release,
 	};
-	err = fg_blocks_read(source, &parser, opts->threads);
+	if (opts->expand_inlined && !opts->list)
+		err = fg_perf_inliner_new(emitter, &reading.inliner);
+	if (!err)
+		err = fg_blocks_read(source, &parser, opts->threads);
+	if (!err && reading.inliner)
+		err = fg_perf_inliner_report(reading.inliner, reading.skips.file);
+	fg_perf_inliner_free(reading.inliner);
 	fg_buf_release(&reading.event);
 	return err ? err : fg_skips_finish(&reading.skips, reading.good_lines);
 }
