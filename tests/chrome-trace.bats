@@ -145,11 +145,14 @@ EOF
 
 @test "a bare array may stop after an event or a comma, but not inside an event" {
 	local ending
-	for ending in '' , $',\r\n'; do
+	for ending in '' , $',\r\n' $',\n]\r\n'; do
 		printf '\xef\xbb\xbf[{%s}%s' "$(slice X a 0 1)" "$ending" >in
 		exits 0 fg-collapse in
 		out_is 'a 1'
 	done
+	printf '[{"ph":"i"},]{' >in
+	exits 2 fg-collapse in
+	err_has 'byte 13: damaged JSON'
 	printf '[{"ph":"X","na' >in
 	exits 2 fg-collapse in
 	err_is 'fg-collapse: in: byte 14: the JSON is cut short'
@@ -181,25 +184,17 @@ EOF
 	out_is '[{closure}];{main} 1'
 }
 
-# refused JSON MESSAGE
-refused() {
-	printf %s "$1" >in
-	exits 2 fg-collapse in
-	err_is "fg-collapse: in: $2"
-	out_is
-}
-
 @test "damage is an error with the byte and the cause" {
-	refused '{"stackFrames":{"1":{"parent":2},"2":{"parent":1}},"samples":[]}' \
+	collapse_refuses '{"stackFrames":{"1":{"parent":2},"2":{"parent":1}},"samples":[]}' \
 		'byte 21: frame 1 is its own ancestor'
-	refused '{"stackFrames":{},"samples":[{"sf":"q"}]}' "byte 30: frame 'q' is used but never defined"
-	refused '{"samples":[{"weight":-1}]}' "byte 25: 'weight' is '-1', not a number from 0"
-	refused '[{"ph":"X","ts":"soon"}]' "byte 23: 'ts' is 'soon', not a number under 10^29"
-	refused '[{"ph":"X","ts":1e19}]' "byte 21: 'ts' is '1e19', not a time under 10^19"
-	refused '[{"ph":"B"}]' "byte 11: the B event has no 'ts'"
-	refused '{"traceEvents":[7]}' "byte 17: an item of 'traceEvents' is a number, not an object"
-	refused '{"traceEvents":{}}' "byte 16: 'traceEvents' is an object, not an array"
-	refused '{"traceEvents":[]}{}' 'byte 19: damaged JSON: trailing garbage'
+	collapse_refuses '{"stackFrames":{},"samples":[{"sf":"q"}]}' "byte 30: frame 'q' is used but never defined"
+	collapse_refuses '{"samples":[{"weight":-1}]}' "byte 25: 'weight' is '-1', not a number from 0"
+	collapse_refuses '[{"ph":"X","ts":"soon"}]' "byte 23: 'ts' is 'soon', not a number under 10^29"
+	collapse_refuses '[{"ph":"X","ts":1e19}]' "byte 21: 'ts' is '1e19', not a time under 10^19"
+	collapse_refuses '[{"ph":"B"}]' "byte 11: the B event has no 'ts'"
+	collapse_refuses '{"traceEvents":[7]}' "byte 17: an item of 'traceEvents' is a number, not an object"
+	collapse_refuses '{"traceEvents":{}}' "byte 16: 'traceEvents' is an object, not an array"
+	collapse_refuses '{"traceEvents":[]}{}' 'byte 19: damaged JSON: trailing garbage'
 }
 
 @test "JSON may nest 10,000 deep and no deeper" {
@@ -219,4 +214,20 @@ refused() {
 	seq 0 100001 | sed 's/.*/{"ph":"B","name":"f","ts":&},/; 1 s/^/[/' >in
 	exits 2 fg-collapse in
 	err_has 'in: the stack is over the limit of 100,000 frames'
+}
+
+@test "a trace that Node writes gives as many samples as its chunks list" {
+	node --no-opt --trace-event-categories node,disabled-by-default-v8.cpu_profiler -e '
+		const session = new (require("inspector").Session)();
+		session.connect();
+		session.post("Profiler.enable");
+		session.post("Profiler.start");
+		(function spin() { while (process.cpuUsage().user < 5e5); })();
+		session.post("Profiler.stop");'
+	local listed
+	listed=$(node -p 'JSON.parse(fs.readFileSync("node_trace.1.log")).traceEvents
+		.flatMap(event => event.args?.data?.cpuProfile?.samples ?? []).length')
+	exits 0 fg-collapse --labels comm node_trace.1.log
+	[[ $(awk '{ sum += $NF } END { print sum }' out) == "$listed" ]]
+	grep -q '^@comm=JavaScriptMainThread;.*;spin[; ]' out
 }

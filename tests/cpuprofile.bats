@@ -49,26 +49,19 @@ EOF
 	out_is '@time=5.000100;a (a.js:6);b 1' '@time=5.000300;a (a.js:6) 1'
 }
 
-# refused JSON MESSAGE
-refused() {
-	printf %s "$1" >in
-	exits 2 fg-collapse in
-	err_is "fg-collapse: in: $2"
-}
-
 @test "cycles, dangling ids and other damage are errors with the byte" {
-	refused '{"nodes":[{"id":1,"children":[2]},{"id":2,"children":[1]}],"samples":[1]}' \
+	collapse_refuses '{"nodes":[{"id":1,"children":[2]},{"id":2,"children":[1]}],"samples":[1]}' \
 		'byte 11: frame 1 is its own ancestor'
-	refused '{"nodes":[{"id":1,"parent":1}]}' 'byte 11: frame 1 is its own ancestor'
-	refused '{"nodes":[{"id":1}],"samples":[1,5]}' 'byte 34: frame 5 is used but never defined'
-	refused '{"nodes":[{"id":1,"children":[5]}]}' 'byte 31: frame 5 is used but never defined'
-	refused '{"nodes":[{"id":1,"children":[3]},{"id":2,"children":[3]},{"id":3}]}' \
+	collapse_refuses '{"nodes":[{"id":1,"parent":1}]}' 'byte 11: frame 1 is its own ancestor'
+	collapse_refuses '{"nodes":[{"id":1}],"samples":[1,5]}' 'byte 34: frame 5 is used but never defined'
+	collapse_refuses '{"nodes":[{"id":1,"children":[5]}]}' 'byte 31: frame 5 is used but never defined'
+	collapse_refuses '{"nodes":[{"id":1,"children":[3]},{"id":2,"children":[3]},{"id":3}]}' \
 		'byte 55: frame 3 has two parents'
-	refused '{"nodes":[{"id":1},{"id":1,"functionName":"f"}]}' 'byte 20: frame 1 is defined twice'
-	refused '{"nodes":[{}]}' "byte 12: a node has no 'id'"
-	refused '{"samples":[1.5]}' "byte 15: an item of 'samples' is '1.5', not a whole number under 2^63"
-	refused '{"samples":[1]}' "this JSON is no cpuprofile: it has no 'nodes' and no 'head'"
-	refused '{"nodes":[{"id":1}],"samples":[1,1' 'byte 34: the JSON is cut short'
+	collapse_refuses '{"nodes":[{"id":1},{"id":1,"functionName":"f"}]}' 'byte 20: frame 1 is defined twice'
+	collapse_refuses '{"nodes":[{}]}' "byte 12: a node has no 'id'"
+	collapse_refuses '{"samples":[1.5]}' "byte 15: an item of 'samples' is '1.5', not a whole number under 2^63"
+	collapse_refuses '{"samples":[1]}' "this JSON is no cpuprofile: it has no 'nodes' and no 'head'"
+	collapse_refuses '{"nodes":[{"id":1}],"samples":[1,1' 'byte 34: the JSON is cut short'
 }
 
 @test "a stack may have 100,000 frames below the root, and no more" {

@@ -1,7 +1,7 @@
 load helpers
 
-# file PROFILE...: writes ./in, with the frames last.
-file() {
+# save PROFILE...: writes ./in, with the frames last.
+save() {
 	local IFS=,
 	echo "{\"profiles\":[$*],\"shared\":{\"frames\":[{\"name\":\"a\",\"file\":\"a.py\",\"line\":3,\"col\":null},
 		{\"name\":\"b\"},{\"name\":\"c\"}]}}" >in
@@ -18,7 +18,7 @@ evented() {
 }
 
 @test "sampled profiles are added exactly, empty stacks too" {
-	file '{"weights":[0.1,0.2,1e-2,4],"samples":[[0,1],[0,1],[],[2,1]],"name":"one","unit":"seconds"}' \
+	save '{"weights":[0.1,0.2,1e-2,4],"samples":[[0,1],[0,1],[],[2,1]],"name":"one","unit":"seconds"}' \
 		'{"samples":[[0],[0,1]],"weights":[1,2],"startValue":7,"name":"two","unit":"seconds"}'
 	exits 0 fg-collapse in
 	out_is '[unknown] 0.01' 'a 1' 'a;b 2.3' 'c;b 4'
@@ -29,7 +29,7 @@ evented() {
 }
 
 @test "profiles in different units are different metrics" {
-	file '{"samples":[],"weights":[],"unit":"seconds"}' '{"samples":[[0]],"weights":[64],"unit":"bytes"}' \
+	save '{"samples":[],"weights":[],"unit":"seconds"}' '{"samples":[[0]],"weights":[64],"unit":"bytes"}' \
 		'{"samples":[[1]],"weights":[1],"unit":"none"}'
 	exits 0 fg-collapse in
 	out_is 'a 64'
@@ -39,7 +39,7 @@ evented() {
 }
 
 @test "events give self time, none while no frame is open, and --time cuts it" {
-	file "$(evented O,0,1 O,1,2 C,1,4.5 C,0,5 O,2,10 C,2,11)"
+	save "$(evented O,0,1 O,1,2 C,1,4.5 C,0,5 O,2,10 C,2,11)"
 	exits 0 fg-collapse in
 	out_is 'a 1.5' 'a;b 2.5' 'c 1'
 	exits 0 fg-collapse --time 0.003,0.0102 in
@@ -47,7 +47,7 @@ evented() {
 }
 
 @test "a frame that never closes lasts until the end, aloud" {
-	file "$(evented O,0,5)"
+	save "$(evented O,0,5)"
 	exits 0 fg-collapse in
 	out_is 'a 15'
 	err_has "1 frame of the profile 'main' never closed"
@@ -55,7 +55,7 @@ evented() {
 
 # refused PROFILE MESSAGE
 refused() {
-	file "$1"
+	save "$1"
 	exits 2 fg-collapse in
 	err_is "fg-collapse: in: $2"
 }

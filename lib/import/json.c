@@ -4,6 +4,10 @@
 #include <setjmp.h>
 #include <yajl/yajl_parse.h>
 
+enum {
+	MAX_TRAILING_SPACE = 4096,
+};
+
 /* An object or array that is open. */
 struct level {
 	const struct fg_json_rule *rule; /* NULL if it is being passed over */
@@ -232,14 +236,42 @@ static struct fg_error *syntax_error(struct fg_json *json)
 	return fg_json_error_at(err, json->source, fg_json_byte(json));
 }
 
+static bool may_stop(const struct fg_json *json)
+{
+	return json->grammar->open_ended && json->depth == 1 && !json->levels[1].is_object;
+}
+
 static struct fg_error *finish(struct fg_json *json)
 {
 	json->ended = true;
-	if (json->grammar->open_ended && json->depth == 1 && !json->levels[1].is_object)
+	if (may_stop(json))
 		on_end(json);
 	else if (json->depth || yajl_complete_parse(json->parser) == yajl_status_error)
 		proceed_unless(json, fg_error_new("the JSON is cut short"));
 	return json->err;
+}
+
+/* A writer that puts a comma after each item may add the ']' when it is done. yajl has refused the
+ * last of the `read` bytes that can be peeked at; is that all that happened? */
+static bool ends_after_comma(struct fg_json *json, size_t read)
+{
+	struct fg_str rest = { 0 }, line;
+	if (!read || !may_stop(json))
+		return false;
+	json->err = fg_source_peek(json->source, read + MAX_TRAILING_SPACE, &rest);
+	if (json->err || rest.len >= read + MAX_TRAILING_SPACE || rest.data[read - 1] != ']')
+		return false;
+	for (rest = fg_str_from(rest, read); fg_str_next_line(&rest, &line);)
+		if (line.len)
+			return false;
+	return true;
+}
+
+static struct fg_error *stopped(struct fg_json *json)
+{
+	if (!json->err && ends_after_comma(json, yajl_get_bytes_consumed(json->parser)))
+		return finish(json);
+	return json->err ? json->err : syntax_error(json);
 }
 
 static struct fg_error *parse(struct fg_json *json)
@@ -249,16 +281,18 @@ static struct fg_error *parse(struct fg_json *json)
 		struct fg_error *err = fg_source_peek(json->source, want, &bytes);
 		if (err || !bytes.len)
 			return err ? err : finish(json);
-		size_t taken = bytes.len;
-		if (!json->offset && fg_str_drop_prefix(&bytes, FG_BYTE_ORDER_MARK))
-			json->offset = taken - bytes.len;
+		if (!json->offset && fg_str_drop_prefix(&bytes, FG_BYTE_ORDER_MARK)) {
+			json->offset = strlen(FG_BYTE_ORDER_MARK);
+			fg_source_skip(json->source, json->offset);
+			continue;
+		}
 		json->saw_token = false;
 		if (yajl_parse(json->parser, (const unsigned char *)bytes.data, bytes.len))
-			return json->err ? json->err : syntax_error(json);
+			return stopped(json);
 		json->offset += bytes.len;
-		fg_source_skip(json->source, taken);
+		fg_source_skip(json->source, bytes.len);
 		/* yajl scans an unfinished string anew with each piece, so the pieces must grow. */
-		want = json->saw_token ? 1 : FG_MIN(taken * 2, FG_MAX_LINE);
+		want = json->saw_token ? 1 : FG_MIN(bytes.len * 2, FG_MAX_LINE);
 	}
 }
 

@@ -47,7 +47,7 @@ struct fg_json_grammar {
 	/* The end of an object or array; may be NULL. */
 	struct fg_error *(*end)(void *context, int tag);
 	bool many;	 /* documents follow each other, as in JSON Lines */
-	bool open_ended; /* a document that is an array may stop after any item or comma */
+	bool open_ended; /* a document that is an array may stop after any item, or end in ",]" */
 };
 
 struct fg_error *fg_json_read(struct fg_source *source, const struct fg_json_grammar *grammar,
