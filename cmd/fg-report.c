@@ -2,7 +2,7 @@
 
 #include "cli/cli.h"
 #include "cli/patterns.h"
-#include "render/report/budget.h"
+#include "render/report/report.h"
 
 enum {
 	USUAL_WIDTH = 80,
@@ -14,7 +14,7 @@ static struct fg_matching matching;
 static struct fg_matcher annotated = { .matching = &matching };
 static FG_ARRAY(struct fg_budget) budgets;
 
-static bool tree;
+static bool tree, timeline;
 static const char *annotate;
 static struct cli_strings budget_rules, source_dirs;
 static struct cli_choice format = { "text|markdown|csv|json", FG_TABLE_TEXT };
@@ -22,7 +22,7 @@ static struct cli_choice order = { "self|total|name|change|total-change", -1 };
 
 static const char *set_timeline(void *target, const char *value)
 {
-	report.opts.timeline = true;
+	timeline = true;
 	return value ? cli_duration(target, value) : NULL;
 }
 
@@ -79,18 +79,23 @@ static const struct cli_command command = {
 static void settle_options(void)
 {
 	struct fg_report_opts *opts = &report.opts;
-	if (tree + opts->timeline + (annotate != NULL) > 1)
+	if (tree + timeline + (annotate != NULL) > 1)
 		cli_usage_error("choose one of --tree, --timeline and --annotate");
 	if (opts->max_depth && !tree)
 		cli_usage_error("--depth needs --tree");
 	if (source_dirs.count && !annotate)
 		cli_usage_error("--source-dir needs --annotate");
-	if (opts->timeline && (order.index >= 0 || opts->max_rows || opts->least_percent))
+	if (timeline && (order.index >= 0 || opts->max_rows || opts->least_percent))
 		cli_usage_error("--timeline shows every bucket in order, so it cannot take --sort, "
 				"--rows or --min");
 	opts->order = order.index >= 0	 ? order.index
 		      : tree || annotate ? FG_ORDER_TOTAL
 					 : FG_ORDER_SELF;
+	opts->kind = tree	? FG_REPORT_TREE
+		     : timeline ? FG_REPORT_TIMELINE
+		     : annotate ? FG_REPORT_ANNOTATE
+				: FG_REPORT_FLAT;
+	opts->annotated = annotate ? &annotated : NULL;
 	opts->source_dirs = source_dirs.items;
 	opts->source_dir_count = source_dirs.count;
 	table.format = format.index;
@@ -103,6 +108,8 @@ static struct fg_error *compile_patterns(void)
 		err = FG_PUSH(&budgets, (struct fg_budget){ .matcher.matching = &matching })
 			      ? fg_budget_parse(&budgets.items[i], fg_str(budget_rules.items[i]))
 			      : fg_error_no_memory();
+	report.opts.budgets = budgets.items;
+	report.opts.budget_count = budgets.count;
 	return err;
 }
 
@@ -117,10 +124,7 @@ static struct fg_error *write_table(struct fg_sink *sink)
 	table.sink = sink;
 	if (!table.width && sink->terminal)
 		table.width = terminal_width(sink->fd);
-	struct fg_error *err = tree		      ? fg_report_tree(&report, &table)
-			       : report.opts.timeline ? fg_report_timeline(&report, &table)
-			       : annotate ? fg_report_annotate(&report, &annotated, &table)
-					  : fg_report_flat(&report, &table);
+	struct fg_error *err = fg_report_write(&report, &table);
 	return err ? err : fg_sink_flush(sink);
 }
 
@@ -129,13 +133,10 @@ static bool within_budgets(void)
 {
 	bool within = true;
 	for (size_t i = 0; i < budgets.count; i++) {
-		if (!budgets.items[i].exceeded)
-			continue;
-		struct fg_buf message = { 0 };
-		fg_budget_describe(&budgets.items[i], &report, &message);
-		cli_say("%s", fg_buf_cstr(&message));
-		fg_buf_release(&message);
-		within = false;
+		struct fg_buf *excess = &budgets.items[i].excess;
+		if (excess->len)
+			cli_say("%s", fg_buf_cstr(excess));
+		within &= !excess->len;
 	}
 	return within;
 }
@@ -144,7 +145,7 @@ int main(int argc, char **argv)
 {
 	struct cli *cli = cli_parse(&command, argc, argv);
 	settle_options();
-	matching.names = report.profile.names = &cli->names;
+	matching.names = report.names = &cli->names;
 	struct fg_error *err = compile_patterns();
 	if (err)
 		cli_die(err);
@@ -153,15 +154,11 @@ int main(int argc, char **argv)
 	struct fg_consumer consumer = fg_report_consumer(&report);
 	err = fg_folded_read(&cli->input, &cli->names, &consumer);
 	if (!err)
-		err = fg_report_choose(&report);
-	for (size_t i = 0; !err && i < budgets.count; i++)
-		err = fg_budget_check(&budgets.items[i], &report);
-	if (!err)
 		err = write_table(cli->sink);
 	bool yes = !err && within_budgets() && report.rows;
 
 	for (size_t i = 0; i < budgets.count; i++)
-		fg_matcher_release(&budgets.items[i].matcher);
+		fg_budget_release(&budgets.items[i]);
 	free(budgets.items);
 	fg_matcher_release(&annotated);
 	fg_table_release(&table);

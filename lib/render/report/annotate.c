@@ -1,6 +1,6 @@
 /* A row a source line. People get a table a function, and programs one for all. */
+#include "render/report/kinds.h"
 #include "render/report/listing.h"
-#include "render/report/tallies.h"
 #include "stack/frame.h"
 
 enum {
@@ -21,7 +21,7 @@ struct annotation {
 	struct fg_report *report;
 	struct fg_table *table;
 	struct fg_values values; /* the report's, but every line with a weight counts */
-	struct fg_tallies functions, lines;
+	const struct fg_tallies *functions, *lines;
 	struct fg_ids chosen;	     /* the functions to show */
 	FG_ARRAY(struct spot) spots; /* by function, then line */
 	struct fg_listing listing;
@@ -36,20 +36,19 @@ static int compare_spots(const void *a, const void *b)
 						   : FG_COMPARE(first->line, second->line);
 }
 
-/* The function of a frame in the stacks that are shown, or FG_NONE. */
+/* The function of a frame, or FG_NONE if no stack has the frame. */
 static uint32_t counted(const struct fg_tallies *tallies, uint32_t frame)
 {
-	const struct fg_ids *of_frame = &tallies->functions.of_frame;
-	return frame < of_frame->count ? of_frame->items[frame] - 1 : FG_NONE;
+	return tallies->functions.of_frame.items[frame] - 1;
 }
 
 static bool add_spot(struct annotation *job, uint32_t frame, bool *has_spot)
 {
-	struct fg_frame parts = fg_frame_parse(job->report->profile.names->items[frame]);
-	struct spot spot = { counted(&job->functions, frame), counted(&job->lines, frame),
-			     parts.line, parts.file };
+	struct fg_frame parts = fg_frame_parse(job->report->names->items[frame]);
+	struct spot spot = { counted(job->functions, frame), counted(job->lines, frame), parts.line,
+			     parts.file };
 	if (!spot.file.len || has_spot[spot.item] ||
-	    !fg_values_show(&job->values, &job->lines.costs, spot.item))
+	    !fg_values_show(&job->values, &job->lines->costs, spot.item))
 		return true;
 	has_spot[spot.item] = true;
 	return FG_PUSH(&job->spots, spot);
@@ -58,19 +57,19 @@ static bool add_spot(struct annotation *job, uint32_t frame, bool *has_spot)
 /* A function matches if any of its frames does. */
 static struct fg_error *gather(struct annotation *job, struct fg_matcher *matcher)
 {
-	size_t frames = job->report->profile.names->count;
-	bool *matched = fg_calloc(job->functions.functions.names.count, sizeof(*matched));
-	bool *has_spot = fg_calloc(job->lines.functions.names.count, sizeof(*has_spot));
+	size_t frames = job->functions->functions.of_frame.count;
+	bool *matched = fg_calloc(job->functions->functions.names.count, sizeof(*matched));
+	bool *has_spot = fg_calloc(job->lines->functions.names.count, sizeof(*has_spot));
 	bool good = matched && has_spot;
 	for (uint32_t frame = 0; good && frame < frames; frame++) {
-		uint32_t function = counted(&job->functions, frame);
+		uint32_t function = counted(job->functions, frame);
 		if (function != FG_NONE && !matched[function] && fg_matches(matcher, frame)) {
 			matched[function] = true;
 			good = FG_PUSH(&job->chosen, function);
 		}
 	}
 	for (uint32_t frame = 0; good && frame < frames; frame++) {
-		uint32_t function = counted(&job->functions, frame);
+		uint32_t function = counted(job->functions, frame);
 		good = function == FG_NONE || !matched[function] || add_spot(job, frame, has_spot);
 	}
 	free(matched);
@@ -102,9 +101,9 @@ static struct fg_error *drop_functions_without_lines(struct annotation *job)
 		uint32_t function = job->chosen.items[i];
 		if (first_spot(job, function) < first_spot(job, function + 1))
 			job->chosen.items[kept++] = function;
-		else if (fg_values_show(&job->values, &job->functions.costs, function) &&
+		else if (fg_values_show(&job->values, &job->functions->costs, function) &&
 			 !dropped++)
-			example = job->functions.costs.names[function];
+			example = job->functions->costs.names[function];
 	}
 	job->chosen.count = kept;
 	if (dropped && !kept)
@@ -117,6 +116,21 @@ static struct fg_error *drop_functions_without_lines(struct annotation *job)
 			"source lines; they need debug information",
 			dropped, dropped + kept, FG_SHOW(example));
 	return NULL;
+}
+
+static void complain(struct annotation *job, const struct spot *last, const struct fg_error *err)
+{
+	const struct fg_log *log = job->report->opts.log;
+	if (err)
+		fg_warn(log, "no source is shown: %s", fg_error_message(err));
+	else if (!job->listing.source)
+		fg_warn(log, "cannot find the source file %.*s; --source-dir says where to look",
+			FG_SHOW(last->file));
+	else
+		fg_warn(log,
+			"%s has no line %llu, so it is not the source that was profiled; "
+			"--source-dir says where to look",
+			fg_buf_cstr(&job->listing.path), (unsigned long long)last->line);
 }
 
 /* A file that cannot be shown costs only its source. `last` is the function's last spot. */
@@ -134,19 +148,8 @@ static struct fg_error *load_source(struct annotation *job, const struct spot *l
 	if (!err && listing->source && last->line <= listing->lines.count)
 		return NULL;
 
-	if (fg_intern_find(&job->complained, last->file) != FG_NONE)
-		;
-	else if (err)
-		fg_warn(opts->log, "no source is shown: %s", fg_error_message(err));
-	else if (!listing->source)
-		fg_warn(opts->log,
-			"cannot find the source file %.*s; --source-dir says where to look",
-			FG_SHOW(last->file));
-	else
-		fg_warn(opts->log,
-			"%s has no line %llu, so it is not the source that was profiled; "
-			"--source-dir says where to look",
-			fg_buf_cstr(&listing->path), (unsigned long long)last->line);
+	if (fg_intern_find(&job->complained, last->file) == FG_NONE)
+		complain(job, last, err);
 	fg_error_free(err);
 	fg_listing_release(listing);
 	job->listed = fg_str(NULL);
@@ -165,28 +168,48 @@ static void put_without_tabs(struct fg_buf *cell, struct fg_str text)
 	}
 }
 
-/* Without `costs` the numbers are blank. Without a `label` it is that line of the source. */
-static struct fg_error *listing_row(struct annotation *job, const struct fg_costs *costs,
-				    uint32_t item, const char *label, uint64_t line)
+/* Without `costs`, they are blank. */
+static void put_numbers(struct annotation *job, const struct fg_costs *costs, uint32_t item)
 {
-	struct fg_table *table = job->table;
 	if (costs)
-		fg_values_cells(&job->values, costs, item, table);
-	for (size_t column = 2; !costs && column < table->columns.count; column++)
-		fg_table_cell(table);
-	if (label)
-		fg_buf_puts(fg_table_cell(table), label);
-	else
-		fg_buf_number(fg_table_cell(table), line, 10, 1);
-	put_without_tabs(fg_table_cell(table), fg_listing_line(&job->listing, line));
-	return fg_table_end_row(table, 0);
+		fg_values_cells(&job->values, costs, item, job->table);
+	for (size_t column = 2; !costs && column < job->table->columns.count; column++)
+		fg_table_cell(job->table);
+}
+
+static struct fg_error *line_row(struct annotation *job, const struct fg_costs *costs,
+				 uint32_t item, uint64_t line)
+{
+	put_numbers(job, costs, item);
+	fg_buf_number(fg_table_cell(job->table), line, 10, 1);
+	put_without_tabs(fg_table_cell(job->table), fg_listing_line(&job->listing, line));
+	return fg_table_end_row(job->table, 0);
+}
+
+static struct fg_error *ellipsis_row(struct annotation *job)
+{
+	put_numbers(job, NULL, 0);
+	fg_buf_puts(fg_table_cell(job->table), "…");
+	fg_table_cell(job->table);
+	return fg_table_end_row(job->table, 0);
+}
+
+/* It names a file that was found elsewhere, which might be a namesake. */
+static struct fg_error *function_row(struct annotation *job, const struct spot *spot)
+{
+	put_numbers(job, &job->functions->costs, spot->function);
+	fg_buf_puts(fg_table_cell(job->table), "all");
+	struct fg_buf *cell = fg_table_cell(job->table);
+	if (job->listing.source && !fg_str_equal(fg_buf_str(&job->listing.path), spot->file))
+		fg_buf_printf(cell, "from %s", fg_buf_cstr(&job->listing.path));
+	return fg_table_end_row(job->table, 0);
 }
 
 static struct fg_error *context_rows(struct annotation *job, uint64_t first, uint64_t end)
 {
 	struct fg_error *err = NULL;
 	for (uint64_t line = first; !err && line < end && line <= job->listing.lines.count; line++)
-		err = listing_row(job, NULL, 0, NULL, line);
+		err = line_row(job, NULL, 0, line);
 	return err;
 }
 
@@ -200,7 +223,7 @@ static struct fg_error *gap_rows(struct annotation *job, uint64_t previous, uint
 	struct fg_error *err =
 		previous ? context_rows(job, previous + 1, previous + 1 + CONTEXT) : NULL;
 	if (!err && previous)
-		err = listing_row(job, NULL, 0, "…", 0);
+		err = ellipsis_row(job);
 	return err ? err : context_rows(job, next > CONTEXT ? next - CONTEXT : 1, next);
 }
 
@@ -212,12 +235,12 @@ static struct fg_error *write_listing(struct annotation *job, const struct spot 
 	fg_values_columns(&job->values, table);
 	fg_table_column(table, FG_COLUMN_NUMBER, fg_str(NULL), fg_str("line"));
 	fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL),
-			job->functions.costs.names[first->function]);
-	struct fg_error *err = listing_row(job, &job->functions.costs, first->function, "all", 0);
+			job->functions->costs.names[first->function]);
+	struct fg_error *err = function_row(job, first);
 	for (const struct spot *spot = first; !err && spot < end; spot++) {
 		err = gap_rows(job, spot > first ? spot[-1].line : 0, spot->line);
 		if (!err)
-			err = listing_row(job, &job->lines.costs, spot->item, NULL, spot->line);
+			err = line_row(job, &job->lines->costs, spot->item, spot->line);
 	}
 	if (!err && end[-1].line)
 		err = context_rows(job, end[-1].line + 1, end[-1].line + 1 + CONTEXT);
@@ -235,10 +258,10 @@ static struct fg_error *write_records(struct annotation *job, const struct spot 
 	struct fg_table *table = job->table;
 	struct fg_error *err = NULL;
 	for (const struct spot *spot = first; !err && spot < end; spot++) {
-		fg_buf_add(fg_table_cell(table), job->functions.costs.names[spot->function]);
+		fg_buf_add(fg_table_cell(table), job->functions->costs.names[spot->function]);
 		fg_buf_add(fg_table_cell(table), spot->file);
 		fg_buf_number(fg_table_cell(table), spot->line, 10, 1);
-		fg_values_cells(&job->values, &job->lines.costs, spot->item, table);
+		fg_values_cells(&job->values, &job->lines->costs, spot->item, table);
 		fg_buf_add(fg_table_cell(table), fg_listing_line(&job->listing, spot->line));
 		err = fg_table_end_row(table, 0);
 	}
@@ -269,42 +292,23 @@ static struct fg_error *write_functions(struct annotation *job)
 	return err ? err : fg_table_finish(table);
 }
 
-static void explain_empty(const struct fg_report *report, const struct fg_matcher *matcher)
+struct fg_error *fg_report_annotate(struct fg_report *report, struct fg_table *table)
 {
-	if (!report->profile.lines.count) {
-		fg_report_explain_empty(report);
-		return;
-	}
-	struct fg_buf pattern = { 0 };
-	if (matcher->matched)
-		fg_buf_puts(&pattern, "the matching functions weigh 0, or less than --min");
-	else
-		fg_matcher_explain(matcher, &pattern);
-	fg_warn(report->opts.log, "%s%s", matcher->matched ? "" : "no frame matches ",
-		fg_buf_cstr(&pattern));
-	fg_buf_release(&pattern);
-}
-
-struct fg_error *fg_report_annotate(struct fg_report *report, struct fg_matcher *matcher,
-				    struct fg_table *table)
-{
-	struct annotation job = { .report = report, .table = table, .values = report->values };
+	struct annotation job = {
+		.report = report,
+		.table = table,
+		.values = report->values,
+		.functions = &report->functions,
+		.lines = &report->lines,
+	};
 	job.values.least_percent = 0;
-	struct fg_error *err = fg_tallies_count(&job.functions, report, false);
-	if (!err)
-		err = fg_tallies_count(&job.lines, report, true);
-	if (!err)
-		err = gather(&job, matcher);
+	struct fg_error *err = gather(&job, report->opts.annotated);
 	if (!err)
 		err = drop_functions_without_lines(&job);
 	if (!err) {
-		fg_tallies_rank(&job.functions, report, &job.chosen);
+		fg_report_rank(report, &job.chosen);
 		err = write_functions(&job);
 	}
-	if (!err && !report->rows)
-		explain_empty(report, matcher);
-	fg_tallies_release(&job.functions);
-	fg_tallies_release(&job.lines);
 	free(job.chosen.items);
 	free(job.spots.items);
 	fg_listing_release(&job.listing);

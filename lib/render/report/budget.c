@@ -27,6 +27,17 @@ struct fg_error *fg_budget_parse(struct fg_budget *budget, struct fg_str rule)
 	return fg_matcher_add(&budget->matcher, budget->pattern);
 }
 
+struct fg_error *fg_budget_add(struct fg_budget *budget, const struct fg_stack *stack,
+			       uint32_t series)
+{
+	if (fg_first_match(&budget->matcher, stack->frames, stack->depth) == FG_NONE)
+		return fg_matching_error(budget->matcher.matching);
+	if (!FG_EXTEND(&budget->by_series, (size_t)series + 1))
+		return fg_error_no_memory();
+	budget->by_series.items[series].matched = true;
+	return fg_weight_add(&budget->by_series.items[series].weight, stack->weight);
+}
+
 static struct fg_error *no_match(const struct fg_budget *budget, const struct fg_series *series)
 {
 	struct fg_buf message = { 0 };
@@ -40,35 +51,15 @@ static struct fg_error *no_match(const struct fg_budget *budget, const struct fg
 	return err;
 }
 
-struct fg_error *fg_budget_check(struct fg_budget *budget, const struct fg_report *report)
+static void describe(struct fg_budget *budget, const struct fg_series *series, fg_weight spent,
+		     fg_weight whole)
 {
-	const struct fg_profile *profile = &report->profile;
-	uint32_t lead = report->values.lead;
-	for (size_t line = 0; line < profile->lines.count; line++) {
-		struct fg_stack stack = fg_profile_stack(profile, line);
-		if (fg_report_metric(report, fg_profile_label_set(profile, line)) == lead &&
-		    fg_first_match(&budget->matcher, stack.frames, stack.depth) != FG_NONE)
-			budget->spent += stack.weight;
-	}
-	struct fg_error *err = fg_matching_error(budget->matcher.matching);
-	if (!err && !budget->matcher.matched)
-		err = no_match(budget, fg_values_series(&report->values, lead));
-	fg_weight whole = fg_values_whole(&report->values, lead);
-	budget->exceeded = budget->spent > (budget->is_percent ? fg_percent_of(budget->limit, whole)
-							       : budget->limit);
-	return err;
-}
-
-void fg_budget_describe(const struct fg_budget *budget, const struct fg_report *report,
-			struct fg_buf *message)
-{
-	const struct fg_series *series = fg_values_series(&report->values, report->values.lead);
+	struct fg_buf *message = &budget->excess;
 	struct fg_unit unit = fg_unit_of(series, NULL);
 	fg_buf_printf(message, "over budget: '%.*s' weighs ", FG_SHOW(budget->pattern));
-	fg_unit_format(message, &unit, budget->spent);
+	fg_unit_format(message, &unit, spent);
 	fg_buf_puts(message, " (");
-	fg_format_percent(message, budget->spent,
-			  fg_values_whole(&report->values, report->values.lead));
+	fg_format_percent(message, spent, whole);
 	if (series->metric.len)
 		fg_buf_printf(message, " of %.*s", FG_SHOW(series->metric));
 	fg_buf_puts(message, "), more than ");
@@ -76,4 +67,25 @@ void fg_budget_describe(const struct fg_budget *budget, const struct fg_report *
 		fg_buf_add(message, budget->limit_text);
 	else
 		fg_unit_format(message, &unit, budget->limit);
+}
+
+struct fg_error *fg_budget_check(struct fg_budget *budget, const struct fg_values *values,
+				 const struct fg_series_table *table)
+{
+	const struct fg_series *series = fg_values_series(values, values->lead);
+	size_t index = series - table->items;
+	if (index >= budget->by_series.count || !budget->by_series.items[index].matched)
+		return no_match(budget, series);
+	fg_weight spent = budget->by_series.items[index].weight;
+	fg_weight whole = fg_values_whole(values, values->lead);
+	if (spent > (budget->is_percent ? fg_percent_of(budget->limit, whole) : budget->limit))
+		describe(budget, series, spent, whole);
+	return fg_buf_error(&budget->excess);
+}
+
+void fg_budget_release(struct fg_budget *budget)
+{
+	fg_matcher_release(&budget->matcher);
+	free(budget->by_series.items);
+	fg_buf_release(&budget->excess);
 }

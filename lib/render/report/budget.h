@@ -2,7 +2,13 @@
 #ifndef FG_RENDER_REPORT_BUDGET_H
 #define FG_RENDER_REPORT_BUDGET_H
 
-#include "render/report/report.h"
+#include "render/values.h"
+#include "transform/matcher.h"
+
+struct fg_spending {
+	fg_weight weight;
+	bool matched;
+};
 
 /* Set the matcher's `matching`, and zero the rest. */
 struct fg_budget {
@@ -11,8 +17,8 @@ struct fg_budget {
 	fg_weight limit;
 	bool is_percent;
 
-	fg_weight spent;
-	bool exceeded;
+	FG_ARRAY(struct fg_spending) by_series;
+	struct fg_buf excess; /* says by how much it was exceeded, or is empty */
 };
 
 /* "5", ".5" or "5%". */
@@ -21,11 +27,13 @@ bool fg_amount_parse(struct fg_str text, fg_weight *amount, bool *is_percent);
 /* Borrows "PATTERN=LIMIT". */
 struct fg_error *fg_budget_parse(struct fg_budget *budget, struct fg_str rule);
 
-/* Weighs the matching stacks of the report's lead metric. It is an error if there are none. */
-struct fg_error *fg_budget_check(struct fg_budget *budget, const struct fg_report *report);
+struct fg_error *fg_budget_add(struct fg_budget *budget, const struct fg_stack *stack,
+			       uint32_t series);
 
-/* Appends what an exceeded budget weighs, and what it may. */
-void fg_budget_describe(const struct fg_budget *budget, const struct fg_report *report,
-			struct fg_buf *message);
+/* Judges the lead metric of `values`, whose series are in `table`. It is an error if none of its
+ * stacks matched. */
+struct fg_error *fg_budget_check(struct fg_budget *budget, const struct fg_values *values,
+				 const struct fg_series_table *table);
+void fg_budget_release(struct fg_budget *budget);
 
 #endif

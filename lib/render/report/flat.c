@@ -1,9 +1,10 @@
 /* A row a function. */
-#include "render/report/tallies.h"
+#include "render/report/kinds.h"
 
-static struct fg_error *write_rows(struct fg_report *report, const struct fg_tallies *tallies,
-				   const struct fg_ids *functions, struct fg_table *table)
+static struct fg_error *write_rows(struct fg_report *report, const struct fg_ids *functions,
+				   struct fg_table *table)
 {
+	const struct fg_costs *costs = &report->functions.costs;
 	/* People read the numbers first, which also leaves the names the rest of the line. */
 	bool people = fg_table_for_people(table);
 	if (!people)
@@ -14,10 +15,10 @@ static struct fg_error *write_rows(struct fg_report *report, const struct fg_tal
 
 	struct fg_error *err = NULL;
 	for (size_t i = 0; !err && i < functions->count; i++) {
-		struct fg_str name = tallies->costs.names[functions->items[i]];
+		struct fg_str name = costs->names[functions->items[i]];
 		if (!people)
 			fg_buf_add(fg_table_cell(table), name);
-		fg_values_cells(&report->values, &tallies->costs, functions->items[i], table);
+		fg_values_cells(&report->values, costs, functions->items[i], table);
 		if (people)
 			fg_buf_add(fg_table_cell(table), name);
 		err = fg_table_end_row(table, 0);
@@ -28,18 +29,13 @@ static struct fg_error *write_rows(struct fg_report *report, const struct fg_tal
 
 struct fg_error *fg_report_flat(struct fg_report *report, struct fg_table *table)
 {
-	struct fg_tallies tallies;
 	struct fg_ids functions = { 0 };
-	struct fg_error *err = fg_tallies_count(&tallies, report, false);
-	for (uint32_t function = 0; !err && function < tallies.functions.names.count; function++)
-		err = FG_PUSH(&functions, function) ? NULL : fg_error_no_memory();
-	if (!err) {
-		fg_tallies_rank(&tallies, report, &functions);
-		err = write_rows(report, &tallies, &functions, table);
-	}
-	if (!err && !report->rows)
-		fg_report_explain_empty(report);
+	if (!FG_EXTEND(&functions, report->functions.functions.names.count))
+		return fg_error_no_memory();
+	for (size_t function = 0; function < functions.count; function++)
+		functions.items[function] = function;
+	fg_report_rank(report, &functions);
+	struct fg_error *err = write_rows(report, &functions, table);
 	free(functions.items);
-	fg_tallies_release(&tallies);
 	return err;
 }

@@ -1,22 +1,25 @@
-/* The costs of a report's functions, or of their lines, in each of its metrics. */
+/* The costs of functions, or of their lines, in each series. */
 #ifndef FG_RENDER_REPORT_TALLIES_H
 #define FG_RENDER_REPORT_TALLIES_H
 
-#include "render/report/report.h"
+#include "render/values.h"
 
+/* Set up `functions`, zero the rest, and do not move it. */
 struct fg_tallies {
 	struct fg_functions functions;
-	FG_ARRAY(struct fg_tally) by_metric;
+
+	FG_ARRAY(struct fg_tally) by_series;
+	struct fg_ids series_of_metric;
 	struct fg_costs costs; /* its items are functions */
 };
 
-/* Do not move the tallies, and release them after an error too. */
-struct fg_error *fg_tallies_count(struct fg_tallies *tallies, const struct fg_report *report,
-				  bool by_line);
-void fg_tallies_release(struct fg_tallies *tallies);
+struct fg_error *fg_tallies_add(struct fg_tallies *tallies, const struct fg_stack *stack,
+				uint32_t series);
 
-/* Puts the functions in the report's order, and keeps those that it shows. */
-void fg_tallies_rank(const struct fg_tallies *tallies, const struct fg_report *report,
-		     struct fg_ids *functions);
+/* After the last stack, makes `costs` those of the metrics of `values`, whose series are in
+ * `table`. */
+struct fg_error *fg_tallies_settle(struct fg_tallies *tallies, const struct fg_values *values,
+				   const struct fg_series_table *table);
+void fg_tallies_release(struct fg_tallies *tallies);
 
 #endif

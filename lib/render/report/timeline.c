@@ -1,7 +1,7 @@
 /* A row a time bucket. */
 #include <math.h>
 
-#include "render/report/report.h"
+#include "render/report/kinds.h"
 #include "stack/times.h"
 
 enum {
@@ -41,7 +41,7 @@ static struct fg_error *select_samples(struct fg_report *report)
 	uint64_t timed_lines = 0;
 	fg_weight timed = 0;
 	for (size_t i = 0; i < report->samples.count; i++) {
-		uint32_t metric = fg_report_metric(report, samples[i].label_set);
+		uint32_t metric = fg_report_metric(report, samples[i].series);
 		if (metric == FG_NONE)
 			continue;
 		sorted &= !kept || samples[kept - 1].time <= samples[i].time;
@@ -131,7 +131,7 @@ static bool fill(struct timeline *timeline, size_t index, const struct fg_report
 	const struct fg_values *values = &timeline->report->values;
 	struct fg_cost *costs = &timeline->costs.items[index * values->count];
 	for (const struct fg_report_sample *sample = first; sample < end; sample++) {
-		uint32_t metric = fg_report_metric(timeline->report, sample->label_set);
+		uint32_t metric = fg_report_metric(timeline->report, sample->series);
 		costs[metric].total += sample->weight;
 		costs[metric].total_before += sample->before;
 		if (metric == values->lead &&
@@ -139,7 +139,7 @@ static bool fill(struct timeline *timeline, size_t index, const struct fg_report
 			return false;
 	}
 	for (const struct fg_report_sample *sample = first; sample < end; sample++)
-		if (fg_report_metric(timeline->report, sample->label_set) == values->lead)
+		if (fg_report_metric(timeline->report, sample->series) == values->lead)
 			timeline->self.items[fg_function_of(&timeline->functions, sample->leaf)] =
 				0;
 	timeline->heaviest = FG_MAX(timeline->heaviest, costs[values->lead].total);
@@ -220,16 +220,14 @@ static struct fg_error *write_rows(const struct timeline *timeline, struct fg_ta
 
 struct fg_error *fg_report_timeline(struct fg_report *report, struct fg_table *table)
 {
-	struct timeline timeline = { .report = report, .functions.frames = report->profile.names };
+	struct timeline timeline = { .report = report, .functions.frames = report->names };
 	struct fg_error *err = NULL;
-	if (report->profile.lines.count) {
+	if (report->stacks) {
 		err = select_samples(report);
 		if (!err)
 			err = lay_out(&timeline);
 		if (!err)
 			err = fill_all(&timeline);
-	} else {
-		fg_report_explain_empty(report);
 	}
 	if (!err)
 		err = write_rows(&timeline, table);

@@ -1,5 +1,5 @@
 /* A row a node of the call tree. */
-#include "render/report/report.h"
+#include "render/report/kinds.h"
 #include "render/tree-rows.h"
 
 /* What no row can weigh less than in all metrics, so that the tree need not hold lighter ones. */
@@ -18,12 +18,13 @@ static fg_weight least_total(const struct fg_values *values)
 static struct fg_error *build(const struct fg_report *report, bool upward, struct fg_tree *tree)
 {
 	const struct fg_series_table *table = &report->view.series;
-	uint32_t *columns = fg_calloc(table->of_label_set.count, sizeof(*columns));
+	const struct fg_intern *label_sets = &report->profile.label_sets;
+	uint32_t *columns = fg_calloc(label_sets->count, sizeof(*columns));
 	if (!columns)
 		return fg_error_no_memory();
 	bool any = false;
-	for (size_t set = 0; set < table->of_label_set.count; set++) {
-		uint32_t series = table->of_label_set.items[set];
+	for (size_t set = 0; set < label_sets->count; set++) {
+		uint32_t series = fg_intern_find(&table->keys, label_sets->items[set]);
 		uint32_t metric = report->metric_of_series[series];
 		bool taken = metric != FG_NONE &&
 			     (report->metrics.items[metric].up == &table->items[series]) == upward;
@@ -57,10 +58,8 @@ struct fg_error *fg_report_tree(struct fg_report *report, struct fg_table *table
 	if (!err)
 		err = fg_tree_rows_list(&rows);
 	if (!err)
-		err = fg_tree_rows_write(&rows, report->profile.names->items, table);
+		err = fg_tree_rows_write(&rows, report->names->items, table);
 	report->rows = rows.count;
-	if (!err && !report->rows)
-		fg_report_explain_empty(report);
 	fg_tree_rows_release(&rows);
 	fg_tree_release(&down);
 	fg_tree_release(&up);
