@@ -22,13 +22,9 @@ top() {
 		$1 == "flat" { rows = 1 }' | LC_ALL=C sort
 }
 
-# The same of folded text.
+# The same from fg-report's flat table.
 by_function() {
-	awk '{
-		weight = $NF; sub(/ [0-9]+$/, ""); depth = split($0, frames, ";"); self[frames[depth]] += weight
-		for (i = 1; i <= depth; i++)
-			if (seen[frames[i]] != NR) { seen[frames[i]] = NR; total[frames[i]] += weight }
-	} END { for (name in total) printf "%s %.0f %.0f\n", name, self[name], total[name] }' | LC_ALL=C sort
+	fg-report --format csv | tail -n +2 | tr , ' ' | LC_ALL=C sort
 }
 
 @test "each function of a CPU profile weighs what go tool pprof -top says" {
