@@ -82,7 +82,7 @@ as_upstream_read_it() {
 	for ref in "$FG_CORPUS"/perf-data/*.perf-report.ref; do
 		for weight in 1:period 2:samples; do
 			fg-collapse --labels comm --modules --weight "${weight#*:}" "${ref%.perf-report.ref}" |
-				sed -E 's/^@comm=([^;]*);(.*;)?([^;`]*)(`[^;]*)? ([0-9]+)$/\1,\3 \5/' | fg-collapse --counts 1 >ours
+				by_command_and_module >ours
 			awk -F , -v column="${weight%:*}" '{ print $3 "," $4, $column }' "$ref" |
 				fg-collapse --counts 1 | diff -u - ours || {
 				echo "in $ref"

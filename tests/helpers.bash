@@ -75,3 +75,8 @@ as_saved() {
 	{ printf '\xef\xbb\xbf%s\r\n\r\n' 'Profile of the nightly run' && sed 's/$/\r\n\r/' "$1"; } |
 		fg-collapse "${@:2}" | diff -au as-written -
 }
+
+# by_command_and_module: sums --labels comm --modules by "COMM,MODULE" of the last frame.
+by_command_and_module() {
+	sed -E 's/^@comm=([^;]*);(.*;)?([^;`]*)(`[^;]*)? ([0-9]+)$/\1,\3 \5/' | fg-collapse --counts 1
+}
