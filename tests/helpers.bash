@@ -65,7 +65,8 @@ needs_corpus() {
 }
 
 needs_perf() {
-	perf record -q -o "$BATS_TEST_TMPDIR/probe.data" true 2>/dev/null || skip "perf may not record here"
+	perf record -qBN --no-bpf-event -o "$BATS_TEST_TMPDIR/probe.data" true 2>/dev/null ||
+		skip "perf may not record here"
 }
 
 # as_saved FILE [OPTION]...: fg-collapse gives the same for FILE with a byte-order mark, a banner,
