@@ -58,7 +58,7 @@ EOF
 	sampled_trace
 	exits 0 fg-collapse --labels all --modules in
 	local ids='@metric=cycles;@comm=Main: thread;@pid=7;@tid=8;@cpu=1'
-	local rest='@process_name=Renderer;@thread_name=Main: thread;Chrome`main;Skia`draw(int)'
+	local rest="@process_name=Renderer;@thread_name=Main: thread;Chrome\`main;Skia\`draw(int)"
 	out_is "$ids;@time=0.001000;$rest 0.2" "$ids;@time=0.002000;$rest 0.1" \
 		'@metric=cycles;@comm=own;@tid=9;@time=0.003000;Chrome`main 9007199254740993'
 }
@@ -145,7 +145,7 @@ EOF
 
 @test "a bare array may stop after an event or a comma, but not inside an event" {
 	local ending
-	for ending in '' , $',\r\n' $',\n]\r\n'; do
+	for ending in '' ',' $',\r\n' $',\n]\r\n'; do
 		printf '\xef\xbb\xbf[{%s}%s' "$(slice X a 0 1)" "$ending" >in
 		exits 0 fg-collapse in
 		out_is 'a 1'

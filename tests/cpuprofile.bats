@@ -21,7 +21,7 @@ EOF
 @test "a script is a module, and lines count from 1" {
 	flat_profile
 	exits 0 fg-collapse --modules --lines --time ,1.00002 in
-	out_is 'a.js`main (/src/a.js:1:1);b.js`(anonymous) (http://h/b.js?v=a/1:5:3) 1'
+	out_is "a.js\`main (/src/a.js:1:1);b.js\`(anonymous) (http://h/b.js?v=a/1:5:3) 1"
 }
 
 @test "times add up the deltas, and lines keep the file's order" {

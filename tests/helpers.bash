@@ -46,7 +46,7 @@ err_has() {
 # collapse_refuses INPUT MESSAGE: fg-collapse writes nothing, and says just this of the file "in".
 collapse_refuses() {
 	printf %s "$1" >in
-	exits 2 fg-collapse in && err_is "fg-collapse: in: $2" && out_is
+	exits 2 fg-collapse in && err_is "fg-collapse: in: $2" && diff -au /dev/null out
 }
 
 # eventually COMMAND...: waits for it to succeed. The bound only ends a test that hangs.
