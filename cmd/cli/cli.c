@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 
 #include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/outfile.h"
@@ -68,19 +67,6 @@ const char *cli_take_operand(struct cli *cli, const char *what)
 	return *cli->input.paths++;
 }
 
-static bool reads_pipe(const struct fg_input *input)
-{
-	for (size_t i = 0; i < input->path_count; i++) {
-		struct stat status;
-		const char *path = input->paths[i];
-		if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) ==
-			    0 &&
-		    (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
-			return true;
-	}
-	return false;
-}
-
 /* Ctrl-C reaches the whole pipeline. The profiler at its head ends, and we finish what it wrote. */
 static void survive_once(int number)
 {
@@ -96,7 +82,7 @@ void cli_start(struct cli *cli)
 	}
 	/* A file size limit is then a failed write like any other. */
 	signal(SIGXFSZ, SIG_IGN);
-	if (reads_pipe(&cli->input) && signal(SIGINT, survive_once) == SIG_IGN)
+	if (fg_input_has_pipe(&cli->input) && signal(SIGINT, survive_once) == SIG_IGN)
 		signal(SIGINT, SIG_IGN);
 
 	struct fg_error *err = cli_outfile_open(&outfile, cli->output_path);

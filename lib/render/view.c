@@ -67,18 +67,6 @@ void fg_view_release(struct fg_view *view)
 struct fg_error *fg_view_tree(const struct fg_view *view, unsigned side, fg_weight least_total,
 			      struct fg_tree *tree)
 {
-	const struct fg_ids *series_of = &view->series.of_label_set;
-	uint32_t *columns = fg_calloc(series_of->count, sizeof(*columns));
-	if (!columns)
-		return fg_error_no_memory();
-	for (size_t set = 0; set < series_of->count; set++)
-		columns[set] = &view->series.items[series_of->items[set]] == view->sides[side]
-				       ? 0
-				       : FG_NONE;
-	struct fg_tree_opts opts = { .column_of_label_set = columns,
-				     .columns = 1,
-				     .least_total = least_total };
-	struct fg_error *err = fg_tree_build(tree, view->profile, &opts);
-	free(columns);
-	return err;
+	return fg_tree_of_series(tree, view->profile, &view->series, view->sides[side],
+				 least_total);
 }

@@ -22,6 +22,7 @@ struct fg_error *fg_profile_add(struct fg_profile *profile, const struct fg_stac
 	size_t index = key;
 	if (profile->keep_order)
 		index = count && profile->lines.items[count - 1].key == key ? count - 1 : count;
+	profile->last_line = index;
 	struct fg_profile_line *line = &profile->lines.items[index];
 	if (index == count) {
 		*line = (struct fg_profile_line){ .key = key };

@@ -18,6 +18,7 @@ struct fg_profile {
 	FG_ARRAY(struct fg_profile_line) lines; /* in the order they first came */
 	struct fg_intern label_sets;
 	struct fg_intern keys; /* each the id of a label set, then the frames */
+	size_t last_line;      /* the one that was added to last */
 	struct fg_ids scratch;
 };
 

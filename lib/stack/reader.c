@@ -3,6 +3,8 @@
 #include "stack/reader.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/blocks.h"
 #include "base/sniff.h"
@@ -347,4 +349,17 @@ struct fg_error *fg_folded_read(const struct fg_input *input, struct fg_intern *
 			err = read_path(input->paths[i], &one, names, consumer, &counts);
 	}
 	return err == fg_error_stop() ? NULL : err;
+}
+
+bool fg_input_has_pipe(const struct fg_input *input)
+{
+	for (size_t i = 0; i < input->path_count; i++) {
+		struct stat status;
+		const char *path = input->paths[i];
+		if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) ==
+			    0 &&
+		    (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
+			return true;
+	}
+	return false;
 }

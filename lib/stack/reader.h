@@ -13,6 +13,8 @@ struct fg_input {
 	const struct fg_log *log;
 };
 
+bool fg_input_has_pipe(const struct fg_input *input);
+
 /* Gives `consumer` the stacks of all the input's files, and adds their frames to `names`. Refuses a
  * profiler's own format, and a mix of plain and differential files. A consumer's fg_error_stop()
  * ends the reading and is no error. */

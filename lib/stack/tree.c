@@ -176,6 +176,24 @@ struct fg_error *fg_tree_build(struct fg_tree *tree, const struct fg_profile *pr
 	return err;
 }
 
+struct fg_error *fg_tree_of_series(struct fg_tree *tree, const struct fg_profile *profile,
+				   const struct fg_series_table *table,
+				   const struct fg_series *series, fg_weight least_total)
+{
+	const struct fg_ids *series_of = &table->of_label_set;
+	uint32_t *columns = fg_calloc(series_of->count, sizeof(*columns));
+	if (!columns)
+		return fg_error_no_memory();
+	for (size_t set = 0; set < series_of->count; set++)
+		columns[set] = &table->items[series_of->items[set]] == series ? 0 : FG_NONE;
+	struct fg_tree_opts opts = { .column_of_label_set = columns,
+				     .columns = 1,
+				     .least_total = least_total };
+	struct fg_error *err = fg_tree_build(tree, profile, &opts);
+	free(columns);
+	return err;
+}
+
 void fg_tree_release(struct fg_tree *tree)
 {
 	free(tree->frame);

@@ -4,7 +4,7 @@
 #ifndef FG_STACK_TREE_H
 #define FG_STACK_TREE_H
 
-#include "stack/profile.h"
+#include "stack/series.h"
 
 struct fg_tree {
 	uint32_t count;
@@ -35,6 +35,15 @@ struct fg_tree_opts {
  * that order, and only neighbours merge. Release the tree after an error too. */
 struct fg_error *fg_tree_build(struct fg_tree *tree, const struct fg_profile *profile,
 			       const struct fg_tree_opts *opts);
+
+/* The same for one series of a profile's `table`, in one column. */
+struct fg_error *fg_tree_of_series(struct fg_tree *tree, const struct fg_profile *profile,
+				   const struct fg_series_table *table,
+				   const struct fg_series *series, fg_weight least_total);
+
+/* Reorders the rows of a tree that has one column and no `start`. */
+struct fg_error *fg_tree_sort_heaviest_first(struct fg_tree *tree);
+
 void fg_tree_release(struct fg_tree *tree);
 
 #endif
