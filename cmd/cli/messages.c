@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -97,6 +98,14 @@ static void draw_progress(const char *name, uint64_t done, uint64_t total)
 	fg_buf_release(&line);
 }
 
+/* Not from the background, nor over a full-screen program such as fg-view or less. */
+static bool has_terminal_to_itself(void)
+{
+	struct termios modes;
+	return tcgetpgrp(STDERR_FILENO) == getpgrp() && tcgetattr(STDERR_FILENO, &modes) == 0 &&
+	       (modes.c_lflag & ICANON);
+}
+
 static void progress(void *context, const char *name, uint64_t done, uint64_t total)
 {
 	(void)context;
@@ -110,7 +119,7 @@ static void progress(void *context, const char *name, uint64_t done, uint64_t to
 		progress_due = now + PROGRESS_DELAY_MS;
 	} else if (now >= progress_due) {
 		progress_due = now + PROGRESS_INTERVAL_MS;
-		if (tcgetpgrp(STDERR_FILENO) == getpgrp())
+		if (has_terminal_to_itself())
 			draw_progress(name, done, total);
 	}
 	funlockfile(stderr);
