@@ -14,7 +14,7 @@ FG_CPPFLAGS = -D_GNU_SOURCE -Ilib -Icmd -I$(BUILD)/embed
 FG_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -pthread -fvisibility=hidden
 # Each command loads only the libraries that its part of libfg.a calls.
-FG_LIBS = -Wl,--as-needed -ldw -lelf -liberty -lexpat -lpcre2-8 -lyajl -lzstd -lz -lm
+FG_LIBS = -Wl,--as-needed -ldw -lelf -liberty -lexpat -lncursesw -ltinfo -lpcre2-8 -lyajl -lzstd -lz -lm
 COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(FG_LIBS) $(LDLIBS)
 
@@ -22,7 +22,8 @@ LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)
 CLI_SOURCES := $(wildcard cmd/cli/*.c)
 COMMAND_SOURCES := $(wildcard cmd/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
-SOURCES := $(LIB_SOURCES) $(CLI_SOURCES) $(COMMAND_SOURCES) $(UNIT_SOURCES)
+BENCH_SOURCES := $(wildcard tests/bench/*.c)
+SOURCES := $(LIB_SOURCES) $(CLI_SOURCES) $(COMMAND_SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES)
 WEB_FILES := $(wildcard lib/render/web/*.css lib/render/web/*.js lib/render/web/*/*.*)
 
 COMMANDS := $(COMMAND_SOURCES:cmd/%.c=$(BUILD)/bin/%)
@@ -64,6 +65,10 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libfg.a
 	@mkdir -p $(@D)
 	$(LINK)
 
+$(BUILD)/bench-bin/%: $(BUILD)/obj/tests/bench/%.o $(BUILD)/libfg.a
+	@mkdir -p $(@D)
+	$(LINK)
+
 $(NODE_DIR)/node_modules: tests/package.json tests/package-lock.json | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	cp $^ $(@D)
@@ -84,7 +89,7 @@ sanitize: | $(AFTER_SETUP)
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
-bench: $(COMMANDS)
+bench: $(COMMANDS) $(BENCH_SOURCES:tests/bench/%.c=$(BUILD)/bench-bin/%)
 	@FG_BUILD=$(abspath $(BUILD)) tests/bench/run $(ROWS)
 
 clean:

@@ -1,20 +1,7 @@
 load helpers
+load terminal
 
 # What all commands share, mostly seen through fg-invert.
-
-teardown() {
-	[[ ! -S tmux ]] || tmux -S tmux kill-server || :
-}
-
-# in_terminal COMMAND: runs it in a real terminal, which `screen_has` reads.
-in_terminal() {
-	tmux -u -S tmux -f /dev/null new-session -d -x 100 -y 20 "$1; echo finished; sleep 600" 3>&-
-}
-
-screen_has() {
-	tmux -S tmux capture-pane -p >screen
-	grep -qF -- "$1" screen
-}
 
 # feed COMMAND...: starts it on a pipe that descriptor 5 writes to, with SIGINT as a user has it.
 feed() {
@@ -172,22 +159,22 @@ has_draft() {
 
 @test "a long read shows progress on a terminal, and then erases it" {
 	in_terminal 'until [ -e stop ]; do echo "a;b 1"; sleep 0.05; done | fg-invert >out'
-	eventually screen_has 'fg-invert: read 0 MB of stdin'
+	shows 'fg-invert: read 0 MB of stdin'
 	touch stop
-	eventually screen_has finished
-	run ! screen_has 'fg-invert:'
+	shows finished
+	screen_lacks 'fg-invert:'
 }
 
 @test "bytes in a frame never act as escapes on a terminal" {
 	printf 'a\e[31mb 1\n' >in
 	in_terminal 'fg-invert in'
-	eventually screen_has finished
+	shows finished
 	screen_has 'a�[31mb 1'
 }
 
 @test "fg-collapse reads ./perf.data when stdin is a terminal" {
 	lines 'from;the;file 1' >perf.data
 	in_terminal fg-collapse
-	eventually screen_has finished
+	shows finished
 	screen_has 'from;the;file 1'
 }

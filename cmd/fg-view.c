@@ -1,0 +1,65 @@
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "tui/viewer.h"
+
+enum {
+	MAX_WIDTH = 10000,
+};
+
+static struct fg_viewer_opts opts = { .width = 100 };
+static struct cli_choice tab = { FG_TAB_NAMES, FG_TAB_FLAME };
+static struct cli_choice theme = { FG_THEME_NAMES, FG_THEME_AUTO };
+
+static const struct cli_option options[] = {
+	{ .help = "Options" },
+	{ "window", 0, "S", "keep only the last S seconds", cli_duration, &opts.window },
+	{ "metric", 0, "NAME", "start with this metric", cli_text, &opts.opening.metric },
+	{ "tab", 0, FG_TAB_NAMES, "start in this tab", cli_choice, &tab },
+	{ "search", 0, "PATTERN", "start with this search", cli_text, &opts.opening.search },
+	{ "zoom", 0, "'A;B'", "start zoomed to this path from the root", cli_text,
+	  &opts.opening.zoom },
+	{ "theme", 0, FG_THEME_NAMES, "the terminal's background (default: ask it)", cli_choice,
+	  &theme },
+	{ "width", 0, "N", "columns when the output is no terminal (default: 100)", cli_positive,
+	  &opts.width },
+	{ 0 },
+};
+
+static const struct cli_command command = {
+	.name = "fg-view",
+	.usage = "[OPTION]... [FILE]...\n"
+		 "Explore folded stacks in the terminal, as they arrive; ? lists the keys.\n"
+		 "When the output is no terminal, print the flame graph once as text.\n",
+	.examples =
+		"  fg-collapse | fg-view\n"
+		"  perf record -g -o - -p PID | fg-collapse --labels time | fg-view --window 10\n",
+	.options = options,
+};
+
+int main(int argc, char **argv)
+{
+	struct cli *cli = cli_parse(&command, argc, argv);
+	if (!cli->input.path_count && isatty(STDIN_FILENO))
+		cli_usage_error("no input: name a file, or run fg-collapse | fg-view");
+	if (opts.width > MAX_WIDTH)
+		cli_usage_error("--width: at most %d", MAX_WIDTH);
+	opts.opening.tab = tab.index;
+	opts.theme = theme.index;
+	setlocale(LC_CTYPE, "");
+	cli_start(cli);
+
+	struct fg_viewer_end end = { 0 };
+	bool interactive = cli->sink->terminal && cli->sink->fd == STDOUT_FILENO;
+	struct fg_error *err = (interactive ? fg_viewer_run : fg_viewer_print)(&cli->input, &opts,
+									       cli->sink, &end);
+	if (end.signal) {
+		signal(end.signal, SIG_DFL);
+		raise(end.signal);
+	}
+	if (!err && !end.had_stacks)
+		fg_warn(&cli_log, "no stacks in the input");
+	return cli_finish(cli, err, end.had_stacks);
+}

@@ -1,0 +1,91 @@
+#include "render/palette.h"
+#include "render/terminal.h"
+#include "render/units.h"
+#include "tui/draw.h"
+#include "tui/wording.h"
+
+static fg_color color_of(const struct fg_state *state, const struct fg_flame_box *box)
+{
+	const struct fg_wing *wing = fg_state_wing(state, box->node.wing);
+	if (!box->node.row || box->context || box->crowd)
+		return FG_NEUTRAL;
+	if (!state->scene->differential)
+		return fg_frame_color(&(struct fg_coloring){ 0 },
+				      state->scene->names.items[wing->tree.frame[box->node.row]],
+				      false);
+	struct fg_cost cost = fg_wing_cost(wing, box->node.row);
+	double change = fg_change_of(cost.self_before, cost.self);
+	return fg_change_color(wing->most_change > 0 ? change / wing->most_change : 0);
+}
+
+static struct fg_style style_of(const struct fg_painter *painter, const struct fg_state *state,
+				const struct fg_flame_box *box)
+{
+	uint32_t frame = fg_state_tree(state, box->node)->frame[box->node.row];
+	if (!box->crowd && painter->show_selection && fg_same_place(box->node, state->selected))
+		return fg_plain(FG_REVERSE | FG_BOLD);
+	if (!box->crowd && box->node.row && state->scene->found[frame])
+		return fg_found_style(painter);
+	fg_color color = color_of(state, box);
+	/* The selection is white on a dark terminal, so grey must not be nearly white there. */
+	if (color == FG_NEUTRAL && !painter->canvas.light)
+		color = fg_color_mix(color, FG_BLACK, 0.6);
+	return fg_on_color(painter, color, box->context || box->crowd ? FG_DIM : 0);
+}
+
+/* The share, and any change, stand at the right where the whole name leaves room. */
+static void draw_label(struct fg_painter *painter, const struct fg_state *state,
+		       const struct fg_flame_box *box, int right, int y, struct fg_style style)
+{
+	fg_word_node(state, box->node, fg_new_text(painter));
+	painter->text.len = fg_label_name(fg_buf_str(&painter->text)).len;
+	struct fg_str label = fg_fitted_name(painter, right - box->left - 1);
+	int end = fg_canvas_write(&painter->canvas, box->left + 1, right, y, &label, style);
+
+	const struct fg_wing *wing = fg_state_wing(state, box->node.wing);
+	struct fg_cost cost = fg_wing_cost(wing, box->node.row);
+	struct fg_buf *share = fg_new_text(painter);
+	fg_format_percent(share, cost.total, wing->series->total);
+	if (state->scene->differential) {
+		fg_buf_putc(share, ' ');
+		fg_word_change(wing, cost.total_before, cost.total, share);
+	}
+	if (right - (int)share->len > end + 1)
+		fg_canvas_put(&painter->canvas, right - (int)share->len, y, fg_buf_str(share),
+			      style);
+}
+
+static void draw_box(struct fg_painter *painter, const struct fg_state *state,
+		     const struct fg_flame_box *box, int y)
+{
+	struct fg_canvas *canvas = &painter->canvas;
+	struct fg_style style = style_of(painter, state, box);
+	if (box->crowd) {
+		for (int x = box->left; x < box->right; x++)
+			fg_canvas_put(canvas, x, y, fg_str("·"), style);
+		return;
+	}
+	fg_canvas_fill(canvas, box->left, box->right, y, style);
+	int right = box->right;
+	bool brackets = !canvas->colors && right - box->left > 1;
+	fg_canvas_put(canvas, box->left, y,
+		      fg_str(canvas->colors ? "▏"
+			     : brackets	    ? "["
+					    : "|"),
+		      style);
+	if (brackets)
+		fg_canvas_put(canvas, --right, y, fg_str("]"), style);
+	if (right - box->left > 1)
+		draw_label(painter, state, box, right, y, style);
+}
+
+bool fg_draw_flame(struct fg_painter *painter, const struct fg_state *state, int top, int height)
+{
+	if (!fg_flame_layout(state, height, &painter->flame))
+		return false;
+	for (size_t i = 0; i < painter->flame.boxes.count; i++) {
+		const struct fg_flame_box *box = &painter->flame.boxes.items[i];
+		draw_box(painter, state, box, top + box->level - state->first_level);
+	}
+	return true;
+}

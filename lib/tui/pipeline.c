@@ -1,0 +1,165 @@
+#include "tui/pipeline.h"
+
+#include "base/text.h"
+
+struct pipeline {
+	struct fg_buf *line;
+	const struct fg_input *input; /* NULL once a command has taken it */
+	bool started;
+};
+
+static bool is_bare_word(struct fg_str text)
+{
+	for (size_t i = 0; i < text.len; i++) {
+		char c = text.data[i];
+		if (!fg_is_letter(c) && !fg_is_digit(c) && (!c || !strchr("_-+./:,=@", c)))
+			return false;
+	}
+	return text.len;
+}
+
+static bool is_clean(struct fg_str text)
+{
+	while (text.len) {
+		uint32_t character = fg_text_next(&text);
+		if (character == FG_REPLACEMENT || fg_text_is_control(character))
+			return false;
+	}
+	return true;
+}
+
+static void add_word(struct fg_buf *line, struct fg_str text)
+{
+	fg_buf_putc(line, ' ');
+	if (is_bare_word(text)) {
+		fg_buf_add(line, text);
+		return;
+	}
+	bool clean = is_clean(text);
+	fg_buf_puts(line, clean ? "'" : "$'");
+	for (size_t i = 0; i < text.len; i++) {
+		unsigned char byte = text.data[i];
+		if (!clean && (byte < ' ' || byte > '~' || byte == '\'' || byte == '\\'))
+			fg_buf_printf(line, "\\%03o", byte);
+		else if (byte == '\'')
+			fg_buf_puts(line, "'\\''");
+		else
+			fg_buf_putc(line, (char)byte);
+	}
+	fg_buf_putc(line, '\'');
+}
+
+static void add_option(struct fg_buf *line, const char *name, struct fg_str value)
+{
+	if (!value.len)
+		return;
+	fg_buf_printf(line, " --%s", name);
+	add_word(line, value);
+}
+
+static void start_command(struct pipeline *pipeline, const char *name)
+{
+	fg_buf_printf(pipeline->line, "%s%s", pipeline->started ? " | " : "", name);
+	pipeline->started = true;
+	if (pipeline->input && pipeline->input->counts)
+		fg_buf_printf(pipeline->line, " --counts %u", pipeline->input->counts);
+}
+
+/* The first command takes the files. */
+static void end_command(struct pipeline *pipeline, struct fg_str operand)
+{
+	const struct fg_input *input = pipeline->input;
+	size_t count = input ? input->path_count : 0;
+	if (count == 1 && strcmp(input->paths[0], "-") == 0)
+		count = 0;
+	bool dashed = fg_str_starts(operand, "-");
+	for (size_t i = 0; i < count; i++)
+		dashed |= input->paths[i][0] == '-';
+	fg_buf_puts(pipeline->line, dashed ? " --" : "");
+	if (operand.len)
+		add_word(pipeline->line, operand);
+	for (size_t i = 0; i < count; i++)
+		add_word(pipeline->line, fg_str(input->paths[i]));
+	pipeline->input = NULL;
+}
+
+static void add_time(struct pipeline *pipeline, const struct fg_scene *scene, int64_t window)
+{
+	struct fg_time_range range = scene->query.time;
+	if (!range.given)
+		return;
+	if (window)
+		range.start = FG_MAX(range.start, FG_MIN(scene->strips.start, range.end - 1));
+	start_command(pipeline, "fg-filter");
+	fg_buf_puts(pipeline->line, " --time ");
+	fg_time_format(pipeline->line, range.start);
+	fg_buf_putc(pipeline->line, ',');
+	fg_time_format(pipeline->line, range.end);
+	end_command(pipeline, fg_str(""));
+}
+
+static void add_transforms(struct pipeline *pipeline, const struct fg_query *query)
+{
+	const struct fg_query_filter *filters[FG_MAX_FILTERS];
+	for (size_t i = 0, count = fg_query_filters(query, filters); i < count; i++) {
+		enum fg_step step = filters[i]->step;
+		start_command(pipeline, "fg-filter");
+		fg_buf_puts(pipeline->line, filters[i]->target.literal ? " -Fx" : " -x");
+		add_option(pipeline->line,
+			   step == FG_HIDE_FRAME  ? "hide-frame"
+			   : step == FG_SHOW_FROM ? "show-from"
+						  : "show-stack",
+			   filters[i]->target.pattern);
+		end_command(pipeline, fg_str(""));
+	}
+	if (query->pivot.pattern.len) {
+		start_command(pipeline, "fg-pivot");
+		fg_buf_puts(pipeline->line, query->pivot.literal ? " -Fx" : " -x");
+		end_command(pipeline, query->pivot.pattern);
+	}
+	if (query->inverted) {
+		start_command(pipeline, "fg-invert");
+		fg_buf_puts(pipeline->line, " --mark-side");
+		end_command(pipeline, fg_str(""));
+	}
+}
+
+static void add_zoom(struct fg_buf *line, const struct fg_state *state)
+{
+	const struct fg_wing *wing = fg_state_wing(state, state->zoom.wing);
+	struct fg_buf path = { 0 };
+	for (uint32_t row = 0; row != state->zoom.row && !wing->upward;) {
+		for (row++; wing->tree.end[row] <= state->zoom.row;)
+			row = wing->tree.end[row];
+		fg_buf_puts(&path, path.len ? ";" : "");
+		fg_buf_add(&path, state->scene->names.items[wing->tree.frame[row]]);
+	}
+	add_option(line, "zoom", fg_buf_str(&path));
+	line->failed |= path.failed;
+	fg_buf_release(&path);
+}
+
+void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,
+		       const struct fg_input *input, int64_t window)
+{
+	static const char *const tabs[] = { "", "report", "top" };
+	struct pipeline pipeline = { line, input, false };
+	if (state->scene) {
+		add_time(&pipeline, state->scene, window);
+		add_transforms(&pipeline, &state->scene->query);
+	}
+	start_command(&pipeline, "fg-view");
+	if (window) {
+		fg_buf_puts(line, " --window ");
+		fg_weight_format(line, window);
+	}
+	add_option(line, "tab", fg_str(tabs[state->tab]));
+	add_option(line, "search", state->query.search);
+	if (fg_state_has_stacks(state)) {
+		add_option(line, "metric", fg_state_main_wing(state)->series->metric);
+		if (state->tab == FG_TAB_FLAME)
+			add_zoom(line, state);
+	}
+	end_command(&pipeline, fg_str(""));
+	fg_buf_putc(line, '\n');
+}

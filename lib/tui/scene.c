@@ -1,0 +1,217 @@
+#include "tui/scene.h"
+
+#include <math.h>
+
+struct fg_error *fg_scene_start(const struct fg_store *store, const struct fg_query *query,
+				struct fg_scene **scene)
+{
+	struct fg_scene *made = *scene = calloc(1, sizeof(*made));
+	if (!made || !FG_RESERVE(&made->names, store->names.count + 1))
+		return fg_error_no_memory();
+	for (size_t i = 0; i < store->names.count; i++)
+		made->names.items[made->names.count++] = store->names.items[i];
+	made->query = *query;
+	made->profile.names = &made->names;
+	made->functions.frames = &made->names;
+	return fg_select(store, query, &made->profile, &made->strips);
+}
+
+static struct fg_error *describe_frames(struct fg_scene *scene)
+{
+	struct fg_matching matching = { .names = &scene->names };
+	struct fg_matcher matcher = { .matching = &matching };
+	scene->found = fg_calloc(scene->names.count, sizeof(bool));
+	scene->found_function = fg_calloc(scene->names.count, sizeof(bool));
+	struct fg_error *err = scene->found && scene->found_function ? NULL : fg_error_no_memory();
+	if (!err && scene->query.search.len)
+		err = fg_matcher_add(&matcher, scene->query.search);
+	for (uint32_t frame = 0; !err && frame < scene->names.count; frame++) {
+		uint32_t function = fg_function_of(&scene->functions, frame);
+		if (function == FG_NONE)
+			err = fg_error_no_memory();
+		else if (scene->query.search.len && fg_matches(&matcher, frame))
+			scene->found[frame] = scene->found_function[function] = true;
+		else
+			err = fg_matching_error(&matching);
+	}
+	fg_matcher_release(&matcher);
+	return err;
+}
+
+struct fg_cost fg_wing_cost(const struct fg_wing *wing, uint32_t row)
+{
+	const struct fg_tree *tree = &wing->tree;
+	struct fg_cost cost = { tree->self[row], tree->total[row], 0, 0 };
+	if (tree->total_before) {
+		cost.self_before = tree->self_before[row];
+		cost.total_before = tree->total_before[row];
+	}
+	if (wing->leaf_first) {
+		cost.self = tree->depth[row] == 1 ? cost.total : 0;
+		cost.self_before = tree->depth[row] == 1 ? cost.total_before : 0;
+	}
+	return cost;
+}
+
+static void measure(struct fg_wing *wing, const bool *found)
+{
+	const struct fg_tree *tree = &wing->tree;
+	uint32_t counted_to = 0;
+	for (uint32_t row = 1; row < tree->count; row++) {
+		uint32_t parent = tree->parent[row], next = tree->end[row];
+		if (row == parent + 1)
+			wing->left[row] = wing->left[parent];
+		if (next < tree->end[parent])
+			wing->left[next] = wing->left[row] + (double)tree->total[row];
+		wing->height = FG_MAX(wing->height, tree->depth[row]);
+		if (row >= counted_to && found[tree->frame[row]]) {
+			wing->matched += tree->total[row];
+			counted_to = next;
+		}
+		if (!tree->total_before)
+			continue;
+		wing->vanished += tree->total[row] ? 0 : tree->self_before[row];
+		struct fg_cost cost = fg_wing_cost(wing, row);
+		wing->most_change =
+			fmax(wing->most_change, fabs(fg_change_of(cost.self_before, cost.self)));
+	}
+}
+
+static struct fg_error *grow_tree(struct fg_scene *scene, struct fg_wing *wing)
+{
+	struct fg_error *err =
+		fg_tree_of_series(&wing->tree, &scene->profile, &scene->series, wing->series, 0);
+	if (!err)
+		err = fg_tree_sort_heaviest_first(&wing->tree);
+	wing->left = err ? NULL : fg_calloc(wing->tree.count, sizeof(*wing->left));
+	if (!wing->left)
+		return err ? err : fg_error_no_memory();
+	measure(wing, scene->found);
+	return NULL;
+}
+
+static int compare_functions(const void *left, const void *right, void *context)
+{
+	const struct fg_scene *scene = ((void **)context)[0];
+	const struct fg_wing *wing = ((void **)context)[1];
+	uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
+	const struct fg_cost *a = &wing->tally.costs.items[first],
+			     *b = &wing->tally.costs.items[second];
+	enum fg_ranking ranking = scene->query.ranking;
+	int order = 0;
+	if (ranking == FG_RANK_CHANGE)
+		order = FG_COMPARE(fabs(fg_change_of(b->self_before, b->self)),
+				   fabs(fg_change_of(a->self_before, a->self)));
+	if (!order && ranking != FG_RANK_NAME && ranking != FG_RANK_TOTAL)
+		order = FG_COMPARE(b->self, a->self);
+	if (!order && ranking != FG_RANK_NAME)
+		order = FG_COMPARE(b->total, a->total);
+	const struct fg_str *names = scene->functions.names.items;
+	return order ? order : fg_str_compare(names[first], names[second]);
+}
+
+static struct fg_error *rank_functions(struct fg_scene *scene, struct fg_wing *wing)
+{
+	const struct fg_profile *profile = &scene->profile;
+	uint32_t series = wing->series - scene->series.items;
+	struct fg_error *err = NULL;
+	wing->tally.functions = &scene->functions;
+	for (size_t line = 0; !err && line < profile->lines.count; line++) {
+		struct fg_stack stack = fg_profile_stack(profile, line);
+		if (scene->series.of_label_set.items[fg_profile_label_set(profile, line)] == series)
+			err = fg_tally_add(&wing->tally, &stack);
+	}
+	if (err)
+		return err;
+	fg_tally_settle(&wing->tally);
+	for (uint32_t function = 0; function < wing->tally.costs.count; function++) {
+		const struct fg_cost *cost = &wing->tally.costs.items[function];
+		if ((cost->total || cost->total_before) && !FG_PUSH(&wing->ranking, function))
+			return fg_error_no_memory();
+	}
+	if (wing->ranking.count)
+		qsort_r(wing->ranking.items, wing->ranking.count, sizeof(uint32_t),
+			compare_functions, (void *[]){ scene, wing });
+	return NULL;
+}
+
+static int compare_wings(const void *a, const void *b)
+{
+	return fg_str_compare(((const struct fg_wing *)a)->series->labels,
+			      ((const struct fg_wing *)b)->series->labels);
+}
+
+static struct fg_error *list_wings(struct fg_scene *scene)
+{
+	for (size_t i = 0; i < scene->series.count; i++) {
+		const struct fg_series *series = &scene->series.items[i];
+		struct fg_wing wing = { .series = series,
+					.leaf_first = fg_str_is(series->side, "callers"),
+					.partner = FG_NONE };
+		if (!FG_PUSH(&scene->wings, wing))
+			return fg_error_no_memory();
+	}
+	struct fg_wing *wings = scene->wings.items;
+	if (wings)
+		qsort(wings, scene->wings.count, sizeof(*wings), compare_wings);
+	for (uint32_t i = 1; i < scene->wings.count; i++) {
+		if (wings[i].leaf_first && fg_str_is(wings[i - 1].series->side, "callees") &&
+		    fg_series_same_metric(wings[i].series, wings[i - 1].series)) {
+			wings[i].upward = true;
+			wings[i].partner = i - 1;
+			wings[i - 1].partner = i;
+		}
+	}
+	return NULL;
+}
+
+struct fg_error *fg_scene_finish(struct fg_scene *scene)
+{
+	scene->differential = scene->profile.differential;
+	struct fg_error *err = fg_series_of_profile(&scene->series, &scene->profile);
+	if (!err)
+		err = describe_frames(scene);
+	if (!err)
+		err = list_wings(scene);
+	for (size_t i = 0; !err && i < scene->wings.count; i++) {
+		struct fg_wing *wing = &scene->wings.items[i];
+		err = grow_tree(scene, wing);
+		if (!err && !wing->upward)
+			err = rank_functions(scene, wing);
+	}
+	fg_profile_release(&scene->profile);
+	return err;
+}
+
+struct fg_error *fg_scene_choose(const struct fg_scene *scene, const char *metric,
+				 const struct fg_log *log, uint32_t *wing)
+{
+	uint32_t series;
+	struct fg_error *err = fg_series_choose(&scene->series, metric, log, &series);
+	for (*wing = 0; !fg_series_same_metric(scene->wings.items[*wing].series,
+					       &scene->series.items[series]);)
+		++*wing;
+	return err;
+}
+
+void fg_scene_free(struct fg_scene *scene)
+{
+	if (!scene)
+		return;
+	for (size_t i = 0; i < scene->wings.count; i++) {
+		struct fg_wing *wing = &scene->wings.items[i];
+		fg_tree_release(&wing->tree);
+		free(wing->left);
+		fg_tally_release(&wing->tally);
+		free(wing->ranking.items);
+	}
+	free(scene->wings.items);
+	fg_intern_release(&scene->names);
+	fg_profile_release(&scene->profile);
+	fg_series_release(&scene->series);
+	fg_functions_release(&scene->functions);
+	free(scene->found);
+	free(scene->found_function);
+	fg_strips_release(&scene->strips);
+	free(scene);
+}

@@ -1,0 +1,27 @@
+/* The terminal, through ncurses. There is only one. */
+#ifndef FG_TUI_SCREEN_H
+#define FG_TUI_SCREEN_H
+
+#include "render/theme.h"
+#include "tui/canvas.h"
+#include "tui/state.h"
+
+/* Draws on stdout and takes keys from /dev/tty. Sets the canvas's colours and lightness. */
+struct fg_error *fg_screen_open(enum fg_theme_mode theme, struct fg_canvas *canvas);
+
+/* Gives the terminal back as it was. The next fg_screen_show takes it again. */
+void fg_screen_leave(void);
+void fg_screen_close(void);
+
+/* Readable when there may be events. */
+int fg_screen_descriptor(void);
+
+/* False if no event waits. An answer about the background's colour goes to the canvas. */
+bool fg_screen_event(struct fg_canvas *canvas, struct fg_event *event);
+
+/* Learns the terminal's size, and has the next show repaint all of it. */
+void fg_screen_measure(int *width, int *height);
+
+void fg_screen_show(const struct fg_canvas *canvas);
+
+#endif

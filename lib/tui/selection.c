@@ -1,0 +1,218 @@
+#include "tui/selection.h"
+
+#include "transform/invert.h"
+#include "transform/pivot.h"
+
+enum {
+	MICROSECOND = 1000,
+};
+
+struct line {
+	fg_weight weight, before; /* within the range of time */
+	bool timed, in_range, in_window;
+	uint32_t series; /* FG_NONE unless it passes the filters */
+};
+
+struct chain {
+	struct fg_matching matchings[FG_MAX_FILTERS + 1];
+	struct fg_steps filters[FG_MAX_FILTERS];
+	size_t filter_count;
+	struct fg_matcher pivot_matcher;
+	struct fg_pivot pivot;
+	struct fg_invert invert;
+	struct fg_consumer first;
+	struct fg_ids frames;
+
+	struct fg_profile *profile;
+	const struct line *line;
+	bool arrived;
+};
+
+static struct fg_error *arrive(void *context, const struct fg_stack *stack)
+{
+	struct chain *chain = context;
+	chain->arrived = true;
+	return chain->line->in_range ? fg_profile_add(chain->profile, stack) : NULL;
+}
+
+static struct fg_matching *matching_for(struct chain *chain, size_t index,
+					const struct fg_target *target)
+{
+	chain->matchings[index] = (struct fg_matching){
+		.names = chain->profile->names,
+		.opts = { .literal = target->literal, .whole = true },
+	};
+	return &chain->matchings[index];
+}
+
+static struct fg_error *link_chain(struct chain *chain, const struct fg_query *query)
+{
+	const struct fg_query_filter *filters[FG_MAX_FILTERS];
+	struct fg_error *err = NULL;
+	chain->filter_count = fg_query_filters(query, filters);
+	for (size_t i = 0; !err && i < chain->filter_count; i++) {
+		chain->filters[i].matching = matching_for(chain, i, &filters[i]->target);
+		err = fg_steps_add(&chain->filters[i], filters[i]->step,
+				   filters[i]->target.pattern);
+	}
+	chain->first = (struct fg_consumer){ .add = arrive, .context = chain };
+	if (query->inverted) {
+		chain->invert = (struct fg_invert){ .next = chain->first, .mark_side = true };
+		chain->first = fg_invert_consumer(&chain->invert);
+	}
+	if (!err && query->pivot.pattern.len) {
+		chain->pivot_matcher.matching = matching_for(chain, FG_MAX_FILTERS, &query->pivot);
+		chain->pivot_matcher.function_only = true;
+		chain->pivot =
+			(struct fg_pivot){ .next = chain->first, .matcher = &chain->pivot_matcher };
+		chain->first = fg_pivot_consumer(&chain->pivot);
+		err = fg_matcher_add(&chain->pivot_matcher, query->pivot.pattern);
+	}
+	return err;
+}
+
+static void free_chain(struct chain *chain)
+{
+	for (size_t i = 0; i < chain->filter_count; i++)
+		fg_steps_release(&chain->filters[i]);
+	fg_matcher_release(&chain->pivot_matcher);
+	fg_pivot_release(&chain->pivot);
+	fg_invert_release(&chain->invert);
+	free(chain->frames.items);
+	free(chain);
+}
+
+static struct fg_error *run_chain(struct chain *chain, struct fg_stack stack)
+{
+	chain->arrived = false;
+	if (chain->filter_count) {
+		if (!FG_RESERVE(&chain->frames, stack.depth))
+			return fg_error_no_memory();
+		memcpy(chain->frames.items, stack.frames, stack.depth * sizeof(*stack.frames));
+		struct fg_path path = { .frames = chain->frames.items, .depth = stack.depth };
+		for (size_t i = 0; path.depth && i < chain->filter_count; i++) {
+			struct fg_error *err = fg_steps_apply(&chain->filters[i], &path);
+			if (err)
+				return err;
+		}
+		stack.frames = path.frames;
+		stack.depth = path.depth;
+	}
+	return stack.depth ? chain->first.add(chain->first.context, &stack) : NULL;
+}
+
+/* Sums each stack's events, and finds the span of time. */
+static struct fg_error *weigh_lines(const struct fg_store *store, const struct fg_time_range *range,
+				    struct line *lines, struct fg_strips *strips)
+{
+	struct fg_error *err = NULL;
+	strips->start = store->newest;
+	for (size_t i = 0; !err && i < store->events.count; i++) {
+		const struct fg_store_event *event = &store->events.items[i];
+		struct line *line = &lines[event->line];
+		line->timed = true;
+		if (!fg_store_in_window(store, event->time))
+			continue;
+		line->in_window = true;
+		strips->start = FG_MIN(strips->start, event->time);
+		if (range->given && !fg_time_range_has(range, event->time))
+			continue;
+		line->in_range = true;
+		err = fg_weight_add(&line->weight, event->weight);
+		if (!err)
+			err = fg_weight_add(&line->before, event->before);
+	}
+	strips->start = fg_time_floor(strips->start, MICROSECOND);
+	strips->end =
+		fg_time_floor(store->newest, MICROSECOND) + (store->events.count ? MICROSECOND : 0);
+	return err;
+}
+
+static struct fg_error *select_line(struct chain *chain, struct fg_stack stack, struct line *line,
+				    bool ranged, struct fg_strips *strips)
+{
+	line->series = FG_NONE;
+	if (ranged)
+		stack.weight = stack.before = 0;
+	else if (!line->timed || stack.weight || stack.before)
+		line->in_range = true;
+	if (!line->in_range && !line->in_window)
+		return NULL;
+	struct fg_error *err = fg_weight_add(&stack.weight, line->weight);
+	if (!err)
+		err = fg_weight_add(&stack.before, line->before);
+	chain->line = line;
+	if (!err)
+		err = run_chain(chain, stack);
+	if (err || !chain->arrived || !line->in_window)
+		return err;
+	return fg_series_add(&strips->series, &(struct fg_stack){ .labels = stack.labels },
+			     &line->series);
+}
+
+static struct fg_error *fill_strips(const struct fg_store *store, const struct line *lines,
+				    struct fg_strips *strips)
+{
+	if (!FG_EXTEND(&strips->bins, strips->series.count * FG_STRIP_BINS))
+		return fg_error_no_memory();
+	for (size_t i = 0; i < store->events.count; i++) {
+		const struct fg_store_event *event = &store->events.items[i];
+		size_t series = lines[event->line].series;
+		if (series == FG_NONE || !fg_store_in_window(store, event->time))
+			continue;
+		size_t bin = (fg_weight)(event->time - strips->start) * FG_STRIP_BINS /
+			     (strips->end - strips->start);
+		strips->bins.items[series * FG_STRIP_BINS + bin] +=
+			fg_weight_to_double(event->weight);
+	}
+	return NULL;
+}
+
+struct fg_error *fg_select(const struct fg_store *store, const struct fg_query *query,
+			   struct fg_profile *profile, struct fg_strips *strips)
+{
+	struct line *lines = fg_calloc(store->stacks.lines.count, sizeof(*lines));
+	struct chain *chain = lines ? calloc(1, sizeof(*chain)) : NULL;
+	if (!chain) {
+		free(lines);
+		return fg_error_no_memory();
+	}
+	chain->profile = profile;
+	struct fg_error *err = link_chain(chain, query);
+	if (!err)
+		err = weigh_lines(store, &query->time, lines, strips);
+	for (size_t i = 0; !err && i < store->stacks.lines.count; i++)
+		err = select_line(chain, fg_profile_stack(&store->stacks, i), &lines[i],
+				  query->time.given, strips);
+	if (!err)
+		err = fill_strips(store, lines, strips);
+	free_chain(chain);
+	free(lines);
+	return err;
+}
+
+void fg_strips_resample(const struct fg_strips *strips, const struct fg_series *series,
+			double *weights, int columns)
+{
+	memset(weights, 0, columns * sizeof(*weights));
+	size_t index = 0;
+	while (index < strips->series.count &&
+	       !fg_series_same_metric(&strips->series.items[index], series))
+		index++;
+	for (int bin = 0; index < strips->series.count && bin < FG_STRIP_BINS; bin++)
+		weights[(int64_t)bin * columns / FG_STRIP_BINS] +=
+			strips->bins.items[index * FG_STRIP_BINS + bin];
+}
+
+int64_t fg_strips_time(const struct fg_strips *strips, int column, int columns)
+{
+	fg_weight microseconds = (strips->end - strips->start) / MICROSECOND;
+	return strips->start +
+	       (int64_t)((microseconds * column + columns - 1) / columns) * MICROSECOND;
+}
+
+void fg_strips_release(struct fg_strips *strips)
+{
+	fg_series_release(&strips->series);
+	free(strips->bins.items);
+}

@@ -1,0 +1,31 @@
+/* Runs a query over the store, through the transforms that the commands use. */
+#ifndef FG_TUI_SELECTION_H
+#define FG_TUI_SELECTION_H
+
+#include "stack/series.h"
+#include "tui/query.h"
+#include "tui/store.h"
+
+#define FG_STRIP_BINS 4096
+
+/* The weight over time of the stacks that pass the filters, whatever the range of time. */
+struct fg_strips {
+	int64_t start, end; /* equal if no line has a time */
+	struct fg_series_table series;
+	FG_ARRAY(double) bins; /* FG_STRIP_BINS for each series */
+};
+
+/* `profile` is empty, and has the store's names. */
+struct fg_error *fg_select(const struct fg_store *store, const struct fg_query *query,
+			   struct fg_profile *profile, struct fg_strips *strips);
+
+/* The weight in each of `columns` equal spans, for the metric of `series`. */
+void fg_strips_resample(const struct fg_strips *strips, const struct fg_series *series,
+			double *weights, int columns);
+
+/* The time at the left edge of such a column, in whole microseconds. */
+int64_t fg_strips_time(const struct fg_strips *strips, int column, int columns);
+
+void fg_strips_release(struct fg_strips *strips);
+
+#endif

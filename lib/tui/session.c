@@ -1,0 +1,230 @@
+/* The loop that joins the state to the terminal, the feed and the signals. */
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "tui/actions.h"
+#include "tui/draw.h"
+#include "tui/feed.h"
+#include "tui/keyboard.h"
+#include "tui/pipeline.h"
+#include "tui/screen.h"
+#include "tui/viewer.h"
+
+/* Static, because a reader that waits for a pipe outlasts the call. */
+static struct session {
+	struct fg_state state;
+	struct fg_painter painter;
+	struct fg_feed *feed;
+	struct fg_scene *scene;
+	struct fg_viewer_end *end;
+	int signals;
+	bool interrupted, checked;
+
+	struct fg_log log;
+	pthread_mutex_t warnings_lock;
+	struct fg_buf warnings; /* each with a NUL; they would spoil the screen, so they wait */
+	size_t warnings_shown;
+} session = { .warnings_lock = PTHREAD_MUTEX_INITIALIZER };
+
+static void keep_warning(void *context, const char *message)
+{
+	(void)context;
+	pthread_mutex_lock(&session.warnings_lock);
+	fg_buf_add(&session.warnings, (struct fg_str){ message, strlen(message) + 1 });
+	pthread_mutex_unlock(&session.warnings_lock);
+}
+
+static void show_new_warnings(void)
+{
+	pthread_mutex_lock(&session.warnings_lock);
+	for (struct fg_str
+		     rest = fg_str_from(fg_buf_str(&session.warnings), session.warnings_shown),
+		     one;
+	     fg_str_next(&rest, '\0', &one);)
+		fg_tell(&session.state, one.data);
+	session.warnings_shown = session.warnings.len;
+	pthread_mutex_unlock(&session.warnings_lock);
+}
+
+static void pass_on_warnings(const struct fg_log *log)
+{
+	pthread_mutex_lock(&session.warnings_lock);
+	for (struct fg_str rest = fg_buf_str(&session.warnings), one;
+	     fg_str_next(&rest, '\0', &one);)
+		fg_warn(log, "%s", one.data);
+	pthread_mutex_unlock(&session.warnings_lock);
+}
+
+static void on_crash(int number)
+{
+	fg_screen_leave();
+	raise(number);
+}
+
+/* Call it before any thread starts, so that all of them leave these signals to the descriptor. */
+static struct fg_error *catch_signals(sigset_t *earlier)
+{
+	static const int handled[] = {
+		SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH
+	};
+	static const int crashes[] = { SIGABRT, SIGFPE, SIGILL, SIGSEGV };
+	sigset_t set;
+	sigemptyset(&set);
+	for (size_t i = 0; i < FG_COUNT(handled); i++)
+		sigaddset(&set, handled[i]);
+	pthread_sigmask(SIG_BLOCK, &set, earlier);
+	for (size_t i = 0; i < FG_COUNT(crashes); i++)
+		sigaction(crashes[i],
+			  &(struct sigaction){ .sa_handler = on_crash, .sa_flags = SA_RESETHAND },
+			  NULL);
+	session.signals = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+	return session.signals < 0 ? fg_error_system(errno, "cannot wait for signals") : NULL;
+}
+
+static void fit_screen(void)
+{
+	int width, height;
+	fg_screen_measure(&width, &height);
+	if (width != session.state.width || height != session.state.height)
+		fg_state_resize(&session.state, width, height);
+}
+
+static void suspend(void)
+{
+	sigset_t stop;
+	sigemptyset(&stop);
+	sigaddset(&stop, SIGTSTP);
+	fg_screen_leave();
+	signal(SIGTSTP, SIG_DFL);
+	raise(SIGTSTP);
+	pthread_sigmask(SIG_UNBLOCK, &stop, NULL);
+	pthread_sigmask(SIG_BLOCK, &stop, NULL);
+}
+
+static void take_signals(bool reads_pipe)
+{
+	for (struct signalfd_siginfo info; read(session.signals, &info, sizeof(info)) > 0;) {
+		int number = info.ssi_signo;
+		bool reading = !session.scene || !session.scene->final;
+		if (number == SIGTSTP)
+			suspend();
+		if (number == SIGTSTP || number == SIGCONT || number == SIGWINCH) {
+			fit_screen();
+		} else if (number == SIGINT && reads_pipe && reading && !session.interrupted) {
+			/* It stops the profiler at the head of the pipe, and the profile stays. */
+			session.interrupted = true;
+			fg_tell(&session.state, "Interrupted; q quits.");
+		} else {
+			session.end->signal = number;
+			session.state.quit = true;
+		}
+	}
+}
+
+static struct fg_error *take_scene(struct fg_scene *scene)
+{
+	struct fg_state *state = &session.state;
+	bool checks = scene->final && !session.checked && !state->undo.count;
+	fg_state_show(state, scene);
+	fg_feed_discard(session.feed, session.scene);
+	session.scene = scene;
+	if (!checks)
+		return NULL;
+	session.checked = true;
+	/* The commands before us in the pipe say their last words on our screen. */
+	fit_screen();
+	session.end->had_stacks = scene->wings.count;
+	state->quit |= !scene->wings.count;
+	return scene->wings.count ? fg_opening_check(state, NULL) : NULL;
+}
+
+static struct fg_error *take_news(void)
+{
+	struct fg_news news = fg_feed_take(session.feed);
+	struct fg_error *err = news.input_error;
+	if (!err && news.scene && news.scene->version == session.state.version)
+		err = take_scene(news.scene);
+	else
+		fg_scene_free(news.scene);
+	show_new_warnings();
+	if (!err && news.query_error &&
+	    !fg_state_refuse(&session.state, fg_error_message(news.query_error)))
+		return news.query_error;
+	fg_error_free(news.query_error);
+	return err;
+}
+
+static void take_keys(void)
+{
+	for (struct fg_event event; fg_screen_event(&session.painter.canvas, &event);) {
+		if (event.key == FG_KEY_REPAINT)
+			fit_screen();
+		else if (event.key)
+			fg_state_handle(&session.state, event);
+	}
+}
+
+static struct fg_error *loop(bool reads_pipe)
+{
+	struct pollfd sources[] = {
+		{ session.signals, POLLIN, 0 },
+		{ fg_feed_descriptor(session.feed), POLLIN, 0 },
+		{ fg_screen_descriptor(), POLLIN, 0 },
+	};
+	struct fg_state *state = &session.state;
+	struct fg_error *err = NULL;
+	fit_screen();
+	while (!err && !state->quit) {
+		err = fg_draw(&session.painter, state);
+		if (err)
+			break;
+		fg_screen_show(&session.painter.canvas);
+		/* After the painting, so that the builder does not take its core. */
+		fg_feed_ask(session.feed, &state->query, state->version);
+		if (poll(sources, FG_COUNT(sources), -1) < 0 && errno != EINTR)
+			return fg_error_system(errno, "poll");
+		take_signals(reads_pipe);
+		if (sources[1].revents)
+			err = take_news();
+		if (sources[2].revents & (POLLHUP | POLLERR))
+			state->quit = true;
+		else if (sources[2].revents && !err)
+			take_keys();
+	}
+	return err;
+}
+
+struct fg_error *fg_viewer_run(const struct fg_input *input, const struct fg_viewer_opts *opts,
+			       struct fg_sink *sink, struct fg_viewer_end *end)
+{
+	*end = (struct fg_viewer_end){ .had_stacks = true };
+	session.end = end;
+	session.log = (struct fg_log){ .warn = keep_warning, .strict = input->log->strict };
+	struct fg_input quiet = *input;
+	quiet.log = &session.log;
+	fg_state_init(&session.state, &opts->opening);
+
+	sigset_t earlier;
+	struct fg_error *err = catch_signals(&earlier);
+	if (!err)
+		err = fg_feed_start(&quiet, opts->window, &session.state.query, &session.feed);
+	if (!err)
+		err = fg_screen_open(opts->theme, &session.painter.canvas);
+	if (!err)
+		err = loop(fg_input_has_pipe(input));
+	fg_screen_close();
+	pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+	pass_on_warnings(input->log);
+	if (!err && session.state.print_pipeline)
+		fg_pipeline_write(&sink->buf, &session.state, input, opts->window);
+
+	fg_painter_release(&session.painter);
+	fg_scene_free(session.scene);
+	if (fg_feed_stop(session.feed))
+		fg_state_release(&session.state);
+	return err;
+}
