@@ -64,8 +64,26 @@ const char *fg_str_opening_parenthesis(struct fg_str str)
 	return NULL;
 }
 
+/* For at most 16 digits, which cannot overflow. Whether the next is a letter cannot be predicted,
+ * so this does not branch on it. */
+static bool short_hex_to_u64(struct fg_str str, uint64_t *value)
+{
+	uint64_t sum = 0;
+	bool valid = str.len > 0;
+	for (size_t i = 0; i < str.len; i++) {
+		unsigned c = (unsigned char)str.data[i];
+		valid &= (c - '0' < 10) | ((c | 0x20) - 'a' < 6);
+		sum = sum * 16 + (c & 15) + 9 * (c >> 6);
+	}
+	if (valid)
+		*value = sum;
+	return valid;
+}
+
 bool fg_str_to_u64(struct fg_str str, unsigned base, uint64_t *value)
 {
+	if (base == 16 && str.len <= 16)
+		return short_hex_to_u64(str, value);
 	uint64_t sum = 0;
 	for (size_t i = 0; i < str.len; i++) {
 		char c = str.data[i];
