@@ -4,6 +4,7 @@
 
 #include "symbol/binary.h"
 #include "symbol/debuginfod.h"
+#include "symbol/host.h"
 
 enum {
 	MOST_LOADERS = 4,
@@ -102,6 +103,14 @@ static bool is_all_zeros(struct fg_str bytes)
 	return !bytes.len;
 }
 
+/* Without a build id to say otherwise, one path is a different file in each container. */
+static uint64_t owner_of(const struct fg_binary_spec *spec)
+{
+	if (spec->kind == FG_BINARY_JIT)
+		return spec->pid;
+	return spec->build_id.len ? 0 : fg_host_container(spec->pid);
+}
+
 static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_binary_spec spec)
 {
 	if (is_all_zeros(spec.build_id))
@@ -113,7 +122,7 @@ static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_bin
 		spec.kind,
 		(uintptr_t)spec.path.data,
 		(uintptr_t)spec.build_id.data,
-		spec.kind == FG_BINARY_JIT ? spec.pid : 0,
+		owner_of(&spec),
 		(uintptr_t)spec.release.data,
 		spec.anchor_address,
 		(uintptr_t)spec.kernel,

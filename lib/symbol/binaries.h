@@ -24,7 +24,7 @@ struct fg_binary_spec {
 	enum fg_binary_kind kind;
 	struct fg_str path;	/* a module's may be "[name]"; a JIT's is that of its jitdump */
 	struct fg_str build_id; /* raw bytes; zeros may pad it to 20 */
-	int64_t pid;		/* a process that maps it, or 0; tells only JITs apart */
+	int64_t pid;		/* a process that maps it, or 0 */
 	struct fg_str release;	/* uname -r, to judge a kernel or vdso that has no build id by */
 
 	/* For the kernel: a symbol such as "_text" and where it was, as each boot moves it. */

@@ -50,8 +50,8 @@ bool fg_is_thread_entry(struct fg_str function)
 	if (fg_str_is(function, "plt"))
 		return false;
 	fg_str_drop_suffix(&unversioned, ".abi0");
-	for (size_t i = 0; i < FG_COUNT(entries); i++)
-		if (fg_str_is(unversioned, entries[i]))
+	for (size_t i = 0; unversioned.len && i < FG_COUNT(entries); i++)
+		if (unversioned.data[0] == entries[i][0] && fg_str_is(unversioned, entries[i]))
 			return true;
 	return false;
 }

@@ -2,13 +2,23 @@
 
 #include <elf.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 
-#include "symbol/paths.h"
+#include "base/source.h"
 
 enum {
 	LONGEST_RECORDED_ID = 20,
 };
+
+/* Empty if it cannot be read. The text lasts until `*source` is closed. */
+static struct fg_str read_quietly(const char *path, struct fg_source **source)
+{
+	struct fg_str text = { 0 };
+	struct fg_error *err = fg_source_open(path, NULL, source);
+	fg_error_free(err ? err : fg_source_read_all(*source, &text));
+	return text;
+}
 
 bool fg_build_id_matches(struct fg_str recorded, struct fg_str actual)
 {
@@ -42,12 +52,11 @@ static struct fg_str build_id_among(struct fg_str notes)
 
 bool fg_host_has_kernel(struct fg_str build_id, struct fg_str release)
 {
-	struct fg_buf notes = { 0 };
-	fg_error_free(fg_read_file("/sys/kernel/notes", &notes));
-	struct fg_str running = build_id_among(fg_buf_str(&notes));
+	struct fg_source *notes;
+	struct fg_str running = build_id_among(read_quietly("/sys/kernel/notes", &notes));
 	bool same = build_id.len && running.len ? fg_build_id_matches(build_id, running)
 						: fg_host_has_release(release);
-	fg_buf_release(&notes);
+	fg_source_close(notes);
 	return same;
 }
 
@@ -55,13 +64,23 @@ int64_t fg_host_inner_pid(int64_t pid)
 {
 	char path[sizeof("/proc//status") + 20];
 	snprintf(path, sizeof(path), "/proc/%lld/status", (long long)pid);
-	struct fg_buf status = { 0 };
-	fg_error_free(fg_read_file(path, &status));
+	struct fg_source *status;
 	uint64_t inner;
-	for (struct fg_str rest = fg_buf_str(&status), line; fg_str_next_line(&rest, &line);)
+	for (struct fg_str rest = read_quietly(path, &status), line;
+	     fg_str_next_line(&rest, &line);)
 		if (fg_str_starts(line, "NSpid:") &&
 		    fg_str_to_u64(fg_str_last_word(line), 10, &inner))
 			pid = (int64_t)inner;
-	fg_buf_release(&status);
+	fg_source_close(status);
 	return pid;
+}
+
+uint64_t fg_host_container(int64_t pid)
+{
+	char path[sizeof("/proc//ns/mnt") + 20];
+	snprintf(path, sizeof(path), "/proc/%lld/ns/mnt", (long long)pid);
+	struct stat theirs, ours;
+	bool apart = pid > 0 && stat(path, &theirs) == 0 && stat("/proc/self/ns/mnt", &ours) == 0 &&
+		     theirs.st_ino != ours.st_ino;
+	return apart ? theirs.st_ino : 0;
 }

@@ -5,6 +5,7 @@
 enum {
 	LONGEST_FUNCTION = 1 << 20,
 	SIZE_BEFORE_GAP = 4096,
+	USUAL_ROW_SIZE = 36,
 };
 
 struct row {
@@ -37,6 +38,8 @@ static bool is_wanted(const struct row *row)
 
 struct fg_error *fg_kallsyms_parse(struct fg_str text, struct fg_symtab *table)
 {
+	if (!FG_RESERVE(table, text.len / USUAL_ROW_SIZE))
+		return fg_error_no_memory();
 	struct row row;
 	for (struct fg_str line; fg_str_next_line(&text, &line);)
 		if (parse_row(line, &row) && is_wanted(&row) &&

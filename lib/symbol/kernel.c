@@ -13,11 +13,18 @@ struct hunt {
 	struct fg_trouble *trouble;
 };
 
+static struct fg_error *read_text(struct fg_kernel_names *names, const char *path)
+{
+	fg_source_close(names->source);
+	struct fg_error *err = fg_source_open(path, NULL, &names->source);
+	return err ? err : fg_source_read_all(names->source, &names->text);
+}
+
 static struct fg_error *parse(const struct hunt *hunt, const char *path)
 {
 	struct fg_kernel_names *names = hunt->names;
 	const struct fg_binary_spec *spec = hunt->spec;
-	struct fg_str text = fg_buf_str(&names->text);
+	struct fg_str text = names->text;
 	uint64_t anchor = spec->anchor_address ? fg_kallsyms_address(text, spec->anchor) : 0;
 	names->shift = anchor ? spec->anchor_address - anchor : 0;
 	if (hunt->for_modules && names->shift)
@@ -33,16 +40,17 @@ static struct fg_error *parse(const struct hunt *hunt, const char *path)
 
 static struct fg_error *try_file(const struct hunt *hunt, const char *path)
 {
-	struct fg_buf *text = &hunt->names->text;
 	if (hunt->names->table.count || !fg_is_regular_file(path))
 		return NULL;
-	struct fg_error *unread = fg_read_file(path, text);
+	struct fg_error *unread = read_text(hunt->names, path);
 	if (!unread)
 		return parse(hunt, path);
+	if (unread == fg_error_no_memory())
+		return unread;
 	FG_TROUBLE(hunt->trouble, FG_BINARY_RESTRICTED, "%s: use --kallsyms",
 		   fg_error_message(unread));
 	fg_error_free(unread);
-	return fg_buf_error(text);
+	return NULL;
 }
 
 static struct fg_error *try_copies(const struct hunt *hunt)
@@ -82,7 +90,7 @@ static struct fg_error *try_running(const struct hunt *hunt)
 
 static struct fg_error *read_given(const struct hunt *hunt, const char *path)
 {
-	struct fg_error *err = fg_read_file(path, &hunt->names->text);
+	struct fg_error *err = read_text(hunt->names, path);
 	hunt->names->current = true;
 	if (!err)
 		err = parse(hunt, path);
@@ -117,13 +125,13 @@ struct fg_error *fg_kernel_names_load(struct fg_kernel_names *names,
 void fg_kernel_names_release(struct fg_kernel_names *names)
 {
 	fg_symtab_release(&names->table);
-	fg_buf_release(&names->text);
+	fg_source_close(names->source);
 }
 
 bool fg_kernel_names_in_module(const struct fg_kernel_names *names,
 			       const struct fg_symtab_entry *entry, struct fg_str module)
 {
-	struct fg_str owner = fg_kallsyms_module(fg_buf_str(&names->text), entry);
+	struct fg_str owner = fg_kallsyms_module(names->text, entry);
 	struct fg_str file = fg_str_base_name(module), name = file;
 	if (fg_str_drop_prefix(&name, "["))
 		fg_str_drop_suffix(&name, "]");

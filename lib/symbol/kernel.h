@@ -2,12 +2,14 @@
 #ifndef FG_SYMBOL_KERNEL_H
 #define FG_SYMBOL_KERNEL_H
 
+#include "base/source.h"
 #include "symbol/kallsyms.h"
 #include "symbol/trouble.h"
 
 /* Ready for use when zeroed; its table is empty if none was found. */
 struct fg_kernel_names {
-	struct fg_buf text;
+	struct fg_source *source; /* holds the text */
+	struct fg_str text;
 	struct fg_symtab table;
 	uint64_t shift; /* from its addresses to the recording's: not 0 if it is of another boot */
 	bool current;	/* it is no old copy, so it knows the modules that were loaded */

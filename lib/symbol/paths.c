@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "base/source.h"
-
 #define WHOLE(str) (int)(str).len, (str).data
 
 void fg_paths_add(struct fg_paths *paths, const char *format, ...)
@@ -116,18 +114,4 @@ bool fg_is_regular_file(const char *path)
 {
 	struct stat status;
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-struct fg_error *fg_read_file(const char *path, struct fg_buf *text)
-{
-	struct fg_source *source;
-	struct fg_str bytes = { 0 };
-	struct fg_error *err = fg_source_open(path, NULL, &source);
-	if (!err)
-		err = fg_source_read_all(source, &bytes);
-	text->len = 0;
-	if (!err)
-		fg_buf_add(text, bytes);
-	fg_source_close(source);
-	return err ? err : fg_buf_error(text);
 }

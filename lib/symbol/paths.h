@@ -42,7 +42,4 @@ struct fg_error *fg_paths_release(struct fg_paths *paths, struct fg_error *err);
 /* A path that a recording gave or that was guessed may be a device or a pipe. */
 bool fg_is_regular_file(const char *path);
 
-/* Replaces `text` with a file's content. */
-struct fg_error *fg_read_file(const char *path, struct fg_buf *text);
-
 #endif

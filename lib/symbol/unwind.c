@@ -7,6 +7,8 @@ enum {
 	CACHE_BITS = 13,
 	/* A copy of 64 KiB holds no more, but signal frames in a damaged one could form a loop. */
 	MOST_FRAMES = 8192,
+	CACHE_LINE = 64,
+	READ_AHEAD = 1024,
 };
 
 struct fg_rule_cache {
@@ -20,8 +22,9 @@ struct fg_rule_cache {
 struct walk {
 	const struct fg_abi *abi;
 	struct fg_machine machine;
-	bool interrupted; /* the program counter is no return address */
-	bool sp_is_guess; /* on arm64, a frame record need not be at the top of its frame */
+	bool interrupted;  /* the program counter is no return address */
+	bool sp_is_guess;  /* on arm64, a frame record need not be at the top of its frame */
+	size_t prefetched; /* how much of the stack */
 	enum fg_unwind_end end;
 };
 
@@ -117,6 +120,17 @@ static bool step_by_frame_pointer(struct walk *walk)
 	return true;
 }
 
+/* The copy is in no cache, and each step would wait for memory before the next could begin. */
+static void read_ahead(struct walk *walk)
+{
+	const struct fg_machine *machine = &walk->machine;
+	uint64_t used = machine->values[walk->abi->sp] - machine->stack_start;
+	size_t end = FG_MIN(used + READ_AHEAD, machine->stack.len);
+	for (walk->prefetched = FG_MAX(walk->prefetched, used); walk->prefetched < end;
+	     walk->prefetched += CACHE_LINE)
+		__builtin_prefetch(machine->stack.data + walk->prefetched);
+}
+
 static bool stop(struct walk *walk, enum fg_unwind_end end)
 {
 	walk->end = end;
@@ -178,6 +192,7 @@ struct fg_error *fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapsho
 		uint64_t pc = walk.machine.values[walk.abi->pc], address = pc - !walk.interrupted,
 			 offset = 0;
 		struct fg_binary *binary = NULL;
+		read_ahead(&walk);
 		if (!snapshot->find(snapshot->context, address, &binary, &offset) &&
 		    unwinder->addresses.count)
 			break;
