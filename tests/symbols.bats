@@ -315,6 +315,16 @@ serve() {
 	grep -qx "/buildid/$id/executable" requests
 }
 
+@test "damage anywhere in a program gives stacks and no crash" {
+	build -fomit-frame-pointer
+	record --call-graph dwarf,1024 ./app signal
+	mv app whole
+	for seed in {1..20}; do
+		perl -0777 -pe "srand $seed; for my \$n (1 .. 60) { substr(\$_, rand length, 1) = chr rand 256 }" whole >app
+		collapse --lines
+	done
+}
+
 @test "the running kernel is named as perf names it" {
 	perf record -q -N --no-bpf-event -g -e cpu-clock:k -c 100000 -o perf.data -- \
 		dd if=/dev/zero of=/dev/null count=100000 status=none || skip "the kernel may not be profiled"

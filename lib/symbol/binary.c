@@ -116,7 +116,7 @@ struct fg_error *fg_binary_rule(struct fg_binary *binary, const struct fg_abi *a
 		return err;
 	pthread_mutex_lock(&binary->rules_lock);
 	if (!binary->rules)
-		binary->rules = fg_rules_new(&binary->object);
+		binary->rules = fg_rules_new(&binary->object, abi);
 	*rule = binary->rules ? fg_rules_get(binary->rules, abi, offset) : NULL;
 	pthread_mutex_unlock(&binary->rules_lock);
 	return *rule ? NULL : fg_error_no_memory();
@@ -155,13 +155,13 @@ bool fg_binary_explain(struct fg_binary *binary, struct fg_buf *text)
 	if (fg_binary_state(binary) == FG_BINARY_UNREAD)
 		return false;
 	size_t start = text->len;
-	const struct fg_object *object = &binary->object;
+	Elf *const *files = binary->object.files.handles;
 	fg_buf_add(text, fg_buf_str(&binary->trouble.text));
 	if (binary->untimed)
 		say(text, start, fg_str("the jitdump"),
 		    "reuses addresses, which got their last names: record with -k mono");
 	pthread_mutex_lock(&binary->rules_lock);
-	if (binary->rules && object->symbols && !object->image)
+	if (binary->rules && files[FG_ROLE_SYMBOLS] && !files[FG_ROLE_IMAGE])
 		say(text, start, binary->spec.path,
 		    "was found only as a debug file, too little to unwind by: give it with "
 		    "--symfs");

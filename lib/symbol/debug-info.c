@@ -4,7 +4,6 @@
 #include <elfutils/libdwelf.h>
 
 #include "symbol/debuginfod.h"
-#include "symbol/elf-file.h"
 #include "symbol/host.h"
 
 /* A function, or a call that was inlined into it. */
@@ -36,7 +35,7 @@ struct pending {
 
 struct fg_debug_info {
 	const struct fg_symbol_opts *opts;
-	Elf *elf, *shared_elf;
+	Elf *shared_elf;
 	Dwarf *dwarf, *shared; /* dwz moves what several files have in common to one of its own */
 
 	struct fg_ranges unit_ranges; /* values are offsets of the units' DIEs */
@@ -140,16 +139,15 @@ static bool scan_units(struct fg_debug_info *info)
 	return fg_ranges_finish(&info->unit_ranges);
 }
 
-struct fg_error *fg_debug_info_open(const char *path, const struct fg_symbol_opts *opts,
+struct fg_error *fg_debug_info_open(const struct fg_files *files, const struct fg_symbol_opts *opts,
 				    int64_t pid, struct fg_debug_info **result)
 {
 	struct fg_debug_info *info = calloc(1, sizeof(*info));
 	if (!info)
 		return fg_error_no_memory();
 	info->opts = opts;
-	info->elf = fg_elf_open(path);
-	info->dwarf = begin(info->elf, opts);
-	struct fg_error *err = info->dwarf ? find_shared(info, path, pid) : NULL;
+	info->dwarf = begin(files->handles[FG_ROLE_DEBUG], opts);
+	struct fg_error *err = info->dwarf ? find_shared(info, files->debug_path, pid) : NULL;
 	if (!err && info->dwarf && !read_aranges(info))
 		err = fg_error_no_memory();
 	if (err || !info->dwarf)
@@ -176,7 +174,6 @@ void fg_debug_info_free(struct fg_debug_info *info)
 	fg_buf_release(&info->text);
 	dwarf_end(info->dwarf);
 	dwarf_end(info->shared);
-	elf_end(info->elf);
 	elf_end(info->shared_elf);
 	free(info);
 }

@@ -3,12 +3,12 @@
 #ifndef FG_SYMBOL_DEBUG_INFO_H
 #define FG_SYMBOL_DEBUG_INFO_H
 
-#include "symbol/binaries.h"
+#include "symbol/search.h"
 
 struct fg_debug_info;
 
-/* Leaves `*result` alone if the file's DWARF cannot be read. `opts` must outlive it. */
-struct fg_error *fg_debug_info_open(const char *path, const struct fg_symbol_opts *opts,
+/* Leaves `*result` alone if the file's DWARF cannot be read. `files` and `opts` must outlive it. */
+struct fg_error *fg_debug_info_open(const struct fg_files *files, const struct fg_symbol_opts *opts,
 				    int64_t pid, struct fg_debug_info **result);
 void fg_debug_info_free(struct fg_debug_info *info);
 

@@ -1,5 +1,5 @@
 /* What this folder asks of libelf. A handle is for one thread at a time, so each reader of a file
- * opens its own; none holds a descriptor. */
+ * opens its own; none holds a descriptor. A NULL handle has no sections. */
 #ifndef FG_SYMBOL_ELF_FILE_H
 #define FG_SYMBOL_ELF_FILE_H
 

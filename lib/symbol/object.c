@@ -1,18 +1,15 @@
 #include "symbol/object.h"
 
-static Elf *open_role(const struct fg_object *object, enum fg_role role)
-{
-	return object->files.paths[role] ? fg_elf_open(object->files.paths[role]) : NULL;
-}
-
 static struct fg_error *load_functions(struct fg_object *object, bool demangle)
 {
-	bool partial = !object->symbols;
-	if (partial && object->image)
-		object->symbols = fg_elf_open_debugdata(object->image);
+	Elf *image = object->files.handles[FG_ROLE_IMAGE],
+	    **symbols = &object->files.handles[FG_ROLE_SYMBOLS];
+	bool partial = !*symbols;
+	if (partial)
+		*symbols = fg_elf_open_debugdata(image);
 	struct fg_elf_symbols sources[] = {
-		fg_elf_symbols(object->symbols, ".symtab"),
-		fg_elf_symbols(object->image, ".dynsym"),
+		fg_elf_symbols(*symbols, ".symtab"),
+		fg_elf_symbols(image, ".dynsym"),
 	};
 	/* A whole .symtab repeats all of .dynsym. */
 	partial |= sources[0].count < sources[1].count;
@@ -25,17 +22,16 @@ struct fg_error *fg_object_load(struct fg_object *object, const struct fg_symbol
 	struct fg_error *err = fg_search(opts, spec, &object->files, trouble);
 	if (err)
 		return err;
-	object->image = open_role(object, FG_ROLE_IMAGE);
-	object->symbols = open_role(object, FG_ROLE_SYMBOLS);
-	Elf *mapped = object->image ? object->image : object->symbols;
+	Elf *image = object->files.handles[FG_ROLE_IMAGE];
+	Elf *mapped = image ? image : object->files.handles[FG_ROLE_SYMBOLS];
 	if (!mapped)
 		return NULL;
 	if (!fg_elf_segments(mapped, &object->segments))
 		return fg_error_no_memory();
 	err = load_functions(object, !opts->no_demangle);
-	if (err || !object->image)
+	if (err || !image)
 		return err;
-	return fg_plt_load(object->image, &object->functions, &object->stubs);
+	return fg_plt_load(image, &object->functions, &object->stubs);
 }
 
 void fg_object_release(struct fg_object *object)
@@ -43,8 +39,6 @@ void fg_object_release(struct fg_object *object)
 	fg_symtab_release(&object->stubs);
 	fg_symtab_release(&object->functions);
 	free(object->segments.items);
-	elf_end(object->symbols);
-	elf_end(object->image);
 	fg_files_release(&object->files);
 	*object = (struct fg_object){ 0 };
 }
@@ -59,7 +53,8 @@ bool fg_object_address(const struct fg_object *object, uint64_t offset, uint64_t
 
 uint64_t fg_object_symbol(const struct fg_object *object, struct fg_str name)
 {
-	struct fg_elf_symbols symbols = fg_elf_symbols(object->symbols, ".symtab");
+	struct fg_elf_symbols symbols =
+		fg_elf_symbols(object->files.handles[FG_ROLE_SYMBOLS], ".symtab");
 	GElf_Sym symbol;
 	for (size_t i = 1; i < symbols.count; i++) {
 		const char *found = fg_elf_symbol(&symbols, i, &symbol);

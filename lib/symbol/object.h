@@ -8,7 +8,6 @@
 /* Ready for use when zeroed. */
 struct fg_object {
 	struct fg_files files;
-	Elf *image, *symbols; /* they hold the names; either may be NULL */
 	struct fg_ranges segments;
 	struct fg_symtab functions, stubs;
 };

@@ -40,11 +40,11 @@ static struct fg_error *show_name(struct fg_binary *binary, struct fg_str *name,
 static struct fg_error *open_debug_info(struct fg_binary *binary)
 {
 	const struct fg_symbol_opts *opts = binary->opts;
-	const char *path = binary->object.files.paths[FG_ROLE_DEBUG];
-	if (binary->debug_opened || !path || binary->spec.kind == FG_BINARY_MODULE ||
+	const struct fg_files *files = &binary->object.files;
+	if (binary->debug_opened || !files->debug_path || binary->spec.kind == FG_BINARY_MODULE ||
 	    (opts->no_inline && !opts->lines))
 		return NULL;
-	struct fg_error *err = fg_debug_info_open(path, opts, binary->spec.pid, &binary->debug);
+	struct fg_error *err = fg_debug_info_open(files, opts, binary->spec.pid, &binary->debug);
 	binary->debug_opened = !err;
 	return err;
 }

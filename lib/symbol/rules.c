@@ -4,16 +4,12 @@
 
 #include "base/intern.h"
 
-struct table {
-	bool opened;
-	Elf *elf;
-	Dwarf *dwarf;
-	Dwarf_CFI *cfi;
-};
-
 struct fg_rules {
 	const struct fg_object *object;
-	struct table eh_frame, debug_frame;
+	Elf *image;
+	Dwarf_CFI *eh_frame;
+	Elf *unread_debug_file;
+	Dwarf *debug_frame;
 	struct fg_intern offsets;
 	FG_ARRAY(const struct fg_rule *) by_offset;
 	struct fg_intern distinct; /* a few hundred rules serve a whole program */
@@ -25,11 +21,21 @@ union draft {
 	char room[sizeof(struct fg_rule) + FG_REGISTER_COUNT * sizeof(struct fg_recipe)];
 };
 
-struct fg_rules *fg_rules_new(const struct fg_object *object)
+static Elf *if_for(const struct fg_abi *abi, Elf *elf)
+{
+	GElf_Ehdr file;
+	return gelf_getehdr(elf, &file) && file.e_machine == abi->machine ? elf : NULL;
+}
+
+struct fg_rules *fg_rules_new(const struct fg_object *object, const struct fg_abi *abi)
 {
 	struct fg_rules *rules = calloc(1, sizeof(*rules));
-	if (rules)
-		rules->object = object;
+	if (!rules)
+		return NULL;
+	rules->object = object;
+	rules->image = if_for(abi, object->files.handles[FG_ROLE_EH_FRAME]);
+	rules->eh_frame = rules->image ? dwarf_getcfi_elf(rules->image) : NULL;
+	rules->unread_debug_file = if_for(abi, object->files.handles[FG_ROLE_DEBUG_FRAME]);
 	return rules;
 }
 
@@ -37,34 +43,21 @@ void fg_rules_free(struct fg_rules *rules)
 {
 	if (!rules)
 		return;
-	dwarf_cfi_end(rules->eh_frame.cfi);
-	elf_end(rules->eh_frame.elf);
-	dwarf_end(rules->debug_frame.dwarf);
-	elf_end(rules->debug_frame.elf);
+	dwarf_cfi_end(rules->eh_frame);
+	dwarf_end(rules->debug_frame);
 	fg_intern_release(&rules->offsets);
 	fg_intern_release(&rules->distinct);
 	free(rules->by_offset.items);
 	free(rules);
 }
 
-static Dwarf_CFI *open_table(struct fg_rules *rules, const struct fg_abi *abi, enum fg_role role)
+static Dwarf_CFI *open_debug_frame(struct fg_rules *rules)
 {
-	struct table *table = role == FG_ROLE_IMAGE ? &rules->eh_frame : &rules->debug_frame;
-	const char *path = rules->object->files.paths[role];
-	if (table->opened || !path)
-		return table->cfi;
-	table->opened = true;
-	Elf *elf = fg_elf_open(path);
-	GElf_Ehdr file;
-	if (!gelf_getehdr(elf, &file) || file.e_machine != abi->machine) {
-		elf_end(elf);
-		return NULL;
-	}
-	table->elf = elf;
-	if (role == FG_ROLE_IMAGE)
-		return table->cfi = dwarf_getcfi_elf(elf);
-	table->dwarf = fg_elf_dwarf(elf, (const char *const[]){ "frame", NULL });
-	return table->cfi = dwarf_getcfi(table->dwarf);
+	if (rules->unread_debug_file)
+		rules->debug_frame = fg_elf_dwarf(rules->unread_debug_file,
+						  (const char *const[]){ "frame", NULL });
+	rules->unread_debug_file = NULL;
+	return dwarf_getcfi(rules->debug_frame);
 }
 
 /* Of one op that gives a register plus an offset. */
@@ -189,14 +182,12 @@ static void make_rule(struct fg_rules *rules, const struct fg_abi *abi, uint64_t
 		      struct fg_rule *rule)
 {
 	uint64_t address;
-	if (!fg_object_address(rules->object, offset, &address))
+	if (!fg_object_address(rules->object, offset, &address) ||
+	    know_sigreturn(rules->image, abi, offset, rule))
 		return;
-	Dwarf_CFI *eh_frame = open_table(rules, abi, FG_ROLE_IMAGE);
-	if (know_sigreturn(rules->eh_frame.elf, abi, offset, rule))
-		return;
-	read_table(eh_frame, abi, address, rule);
+	read_table(rules->eh_frame, abi, address, rule);
 	if (rule->kind == FG_RULE_NONE)
-		read_table(open_table(rules, abi, FG_ROLE_FRAMES), abi, address, rule);
+		read_table(open_debug_frame(rules), abi, address, rule);
 	if (rule->kind == FG_RULE_NONE && fg_symtab_find(&rules->object->stubs, address))
 		know_stub(abi, rule);
 }

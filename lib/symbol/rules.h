@@ -38,7 +38,7 @@ struct fg_rule {
 struct fg_rules;
 
 /* `object` must outlive it. NULL when memory runs out. */
-struct fg_rules *fg_rules_new(const struct fg_object *object);
+struct fg_rules *fg_rules_new(const struct fg_object *object, const struct fg_abi *abi);
 void fg_rules_free(struct fg_rules *rules);
 
 /* The rule at a file offset; NULL when memory runs out. */

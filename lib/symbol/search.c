@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #include "symbol/debuginfod.h"
-#include "symbol/elf-file.h"
 #include "symbol/host.h"
 
 struct search {
@@ -38,8 +37,11 @@ static bool is_same_build(const struct search *search, Elf *elf)
 
 static void assign(struct search *search, enum fg_role role, const char *path)
 {
-	char **slot = &search->files->paths[role];
-	if (!*slot && !(*slot = strdup(path)))
+	struct fg_files *files = search->files;
+	if (files->handles[role])
+		return;
+	files->handles[role] = fg_elf_open(path);
+	if (role == FG_ROLE_DEBUG && files->handles[role] && !(files->debug_path = strdup(path)))
 		search->paths.failed = true;
 }
 
@@ -52,6 +54,8 @@ static void adopt(struct search *search, const char *path, Elf *elf)
 		fg_buf_puts(&search->link, dwelf_elf_gnu_debuglink(elf, &search->link_crc));
 	if (fg_elf_has_code(elf))
 		assign(search, FG_ROLE_IMAGE, path);
+	if (fg_elf_has_code(elf) && search->spec->kind == FG_BINARY_FILE)
+		assign(search, FG_ROLE_EH_FRAME, path);
 	if (fg_elf_has(elf, ".symtab"))
 		assign(search, FG_ROLE_SYMBOLS, path);
 	if (fg_elf_has_zstd(elf)) {
@@ -61,7 +65,7 @@ static void adopt(struct search *search, const char *path, Elf *elf)
 	if (fg_elf_has(elf, ".debug_info"))
 		assign(search, FG_ROLE_DEBUG, path);
 	if (fg_elf_has(elf, ".debug_frame"))
-		assign(search, FG_ROLE_FRAMES, path);
+		assign(search, FG_ROLE_DEBUG_FRAME, path);
 }
 
 static void examine(struct search *search, const char *path)
@@ -83,7 +87,7 @@ static void examine(struct search *search, const char *path)
 
 static bool has(const struct search *search, enum fg_role role)
 {
-	return search->files->paths[role];
+	return search->files->handles[role];
 }
 
 static bool lacks_debug_file(const struct search *search)
@@ -189,19 +193,11 @@ static void fetch(struct search *search, const char *what)
 	try_paths(search);
 }
 
-static bool has_debugdata(const char *image)
-{
-	Elf *elf = image ? fg_elf_open(image) : NULL;
-	bool found = elf && fg_elf_has(elf, ".gnu_debugdata");
-	elf_end(elf);
-	return found;
-}
-
 static void conclude(struct search *search)
 {
 	struct fg_trouble *trouble = search->trouble;
-	bool named =
-		has(search, FG_ROLE_SYMBOLS) || has_debugdata(search->files->paths[FG_ROLE_IMAGE]);
+	bool named = has(search, FG_ROLE_SYMBOLS) ||
+		     fg_elf_has(search->files->handles[FG_ROLE_IMAGE], ".gnu_debugdata");
 	if (!search->found && !trouble->text.len)
 		FG_TROUBLE(trouble, FG_BINARY_MISSING, "%.*s was not found",
 			   FG_SHOW(search->spec->path));
@@ -272,6 +268,7 @@ struct fg_error *fg_search(const struct fg_symbol_opts *opts, const struct fg_bi
 void fg_files_release(struct fg_files *files)
 {
 	for (size_t role = 0; role < FG_ROLE_COUNT; role++)
-		free(files->paths[role]);
+		elf_end(files->handles[role]);
+	free(files->debug_path);
 	*files = (struct fg_files){ 0 };
 }

@@ -2,19 +2,23 @@
 #ifndef FG_SYMBOL_SEARCH_H
 #define FG_SYMBOL_SEARCH_H
 
+#include "symbol/elf-file.h"
 #include "symbol/trouble.h"
 
 enum fg_role {
-	FG_ROLE_IMAGE,	 /* has the code */
-	FG_ROLE_SYMBOLS, /* has .symtab */
-	FG_ROLE_DEBUG,	 /* has .debug_info */
-	FG_ROLE_FRAMES,	 /* has .debug_frame */
+	FG_ROLE_IMAGE,	  /* has the code */
+	FG_ROLE_EH_FRAME, /* the same file, for the unwinder */
+	FG_ROLE_SYMBOLS,  /* has .symtab */
+	FG_ROLE_DEBUG,	  /* has .debug_info */
+	FG_ROLE_DEBUG_FRAME,
 	FG_ROLE_COUNT,
 };
 
-/* The path of the first file found for each role, or NULL. */
+/* The first file found for each role, or NULL. All are opened at once, though some are read late or
+ * never: by then a path may lead to another build, or into a process that has ended. */
 struct fg_files {
-	char *paths[FG_ROLE_COUNT];
+	Elf *handles[FG_ROLE_COUNT];
+	char *debug_path;
 };
 
 /* For the kernel this looks for vmlinux. */
