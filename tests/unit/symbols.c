@@ -108,6 +108,7 @@ TEST(kallsyms_gives_the_last_alias_and_knows_modules)
 	CHECK_OK(fg_kallsyms_parse(fg_str("0000000000000000 T _text\n0000000000000000 T f\n"),
 				   &table));
 	CHECK(table.count == 0);
+	fg_symtab_release(&table);
 }
 
 TEST(ranges_agree_with_a_linear_search)
