@@ -38,9 +38,13 @@ shows() {
 	}
 }
 
+styled_has() {
+	tmux -S tmux capture-pane -pe >styled
+	grep -qP -- "$1" styled
+}
+
 # styled_shows PATTERN: waits for it in the screen with its escapes, which ./styled then has.
 styled_shows() {
-	styled_has() { tmux -S tmux capture-pane -pe >styled && grep -qP -- "$1" styled; }
 	eventually styled_has "$1" || {
 		cat -v styled
 		return 1

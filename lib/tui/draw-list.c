@@ -106,7 +106,7 @@ static void draw_node(struct fg_painter *painter, struct fg_state *state, struct
 		      const struct row *row, int x)
 {
 	const struct fg_tree *tree = &row->wing->tree;
-	int levels = FG_MAX((state->width - x) / 2 / INDENT, 2), leap = FG_MAX(levels / 2, 1);
+	int levels = FG_MAX((state->width - x) / 2 / INDENT, 2), leap = FG_MAX(levels / 5, 1);
 	int excess = (int)fg_state_tree(state, state->selected)->depth[state->selected.row] -
 		     levels + leap / 2;
 	int level =

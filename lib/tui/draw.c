@@ -60,7 +60,7 @@ static struct fg_style strip_style(const struct fg_state *state, int x)
 	}
 	bool within = range->given && fg_strips_time(strips, x + 1, state->width) > range->start &&
 		      fg_strips_time(strips, x, state->width) < range->end;
-	return fg_plain(within ? FG_BOLD | FG_UNDERLINE : range->given ? FG_DIM : 0);
+	return fg_plain(within ? FG_BOLD | FG_UNDERLINE : FG_DIM);
 }
 
 static bool draw_strip(struct fg_painter *painter, const struct fg_state *state, int y)

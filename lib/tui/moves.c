@@ -116,8 +116,7 @@ bool fg_flame_key(struct fg_state *state, int key)
 		break;
 	case FG_KEY_END:
 	case '*':
-		while (fg_first_child(tree, state->selected.row) != FG_NONE)
-			state->selected.row++;
+		state->selected.row = fg_hottest_path_end(tree, state->selected.row);
 		break;
 	case FG_KEY_ENTER:
 		zoom_in(state);
@@ -199,8 +198,9 @@ static bool report_key(struct fg_state *state, int key)
 	} else if (key == FG_KEY_LEFT) {
 		select_parent(state);
 	} else if (key == '*') {
-		for (; fg_first_child(tree, node->row) != FG_NONE; node->row++)
-			state->cursor_line++;
+		uint32_t end = fg_hottest_path_end(tree, node->row);
+		state->cursor_line += end - node->row;
+		node->row = end;
 	} else if (key == '+' || key == '-') {
 		fg_rows_reset(state, key == '+');
 		while (key == '-' && tree->depth[node->row] > 1)

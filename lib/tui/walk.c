@@ -10,6 +10,13 @@ uint32_t fg_previous_sibling(const struct fg_tree *tree, uint32_t row)
 	return sibling;
 }
 
+uint32_t fg_hottest_path_end(const struct fg_tree *tree, uint32_t row)
+{
+	while (fg_first_child(tree, row) != FG_NONE && tree->total[row + 1] >= tree->self[row])
+		row++;
+	return row;
+}
+
 uint32_t fg_follow_path(const struct fg_tree *from, uint32_t row, const struct fg_tree *to)
 {
 	uint32_t here = 0, there = 0;

@@ -21,6 +21,9 @@ static inline bool fg_is_within(const struct fg_tree *tree, uint32_t row, uint32
 
 uint32_t fg_previous_sibling(const struct fg_tree *tree, uint32_t row);
 
+/* Goes down the heaviest children for as long as one outweighs its parent's self weight. */
+uint32_t fg_hottest_path_end(const struct fg_tree *tree, uint32_t row);
+
 /* The node of `to` that has the path of `row` in `from`, or as much of it as there is. */
 uint32_t fg_follow_path(const struct fg_tree *from, uint32_t row, const struct fg_tree *to);
 
