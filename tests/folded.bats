@@ -175,3 +175,24 @@ merge() {
 	tr '\0' x </dev/zero | exits 2 fg-collapse
 	err_is 'fg-collapse: stdin:1: the line or record is over the limit of 64 MiB'
 }
+
+@test "a large file gives what its pipe does, long lines and their limit included" {
+	{ seq -f 'main;f%07g 1' 600000 && head -c 9000000 /dev/zero | tr '\0' x && printf ' 1'; } >in
+	fg-filter '' <(cat in) >expected
+	fg-filter '' in | cmp expected -
+	truncate -s 100M in
+	exits 2 fg-invert in
+	err_has 'in:600001: the line or record is over the limit of 64 MiB'
+}
+
+@test "a file that shrinks while it is read is an error" {
+	local count status
+	for count in 200000 1500000; do
+		seq -f 'main;f%07g 1' "$count" >in
+		# The pipe holds the command up until the file is cut.
+		status=$({ { fg-filter '' -j 2 in 2>err || echo $? >&4; } |
+			{ head -c 1 && truncate -s 1000 in && cat; } >/dev/null; } 4>&1)
+		[[ $status == 2 ]]
+		err_has 'the file shrank while it was read'
+	done
+}

@@ -1,12 +1,14 @@
 #include "base/blocks.h"
 
 #include "base/clock.h"
+#include "base/mapped.h"
 #include "base/memory.h"
 #include "base/workers.h"
 
 enum {
 	BLOCK_SIZE = 256 << 10, /* stays in a core's cache from the read to the end of the parse */
-	PATIENCE_MS = 30,	/* how long a slow pipe may keep finished records waiting */
+	EVICTION_SIZE = 8 << 20,
+	PATIENCE_MS = 30, /* how long a slow pipe may keep finished records waiting */
 };
 
 struct reading {
@@ -15,6 +17,10 @@ struct reading {
 	struct fg_buf carried; /* the start of a record that the last block could not hold */
 	bool unflushed;
 	uint64_t lines_committed;
+
+	struct fg_mapped *mapped; /* or NULL */
+	struct fg_str untaken;
+	const char *resident; /* from here on */
 };
 
 struct worker {
@@ -54,6 +60,42 @@ static struct fg_error *fill(struct fg_source *source, struct fg_buf *bytes, siz
 			break;
 	}
 	return NULL;
+}
+
+/* The same from a mapped file, where taking a block costs next to nothing. */
+static struct fg_error *take_mapped(void *context, void *local, const atomic_bool *stop, bool *last)
+{
+	(void)stop;
+	struct reading *reading = context;
+	struct worker *worker = local;
+	struct fg_str *rest = &reading->untaken;
+	size_t whole = 0;
+	for (size_t size = BLOCK_SIZE; !whole && !*last; size *= 2) {
+		struct fg_str text = { rest->data, FG_MIN(size, FG_MAX_LINE + 1) };
+		*last = text.len > rest->len;
+		whole = *last ? rest->len : whole_records(reading->parser, text);
+		if (!whole && !*last && text.len > FG_MAX_LINE)
+			worker->too_long = *last = true;
+	}
+	worker->block = (struct fg_block){ .text = { rest->data, whole } };
+	*rest = fg_str_from(*rest, whole);
+	return NULL;
+}
+
+/* Before a mapped block counts, and so that the blocks behind it do not count as our memory. */
+static struct fg_error *pass_mapped(struct reading *reading, struct fg_str block)
+{
+	struct fg_str behind = fg_span(reading->resident, block.data);
+	if (behind.len >= EVICTION_SIZE) {
+		fg_mapped_evict(behind);
+		reading->resident = block.data;
+	}
+	struct fg_str all = fg_mapped_bytes(reading->mapped);
+	const struct fg_log *log = fg_source_log(reading->source);
+	if (log && log->progress)
+		log->progress(log->context, fg_source_name(reading->source), block.data - all.data,
+			      all.len);
+	return fg_mapped_check(reading->mapped);
 }
 
 static struct fg_error *take(void *context, void *local, const atomic_bool *stop, bool *last)
@@ -102,6 +144,9 @@ static struct fg_error *commit(void *context, void *local)
 {
 	struct reading *reading = context;
 	struct worker *worker = local;
+	struct fg_error *err = reading->mapped ? pass_mapped(reading, worker->block.text) : NULL;
+	if (err)
+		return err;
 	worker->block.first_line = reading->lines_committed + 1;
 	reading->lines_committed += worker->block.line_count;
 	if (worker->too_long)
@@ -124,7 +169,18 @@ struct fg_error *fg_blocks_read(struct fg_source *source, const struct fg_block_
 	struct fg_stages stages = {
 		&reading, sizeof(struct worker) + parser->local_size, take, work, commit, release,
 	};
+	uint64_t size;
+	if (parser->prefers_mapping && fg_source_file(source, &size) >= 0 && size > EVICTION_SIZE) {
+		/* A file that cannot be mapped can still be read. */
+		fg_error_free(fg_mapped_open(source, &reading.mapped));
+	}
+	if (reading.mapped) {
+		reading.untaken = fg_mapped_bytes(reading.mapped);
+		reading.resident = reading.untaken.data;
+		stages.take = take_mapped;
+	}
 	struct fg_error *err = fg_workers_run(&stages, threads);
+	fg_mapped_close(reading.mapped);
 	fg_buf_release(&reading.carried);
 	return err;
 }

@@ -21,6 +21,9 @@ struct fg_block_parser {
 	struct fg_error *(*parse)(const void *context, void *local, struct fg_block *block);
 	struct fg_error *(*commit)(void *context, void *local, const struct fg_block *block);
 	void (*release)(void *local);
+	/* It looks at most bytes just once, so copying them would be much of its time. Nothing of
+	 * the source has been consumed. */
+	bool prefers_mapping;
 };
 
 struct fg_error *fg_blocks_read(struct fg_source *source, const struct fg_block_parser *parser,

@@ -306,6 +306,7 @@ struct fg_error *fg_folded_read_source(struct fg_source *source, const struct fg
 		.parse = parse_block,
 		.commit = commit_block,
 		.release = release_worker,
+		.prefers_mapping = true,
 	};
 	err = fg_blocks_read(source, &parser, input->threads);
 	free(reading.frames.items);

@@ -125,7 +125,7 @@ struct fg_error *fg_import_dtrace(struct fg_source *source, struct fg_emitter *e
 {
 	struct reading reading = { .text = fg_text_reader_of(source, emitter) };
 	struct fg_block_parser parser = {
-		&reading, sizeof(struct fg_dtrace_parser), cut, parse, commit, release,
+		&reading, sizeof(struct fg_dtrace_parser), cut, parse, commit, release, false,
 	};
 	struct fg_error *err = fg_emitter_counts(emitter, &reading.metric);
 	if (!err)

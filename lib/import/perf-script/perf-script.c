@@ -165,7 +165,7 @@ struct fg_error *fg_import_perf_script(struct fg_source *source, struct fg_emitt
 		.skips = { opts->log, fg_source_name(source), 0 },
 	};
 	struct fg_block_parser parser = {
-		&reading, sizeof(struct fg_perf_parser), cut, parse, commit, release,
+		&reading, sizeof(struct fg_perf_parser), cut, parse, commit, release, false,
 	};
 	if (opts->expand_inlined && !opts->list)
 		err = fg_perf_inliner_new(emitter, &reading.inliner);
