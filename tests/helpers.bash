@@ -79,5 +79,6 @@ as_saved() {
 
 # by_command_and_module: sums --labels comm --modules by "COMM,MODULE" of the last frame.
 by_command_and_module() {
+	# shellcheck disable=SC2016
 	sed -E 's/^@comm=([^;]*);(.*;)?([^;`]*)(`[^;]*)? ([0-9]+)$/\1,\3 \5/' | fg-collapse --counts 1
 }

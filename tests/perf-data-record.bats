@@ -17,15 +17,15 @@ record() {
 # knows_tasks FILE: each thread and process has its name and its call chain, and that is nearly all.
 knows_tasks() {
 	local chain
-	for chain in 'worker_1;.*in_thread' 'tasks;.*main;in_child' 'second;.*main;after_exec'; do
+	for chain in 'worker_1;.*in_thread' 'tasks;.*main;in_child' 'second;.*main;leave;after_exec'; do
 		grep -qE "^$chain;spin [0-9]+$" "$1"
 	done
 	awk '/;(in_thread|in_child|after_exec);spin /{ known += $NF } { all += $NF } END { exit known < 0.8 * all }' "$1"
 }
 
-# in_spin: the lines of stdin whose last function is ours, less the C library's part of the stack.
+# in_spin: the lines of stdin that end in spin, from its caller on, as perf errs above that.
 in_spin() {
-	sed -nE 's/;.*;(in_thread|main)(;.*spin [0-9]+)$/;\1\2/; /;spin /p' | fg-collapse
+	sed -nE 's/;.*;(in_thread|in_child|after_exec)(;spin [0-9]+)$/;\1\2/; /;spin /p' | fg-collapse
 }
 
 # agrees_with_text [OPTION]...: perf.data and the text of it give the same lines.
@@ -119,6 +119,13 @@ agrees_with_text() {
 	record ./tasks 60 again
 	exits 0 fg-collapse perf.data
 	err_has '100% of stacks stop early: no callers were recorded; record with -g'
+}
+
+@test "a caller that ends in a call that never returns is named, and not what follows it" {
+	build
+	record -g ./tasks 60 again
+	exits 0 fg-collapse perf.data
+	grep -qE ';main;leave;after_exec;spin ' out
 }
 
 @test "a binary that was rebuilt is named, and gives no names" {

@@ -27,10 +27,10 @@ gives() {
 }
 
 @test "committed recordings give perf report's weights by command and module" {
-	local data checked=0
-	for data in "$DATA"/recordings/*.data.gz; do
-		fg-collapse --labels comm --modules "$data" | by_command_and_module |
-			diff -u "${data%.data.gz}.report" -
+	local file checked=0
+	for file in "$DATA"/recordings/*.data.gz; do
+		fg-collapse --labels comm --modules "$file" | by_command_and_module |
+			diff -u "${file%.data.gz}.report" -
 		checked=$((checked + 1))
 	done
 	((checked == 3))
@@ -211,13 +211,9 @@ gives() {
 }
 
 @test "a return address is looked up in its call, at the end of a function too" {
-	make_data <<-END
-		comm name=app
-		mmap start=0x1000 path=//anon
-		sample chain=user,0x1010,0x1010
-	END
-	lines '1000 10 main' '1010 10 abort' >map
-	gives --perf-map 1=map --jit -- 'app;main_[j];abort_[j] 1'
+	make_data 'comm name=app' <<<'sample chain=kernel,0xf1020,0xf1020'
+	lines 'f1000 T _text' 'f1010 T sys_exit' 'f1020 T do_exit' 'f1100 T _etext' >kallsyms
+	gives --kallsyms kallsyms -- 'app;sys_exit;do_exit 1'
 }
 
 # stacks_end MAX_STACK CHAIN...: a sample for each chain, in which 0x1000 is main and 0x1100 is f.

@@ -52,7 +52,7 @@ struct fg_place {
 	uint64_t address; /* in the process, or the kernel */
 	uint64_t offset;  /* in the file: address - start + pgoff; for a module, address - start */
 	uint32_t epoch;	  /* for a JIT: see fg_binary_epoch */
-	bool returns; /* a return address: inlined calls and lines are those of the byte before */
+	bool returns; /* a return address: but in a JIT, the frames are those of the byte before */
 };
 
 /* Texts last as long as the store, and are empty if unknown. */

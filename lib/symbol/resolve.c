@@ -60,6 +60,9 @@ void fg_binary_warm(struct fg_binary *binary)
 struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t address, bool returns,
 					   struct fg_locations *frames)
 {
+	/* A call that never returns may be the last of its function. But a signal handler returns
+	 * to the start of one that made no call. */
+	address -= returns && fg_symtab_find(&binary->object.functions, address - 1);
 	const struct fg_symtab_entry *stub = fg_symtab_find(&binary->object.stubs, address);
 	const struct fg_symtab_entry *entry =
 		stub ? stub : fg_symtab_find(&binary->object.functions, address);
@@ -69,8 +72,7 @@ struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t ad
 	pthread_mutex_lock(&binary->resolve_lock);
 	err = open_debug_info(binary);
 	if (!err && binary->debug && !stub)
-		err = fg_debug_info_expand(binary->debug,
-					   address - (returns && address > entry->start), frames);
+		err = fg_debug_info_expand(binary->debug, address, frames);
 	for (size_t i = 0; !err && i < frames->count; i++)
 		err = show_name(binary, &frames->items[i].function, stub);
 	pthread_mutex_unlock(&binary->resolve_lock);
@@ -100,7 +102,7 @@ static struct fg_error *resolve_in_kernel(struct fg_binary *kernel, const struct
 		return err;
 	const struct fg_kernel_names *names = &kernel->kallsyms;
 	const struct fg_symtab_entry *entry =
-		fg_symtab_find(&names->table, place->address - names->shift);
+		fg_symtab_find(&names->table, place->address - place->returns - names->shift);
 	if (entry && fg_kernel_names_in_module(names, entry, fg_str("")))
 		return add_kernel_symbol(kernel, entry, frames);
 
@@ -120,12 +122,13 @@ static struct fg_error *resolve_in_module(struct fg_binary *module, const struct
 		struct fg_error *err = fg_binary_module_names(module->spec.kernel, &names);
 		if (err)
 			return err;
-		const struct fg_symtab_entry *entry = fg_symtab_find(&names->table, place->address);
+		const struct fg_symtab_entry *entry =
+			fg_symtab_find(&names->table, place->address - place->returns);
 		if (entry && fg_kernel_names_in_module(names, entry, module->spec.path))
 			return add_kernel_symbol(module, entry, frames);
 	}
 	struct fg_error *err = fg_binary_load(module);
-	return err ? err : fg_binary_resolve_address(module, place->offset, false, frames);
+	return err ? err : fg_binary_resolve_address(module, place->offset, place->returns, frames);
 }
 
 static struct fg_error *resolve_in_jit(const struct fg_jit *jit, const struct fg_place *place,

@@ -40,17 +40,8 @@ static struct fg_error *locate(const struct fg_perf_place_key *key, struct fg_lo
 			       : fg_error_no_memory();
 	if (!module || !module->binary)
 		return NULL;
-	/* A call that never returns may be the last of its function, so go by the byte before. */
-	uint64_t offset = key->offset - key->returns;
-	struct fg_place place = { .address = module->base + offset,
-				  .offset = offset,
-				  .epoch = key->epoch };
-	struct fg_error *err = fg_binary_resolve(module->binary, &place, locations);
-	if (err || locations->count || !key->returns)
-		return err;
-	/* A signal handler returns to the start of a function that made no call. */
-	place.address++;
-	place.offset++;
+	struct fg_place place = { module->base + key->offset, key->offset, key->epoch,
+				  key->returns };
 	return fg_binary_resolve(module->binary, &place, locations);
 }
 

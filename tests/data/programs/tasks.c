@@ -40,10 +40,17 @@ static void in_child(void)
 	spin();
 }
 
-static void after_exec(void)
+static _Noreturn void after_exec(void)
 {
 	prctl(PR_SET_NAME, "second");
 	spin();
+	exit(0);
+}
+
+/* Its call is its last instruction, so the return address lies in the next function. */
+static void leave(void)
+{
+	after_exec();
 }
 
 static void nap(void)
@@ -67,8 +74,8 @@ int main(int argc, char **argv)
 	if (strcmp(argv[1], "nap") == 0)
 		nap();
 	if (argc > 2)
-		after_exec();
-	if (argc > 2 || !milliseconds)
+		leave();
+	if (!milliseconds)
 		return 0;
 
 	pthread_t thread;
