@@ -48,6 +48,9 @@ uint32_t fg_binary_number(const struct fg_binary *binary);
  * meanwhile. Costs next to nothing after the first call. */
 void fg_binary_prefetch(struct fg_binary *binary);
 
+/* Whether it was prefetched and is not loaded yet, so that resolving it would wait. */
+bool fg_binary_is_loading(const struct fg_binary *binary);
+
 struct fg_place {
 	uint64_t address; /* in the process, or the kernel */
 	uint64_t offset;  /* in the file: address - start + pgoff; for a module, address - start */

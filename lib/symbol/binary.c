@@ -137,6 +137,11 @@ struct fg_error *fg_binary_epoch(struct fg_binary *binary, uint64_t time, uint32
 	return NULL;
 }
 
+bool fg_binary_is_loading(const struct fg_binary *binary)
+{
+	return binary->prefetched && !binary->loaded;
+}
+
 enum fg_binary_state fg_binary_state(struct fg_binary *binary)
 {
 	/* The answer must not depend on how far a thread in the background has come. */

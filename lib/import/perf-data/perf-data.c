@@ -4,13 +4,14 @@
  *   walk    turns call chains and copies of stacks into places;
  *   emit    names each new place, and hands the samples on. */
 #include "base/workers.h"
+#include "import/perf-data/backlog.h"
 #include "import/perf-data/report.h"
-#include "import/perf-data/walk.h"
 #include "import/table.h"
 
 struct reading {
 	const struct fg_import_opts *opts;
 	struct fg_perf_batcher batcher;
+	struct fg_perf_backlog backlog;
 	struct fg_perf_output output;
 };
 
@@ -50,9 +51,10 @@ static struct fg_error *work(void *context, void *local)
 
 static struct fg_error *commit(void *context, void *local)
 {
-	const struct worker *worker = local;
-	return fg_perf_emit(&((struct reading *)context)->output, &worker->batch,
-			    worker->walker.frames.items);
+	struct reading *reading = context;
+	struct worker *worker = local;
+	return fg_perf_backlog_pass(&reading->backlog, &reading->output, &worker->batch,
+				    &worker->walker);
 }
 
 static void release(void *context, void *local)
@@ -61,6 +63,17 @@ static void release(void *context, void *local)
 	struct worker *worker = local;
 	fg_perf_batch_release(&worker->batch);
 	fg_perf_walker_release(&worker->walker);
+}
+
+static struct fg_error *run(struct reading *reading)
+{
+	struct fg_stages stages = { reading, sizeof(struct worker), take, work, commit, release };
+	struct fg_error *err = fg_workers_run(&stages, reading->opts->threads);
+	/* What waited came before any error, and so do its own. */
+	struct fg_error *earlier = fg_perf_backlog_drain(&reading->backlog, &reading->output);
+	if (earlier)
+		fg_error_free(err);
+	return earlier ? earlier : err;
 }
 
 struct fg_error *fg_import_perf_data(struct fg_source *source, struct fg_emitter *emitter)
@@ -77,13 +90,12 @@ struct fg_error *fg_import_perf_data(struct fg_source *source, struct fg_emitter
 			     .wants_switches = opts->off_cpu },
 		.output = { .name = fg_source_name(source), .emitter = emitter, .places = &places },
 	};
-	struct fg_stages stages = { &reading, sizeof(struct worker), take, work, commit, release };
 
 	struct fg_error *err = fg_perf_input_open(&input, source, &recording);
 	if (!err)
 		err = fg_binaries_new(&opts->symbols, &modules.binaries);
 	if (!err)
-		err = fg_workers_run(&stages, opts->threads);
+		err = run(&reading);
 	err = fg_perf_input_finish(&input, err);
 	if (!err)
 		err = fg_perf_report(&reading.batcher, &reading.output, source);

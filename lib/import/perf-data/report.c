@@ -71,8 +71,8 @@ static struct fg_error *warn_of_shortfalls(const struct fg_perf_modules *modules
 		if (is_frequent(module->guessed_stacks, output->stacks))
 			fg_warn(log,
 				"%s: %.0f%% of stacks may have a wrong name, as %.*s has several "
-				"for one "
-				"address: have the JIT write a jitdump, and record with -k mono",
+				"for one address: have the JIT write a jitdump, and record with -k "
+				"mono",
 				output->name,
 				100 * (double)module->guessed_stacks / (double)output->stacks,
 				FG_SHOW(module->name));

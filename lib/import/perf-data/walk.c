@@ -49,6 +49,14 @@ static uint32_t epoch_of(struct walk *walk, const struct fg_perf_module *module)
 	return walk->epoch;
 }
 
+/* The kernel is met first and takes longest, so the first binary stays the one awaited. */
+static void prefetch(struct fg_perf_walker *walker, struct fg_binary *binary)
+{
+	fg_binary_prefetch(binary);
+	if (!walker->awaited || !fg_binary_is_loading(walker->awaited))
+		walker->awaited = binary;
+}
+
 /* Sets the place of a memo; NULL after an error. */
 static void find_place(struct walk *walk, unsigned mode, bool returns, struct fg_perf_memo *memo)
 {
@@ -67,7 +75,7 @@ static void find_place(struct walk *walk, unsigned mode, bool returns, struct fg
 		key.returns = returns;
 	}
 	if (module && module->binary)
-		fg_binary_prefetch(module->binary);
+		prefetch(walk->walker, module->binary);
 	memo->timed = module && module->timed;
 	key.epoch = memo->timed ? epoch_of(walk, module) : 0;
 	memo->place = fg_perf_places_get(walk->walker->places, &key);

@@ -12,6 +12,7 @@ struct fg_perf_walker {
 	bool keeps_addresses; /* of frames in no code too, which are otherwise all one place */
 
 	FG_ARRAY(struct fg_perf_place *) frames;
+	struct fg_binary *awaited; /* of some frame, and perhaps still loading; or NULL */
 	struct fg_perf_memo *memos;
 	struct fg_unwinder unwinder;
 };
