@@ -1,5 +1,8 @@
 #include "stack/weight.h"
 
+#include <float.h>
+#include <math.h>
+
 enum {
 	LIMIT_DIGITS = 38,
 	RATIO_PLACES = 18,
@@ -88,6 +91,28 @@ bool fg_decimal_parse(struct fg_str text, int places, fg_weight *value)
 	return true;
 }
 
+bool fg_weight_from_double(double value, fg_weight *weight)
+{
+	if (!(value >= 0 && value < 2e29))
+		return false;
+	if (value < 0x1p63 && value == (double)(int64_t)value) {
+		*weight = fg_weight_of((int64_t)value);
+		return true;
+	}
+	/* The value is exactly a whole number times a power of two. */
+	int power;
+	*weight = fg_weight_of((int64_t)ldexp(frexp(value, &power), DBL_MANT_DIG));
+	power -= DBL_MANT_DIG;
+	if (power >= 0) {
+		*weight <<= power;
+		return *weight < FG_WEIGHT_LIMIT;
+	}
+	unsigned shift = FG_MIN(-power, 127);
+	fg_weight half = (fg_weight)1 << (shift - 1);
+	*weight = (*weight + half - 1 + (*weight >> shift & 1)) >> shift;
+	return true;
+}
+
 struct fg_error *fg_weight_too_large(void)
 {
 	return fg_error_new("a weight reaches the limit of 10^29");
@@ -119,7 +144,7 @@ static bool scale_wide(fg_weight weight, struct fg_ratio ratio, fg_weight *quoti
 	return true;
 }
 
-struct fg_error *fg_weight_scale(fg_weight *weight, struct fg_ratio ratio)
+static struct fg_error *scale(fg_weight *weight, struct fg_ratio ratio, bool to_nearest)
 {
 	fg_weight product, quotient, remainder;
 	if (!__builtin_mul_overflow(*weight, ratio.numerator, &product)) {
@@ -128,11 +153,21 @@ struct fg_error *fg_weight_scale(fg_weight *weight, struct fg_ratio ratio)
 	} else if (!scale_wide(*weight, ratio, &quotient, &remainder)) {
 		return fg_weight_too_large();
 	}
-	quotient += remainder * 2 + quotient % 2 > ratio.denominator;
+	quotient += to_nearest && remainder * 2 + quotient % 2 > ratio.denominator;
 	if (quotient >= FG_WEIGHT_LIMIT)
 		return fg_weight_too_large();
 	*weight = quotient;
 	return NULL;
+}
+
+struct fg_error *fg_weight_scale(fg_weight *weight, struct fg_ratio ratio)
+{
+	return scale(weight, ratio, true);
+}
+
+struct fg_error *fg_weight_scale_down(fg_weight *weight, struct fg_ratio ratio)
+{
+	return scale(weight, ratio, false);
 }
 
 void fg_weight_format(struct fg_buf *buf, fg_weight weight)

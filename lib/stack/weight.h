@@ -29,11 +29,17 @@ static inline fg_weight fg_weight_of(uint64_t whole)
 	return whole * FG_WEIGHT_ONE;
 }
 
-/* For shares and geometry, never for sums. */
+/* For shares and geometry, never for sums. A whole number that a double can hold is exact. */
 static inline double fg_weight_to_double(fg_weight weight)
 {
-	return (double)weight / 1e9;
+	if (!(weight >> 53))
+		return (double)(int64_t)weight / 1e9;
+	fg_weight whole = weight / FG_WEIGHT_ONE;
+	return (double)whole + (double)(int64_t)(weight - whole * FG_WEIGHT_ONE) / 1e9;
 }
+
+/* Rounds half-even, as reading does. False if it is negative, not a number or past the limit. */
+bool fg_weight_from_double(double value, fg_weight *weight);
 
 /* 0 of nothing. */
 static inline double fg_weight_percent(fg_weight part, fg_weight whole)
@@ -60,6 +66,8 @@ bool fg_ratio_parse(struct fg_str text, struct fg_ratio *ratio);
 
 /* Multiplies exactly and rounds once, half-even. */
 struct fg_error *fg_weight_scale(fg_weight *weight, struct fg_ratio ratio);
+/* The same, but rounds down. */
+struct fg_error *fg_weight_scale_down(fg_weight *weight, struct fg_ratio ratio);
 
 /* With no exponent and no trailing zeros. */
 void fg_weight_format(struct fg_buf *buf, fg_weight weight);

@@ -44,6 +44,44 @@ TEST(scaling_rounds_once_and_half_even)
 	CHECK_STR(scaled("1000000", "1e-12"), "0.000001");
 }
 
+static struct fg_str from_double(double value)
+{
+	fg_weight weight;
+	text.len = 0;
+	if (!fg_weight_from_double(value, &weight))
+		return fg_str("refused");
+	fg_weight_format(&text, weight);
+	return fg_buf_str(&text);
+}
+
+TEST(doubles_round_as_their_exact_decimals_would)
+{
+	CHECK_STR(from_double(0.1), "0.1");
+	CHECK_STR(from_double(-0.0), "0");
+	CHECK_STR(from_double(1e-300), "0");
+	CHECK_STR(from_double(0x1p-10), "0.000976562"); /* 0.0009765625 */
+	CHECK_STR(from_double(0x3p-10), "0.002929688"); /* 0.0029296875 */
+	CHECK_STR(from_double(0x1p96), "79228162514264337593543950336");
+	CHECK_STR(from_double(1.1e29), "refused");
+	CHECK_STR(from_double(-1e-300), "refused");
+}
+
+TEST(whole_weights_become_exact_doubles)
+{
+	uint64_t seed = 1;
+	for (int i = 0; i < 1000; i++) {
+		uint64_t whole = check_random(&seed) >> (11 + i % 50);
+		CHECK(fg_weight_to_double(fg_weight_of(whole)) == (double)whole);
+	}
+}
+
+TEST(scaling_down_drops_the_remainder)
+{
+	fg_weight weight = 29;
+	CHECK_OK(fg_weight_scale_down(&weight, (struct fg_ratio){ 1, 10 }));
+	CHECK(weight == 2);
+}
+
 TEST(scaling_is_exact_past_128_bits)
 {
 	CHECK_STR(scaled("12345678901234567890123456789.000000003", "0.5"),
