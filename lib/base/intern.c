@@ -66,6 +66,23 @@ uint32_t fg_intern_find(const struct fg_intern *table, struct fg_str key)
 	return table->count ? probe(table, key, fg_hash(key))->id_plus_one - 1 : FG_NONE;
 }
 
+static int compare_keys(const void *a, const void *b, void *keys)
+{
+	const struct fg_str *items = keys;
+	return fg_str_compare(items[*(const uint32_t *)a], items[*(const uint32_t *)b]);
+}
+
+uint32_t *fg_intern_sorted(const struct fg_intern *table)
+{
+	uint32_t *ids = fg_calloc(table->count, sizeof(*ids));
+	if (!ids)
+		return NULL;
+	for (size_t id = 0; id < table->count; id++)
+		ids[id] = id;
+	qsort_r(ids, table->count, sizeof(*ids), compare_keys, table->items);
+	return ids;
+}
+
 void fg_intern_release(struct fg_intern *table)
 {
 	free(table->items);

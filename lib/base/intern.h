@@ -25,6 +25,10 @@ uint32_t fg_intern(struct fg_intern *table, struct fg_str key);
 /* The id of `key`, or FG_NONE if it is not there. */
 uint32_t fg_intern_find(const struct fg_intern *table, struct fg_str key);
 
+/* All ids in the bytewise order of their keys, for the caller to free; NULL when memory runs out.
+ */
+uint32_t *fg_intern_sorted(const struct fg_intern *table);
+
 /* Leaves the table empty and usable. */
 void fg_intern_release(struct fg_intern *table);
 

@@ -4,21 +4,12 @@
 
 #include "stack/sort.h"
 
-static int compare_names(const void *a, const void *b, void *names)
-{
-	const struct fg_str *items = ((const struct fg_intern *)names)->items;
-	return fg_str_compare(items[*(const uint32_t *)a], items[*(const uint32_t *)b]);
-}
-
 static bool sort_by_names(struct fg_sort_item *items, size_t count, struct fg_intern *names)
 {
-	uint32_t *order = fg_calloc(names->count, sizeof(*order));
+	uint32_t *order = fg_intern_sorted(names);
 	uint32_t *ranks = fg_calloc(names->count * 2, sizeof(*ranks));
 	bool done = order && ranks;
 	if (done) {
-		for (size_t id = 0; id < names->count; id++)
-			order[id] = id;
-		qsort_r(order, names->count, sizeof(*order), compare_names, names);
 		for (size_t i = 0; i < names->count; i++) {
 			ranks[fg_rank_index(order[i], true)] = i * 2;
 			ranks[fg_rank_index(order[i], false)] = i * 2 + 1;
@@ -192,6 +183,24 @@ struct fg_error *fg_tree_of_series(struct fg_tree *tree, const struct fg_profile
 	struct fg_error *err = fg_tree_build(tree, profile, &opts);
 	free(columns);
 	return err;
+}
+
+bool fg_tree_append(struct fg_tree *tree, uint32_t parent, uint32_t frame)
+{
+	static const struct fg_profile plain;
+	if (!reserve(tree, (size_t)tree->count + 1, &plain))
+		return false;
+	for (uint32_t node = tree->count - 1; node != parent;)
+		node = close_node(tree, node, 0);
+	open_node(tree, parent, frame, parent == FG_NONE ? 0 : tree->depth[parent] + 1);
+	return true;
+}
+
+void fg_tree_finish(struct fg_tree *tree)
+{
+	for (uint32_t node = tree->count - 1; node;)
+		node = close_node(tree, node, 0);
+	tree->end[0] = tree->count;
 }
 
 void fg_tree_release(struct fg_tree *tree)

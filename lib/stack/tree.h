@@ -46,4 +46,10 @@ struct fg_error *fg_tree_sort_heaviest_first(struct fg_tree *tree);
 
 void fg_tree_release(struct fg_tree *tree);
 
+/* For a plain tree whose nodes come in preorder. Zero it, set `columns`, and append the root with
+ * FG_NONE twice. Add each new row's own weights to both its `self` and its `total`, and finish.
+ * False when memory runs out. */
+bool fg_tree_append(struct fg_tree *tree, uint32_t parent, uint32_t frame);
+void fg_tree_finish(struct fg_tree *tree);
+
 #endif
