@@ -101,7 +101,7 @@ static struct fg_error *reshape(struct fg_filter *filter, struct fg_stack *stack
 {
 	if (!FG_RESERVE(&filter->frames, stack->depth))
 		return fg_error_no_memory();
-	struct fg_path path = { filter->frames.items, NULL, stack->depth };
+	struct fg_path path = { filter->frames.items, stack->depth };
 	memcpy(path.frames, stack->frames, stack->depth * sizeof(*path.frames));
 	struct fg_error *err = changes_names(filter) ? change_names(filter, &path) : NULL;
 	filter->count.named += path.depth > 0;

@@ -162,14 +162,6 @@ uint32_t fg_first_match(struct fg_matcher *matcher, const uint32_t *frames, uint
 	return FG_NONE;
 }
 
-uint32_t fg_last_match(struct fg_matcher *matcher, const uint32_t *frames, uint32_t depth)
-{
-	for (uint32_t i = depth; i-- > 0;)
-		if (fg_matches(matcher, frames[i]))
-			return i;
-	return FG_NONE;
-}
-
 void fg_matcher_explain(const struct fg_matcher *matcher, struct fg_buf *message)
 {
 	if (!matcher->texts.count) {

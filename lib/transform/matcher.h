@@ -56,9 +56,8 @@ static inline bool fg_matches(struct fg_matcher *matcher, uint32_t id)
 	return verdict != FG_MISS && (verdict == FG_MATCH || fg_matcher_try(matcher, id));
 }
 
-/* These two give an index into `frames`, or FG_NONE. */
+/* An index into `frames`, or FG_NONE. */
 uint32_t fg_first_match(struct fg_matcher *matcher, const uint32_t *frames, uint32_t depth);
-uint32_t fg_last_match(struct fg_matcher *matcher, const uint32_t *frames, uint32_t depth);
 
 /* For a matcher that never matched, appends "'PATTERN'" and the names it came nearest to. */
 void fg_matcher_explain(const struct fg_matcher *matcher, struct fg_buf *message);

@@ -42,8 +42,9 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 				    "pivot the profile that it came from",
 				    FG_SHOW(side));
 	pivot->read++;
-	uint32_t place =
-		fg_pivot_place(pivot->matcher, stack->frames, stack->depth, pivot->outermost);
+	uint32_t place = FG_NONE;
+	for (uint32_t i = 0; i < stack->depth; i++)
+		place = fg_pivot_next(pivot->matcher, pivot->outermost, place, stack->frames[i], i);
 	struct fg_error *err = fg_matching_error(pivot->matcher->matching);
 	if (!err && pivot->summary)
 		err = fg_pivot_summary_add(pivot->summary, stack, place);

@@ -6,12 +6,13 @@
 #include "transform/matcher.h"
 #include "transform/pivot-summary.h"
 
-/* The frame that a stack is split at, or FG_NONE. Its callees run from there to the end, and its
- * callers from there back to the start. The matcher should be `function_only`. */
-static inline uint32_t fg_pivot_place(struct fg_matcher *matcher, const uint32_t *frames,
-				      uint32_t depth, bool outermost)
+/* Where a stack is split once `frame` is added to it at `here`, if it was at `place` before;
+ * FG_NONE is nowhere. Its callees run from there to the end, and its callers from there back to the
+ * start. The matcher should be `function_only`. */
+static inline uint32_t fg_pivot_next(struct fg_matcher *matcher, bool outermost, uint32_t place,
+				     uint32_t frame, uint32_t here)
 {
-	return (outermost ? fg_first_match : fg_last_match)(matcher, frames, depth);
+	return (!outermost || place == FG_NONE) && fg_matches(matcher, frame) ? here : place;
 }
 
 /* Set what comes before the gap, and zero the rest. */

@@ -1,93 +1,29 @@
 #include "transform/steps.h"
 
-static void move_frame(struct fg_path *path, uint32_t to, uint32_t from)
-{
-	path->frames[to] = path->frames[from];
-	if (path->origins)
-		path->origins[to] = path->origins[from];
-}
-
-static void hide_frame(struct fg_matcher *matchers, size_t count, struct fg_path *path)
-{
-	(void)count;
-	uint32_t kept = 0;
-	for (uint32_t i = 0; i < path->depth; i++)
-		if (!fg_matches(matchers, path->frames[i]))
-			move_frame(path, kept++, i);
-	path->depth = kept;
-}
-
-/* The frame by which all have matched, or FG_NONE. */
-static uint32_t all_matched_by(struct fg_matcher *matchers, size_t count,
-			       const struct fg_path *path)
-{
-	uint32_t place = 0;
-	for (size_t i = 0; i < count; i++) {
-		uint32_t first = fg_first_match(&matchers[i], path->frames, path->depth);
-		place = FG_MAX(place, first);
-	}
-	return place;
-}
-
-static void show_from(struct fg_matcher *matchers, size_t count, struct fg_path *path)
-{
-	uint32_t start = all_matched_by(matchers, count, path);
-	start = FG_MIN(start, path->depth);
-	path->frames += start;
-	if (path->origins)
-		path->origins += start;
-	path->depth -= start;
-}
-
-static void prune(struct fg_matcher *matchers, size_t count, struct fg_path *path)
-{
-	uint32_t last = all_matched_by(matchers, count, path);
-	if (last != FG_NONE)
-		path->depth = last + 1;
-}
-
-static void show_stack(struct fg_matcher *matchers, size_t count, struct fg_path *path)
-{
-	if (all_matched_by(matchers, count, path) == FG_NONE)
-		path->depth = 0;
-}
-
-static void hide_stack(struct fg_matcher *matchers, size_t count, struct fg_path *path)
-{
-	if (all_matched_by(matchers, count, path) != FG_NONE)
-		path->depth = 0;
-}
-
-static void leaf(struct fg_matcher *matchers, size_t count, struct fg_path *path)
-{
-	struct fg_path last = { path->frames + path->depth - 1, NULL, 1 };
-	if (all_matched_by(matchers, count, &last) == FG_NONE)
-		path->depth = 0;
-}
-
 static const struct {
 	const char *name;
-	void (*run)(struct fg_matcher *matchers, size_t count, struct fg_path *path);
 	bool needs_all; /* each pattern has a matcher of its own; otherwise they share one */
 	bool function_only, rewrites;
 } kinds[FG_STEP_COUNT] = {
-	[FG_HIDE_FRAME] = { "--hide-frame", hide_frame, .rewrites = true },
-	[FG_SHOW_FROM] = { "--show-from", show_from, .needs_all = true, .rewrites = true },
-	[FG_PRUNE] = { "--prune", prune, .function_only = true, .rewrites = true },
-	[FG_SHOW_STACK] = { "--show-stack", show_stack, .needs_all = true },
-	[FG_HIDE_STACK] = { "--hide-stack", hide_stack },
-	[FG_LEAF] = { "--leaf", leaf, .needs_all = true, .function_only = true },
+	[FG_HIDE_FRAME] = { "--hide-frame", .rewrites = true },
+	[FG_SHOW_FROM] = { "--show-from", .needs_all = true, .rewrites = true },
+	[FG_PRUNE] = { "--prune", .function_only = true, .rewrites = true },
+	[FG_SHOW_STACK] = { "--show-stack", .needs_all = true },
+	[FG_HIDE_STACK] = { "--hide-stack" },
+	[FG_LEAF] = { "--leaf", .needs_all = true, .function_only = true },
 };
 
 struct fg_error *fg_steps_add(struct fg_steps *steps, enum fg_step step, struct fg_str pattern)
 {
-	struct fg_matcher fresh = { .matching = steps->matching,
-				    .function_only = kinds[step].function_only };
+	struct fg_step_matcher fresh = { .matcher = { .matching = steps->matching,
+						      .function_only =
+							      kinds[step].function_only } };
 	if ((kinds[step].needs_all || !steps->matchers[step].count) &&
 	    !FG_PUSH(&steps->matchers[step], fresh))
 		return fg_error_no_memory();
-	struct fg_matcher *matcher = &steps->matchers[step].items[steps->matchers[step].count - 1];
-	struct fg_error *err = fg_matcher_add(matcher, pattern);
+	steps->has_patterns = true;
+	size_t last = steps->matchers[step].count - 1;
+	struct fg_error *err = fg_matcher_add(&steps->matchers[step].items[last].matcher, pattern);
 	return err ? fg_error_at(err, "%s", kinds[step].name) : NULL;
 }
 
@@ -95,7 +31,7 @@ void fg_steps_release(struct fg_steps *steps)
 {
 	for (enum fg_step step = 0; step < FG_STEP_COUNT; step++) {
 		for (size_t i = 0; i < steps->matchers[step].count; i++)
-			fg_matcher_release(&steps->matchers[step].items[i]);
+			fg_matcher_release(&steps->matchers[step].items[i].matcher);
 		free(steps->matchers[step].items);
 	}
 	free(steps->places.items);
@@ -109,12 +45,109 @@ bool fg_steps_rewrite(const struct fg_steps *steps)
 	return steps->recursion || steps->max_depth;
 }
 
+void fg_steps_rewind(struct fg_steps *steps, uint32_t depth)
+{
+	if (depth == steps->depth)
+		return;
+	steps->depth = depth;
+	if (steps->visible_at > depth)
+		steps->visible_at = 0;
+	for (enum fg_step step = 0; step < FG_STEP_COUNT; step++)
+		for (size_t i = 0; i < steps->matchers[step].count; i++)
+			if (steps->matchers[step].items[i].matched_at > depth)
+				steps->matchers[step].items[i].matched_at = 0;
+}
+
+/* Shows a frame to those of a step's matchers that still wait, and says whether none is left. */
+static inline bool advance(struct fg_steps *steps, enum fg_step step, uint32_t frame)
+{
+	bool all = true;
+	for (size_t i = 0; i < steps->matchers[step].count; i++) {
+		struct fg_step_matcher *waiting = &steps->matchers[step].items[i];
+		if (!waiting->matched_at && fg_matches(&waiting->matcher, frame))
+			waiting->matched_at = steps->depth;
+		all &= waiting->matched_at != 0;
+	}
+	return all;
+}
+
+static inline bool all_have_matched(const struct fg_steps *steps, enum fg_step step)
+{
+	for (size_t i = 0; i < steps->matchers[step].count; i++)
+		if (!steps->matchers[step].items[i].matched_at)
+			return false;
+	return true;
+}
+
+static inline bool all_match(struct fg_steps *steps, enum fg_step step, uint32_t frame)
+{
+	for (size_t i = 0; i < steps->matchers[step].count; i++)
+		if (!fg_matches(&steps->matchers[step].items[i].matcher, frame))
+			return false;
+	return true;
+}
+
+bool fg_steps_next(struct fg_steps *steps, uint32_t frame)
+{
+	steps->depth++;
+	if (steps->matchers[FG_HIDE_FRAME].count && all_match(steps, FG_HIDE_FRAME, frame))
+		return false;
+	if (!steps->visible_at)
+		steps->visible_at = steps->depth;
+	if (!advance(steps, FG_SHOW_FROM, frame))
+		return false;
+	if (steps->matchers[FG_PRUNE].count && all_have_matched(steps, FG_PRUNE))
+		return false;
+	advance(steps, FG_PRUNE, frame);
+	advance(steps, FG_SHOW_STACK, frame);
+	advance(steps, FG_HIDE_STACK, frame);
+	return true;
+}
+
+static bool passes(struct fg_steps *steps, enum fg_step step, uint32_t last)
+{
+	switch (step) {
+	case FG_HIDE_FRAME:
+		return steps->visible_at;
+	case FG_PRUNE:
+		return true;
+	case FG_HIDE_STACK:
+		return !all_have_matched(steps, step);
+	case FG_LEAF:
+		return all_match(steps, step, last);
+	default:
+		return all_have_matched(steps, step);
+	}
+}
+
+bool fg_steps_keep(struct fg_steps *steps, uint32_t last)
+{
+	for (enum fg_step step = 0; step < FG_STEP_COUNT; step++) {
+		if (!steps->matchers[step].count)
+			continue;
+		steps->furthest = FG_MAX(steps->furthest, step);
+		if (!passes(steps, step, last))
+			return false;
+	}
+	return true;
+}
+
+static void match_path(struct fg_steps *steps, struct fg_path *path)
+{
+	uint32_t kept = 0;
+	fg_steps_rewind(steps, 0);
+	for (uint32_t i = 0; i < path->depth; i++)
+		if (fg_steps_next(steps, path->frames[i]))
+			path->frames[kept++] = path->frames[i];
+	path->depth = fg_steps_keep(steps, kept ? path->frames[kept - 1] : FG_NONE) ? kept : 0;
+}
+
 static void merge_neighbours(struct fg_path *path)
 {
 	uint32_t kept = 0;
 	for (uint32_t i = 0; i < path->depth; i++)
 		if (!kept || path->frames[i] != path->frames[kept - 1])
-			move_frame(path, kept++, i);
+			path->frames[kept++] = path->frames[i];
 	path->depth = kept;
 }
 
@@ -129,7 +162,7 @@ static bool cut_loops(struct fg_ids *places, struct fg_path *path)
 		uint32_t *place = &places->items[id];
 		if (*place >= kept || path->frames[*place] != id) {
 			*place = kept;
-			move_frame(path, kept, i);
+			path->frames[kept] = id;
 		}
 		kept = *place + 1;
 	}
@@ -139,12 +172,8 @@ static bool cut_loops(struct fg_ids *places, struct fg_path *path)
 
 struct fg_error *fg_steps_apply(struct fg_steps *steps, struct fg_path *path)
 {
-	for (enum fg_step step = 0; path->depth && step < FG_STEP_COUNT; step++) {
-		if (!steps->matchers[step].count)
-			continue;
-		steps->furthest = FG_MAX(steps->furthest, step);
-		kinds[step].run(steps->matchers[step].items, steps->matchers[step].count, path);
-	}
+	if (path->depth && steps->has_patterns)
+		match_path(steps, path);
 	if (steps->matching->error)
 		return fg_matching_error(steps->matching);
 	if (steps->recursion == FG_RECURSION_DIRECT)
@@ -161,7 +190,7 @@ void fg_steps_explain(const struct fg_steps *steps, struct fg_buf *message)
 	enum fg_step step = steps->furthest;
 	fg_buf_printf(message, "%s left no stack", kinds[step].name);
 	for (size_t i = 0; i < steps->matchers[step].count; i++) {
-		const struct fg_matcher *matcher = &steps->matchers[step].items[i];
+		const struct fg_matcher *matcher = &steps->matchers[step].items[i].matcher;
 		if (!matcher->matched) {
 			fg_buf_printf(message, ": no %sframe that came to it matches ",
 				      step == FG_LEAF ? "last " : "");
