@@ -91,7 +91,7 @@ static size_t merit(const struct fg_series *series, const char *wanted)
 	return 1;
 }
 
-static void put_name(struct fg_buf *buf, const struct fg_series *series)
+void fg_series_name(struct fg_buf *buf, const struct fg_series *series)
 {
 	fg_buf_add(buf, series->metric.data ? series->metric : fg_str("[none]"));
 	if (series->unit.data)
@@ -114,7 +114,7 @@ static void list_metrics(struct fg_buf *buf, const struct fg_series_table *table
 			return;
 		fg_buf_puts(buf, last ? ", " : "");
 		if (named < METRICS_NAMED)
-			put_name(buf, next);
+			fg_series_name(buf, next);
 		else
 			fg_buf_puts(buf, "and more");
 		last = next;
@@ -135,7 +135,7 @@ struct fg_error *fg_series_choose(const struct fg_series_table *table, const cha
 	struct fg_buf name = { 0 }, others = { 0 };
 	struct fg_error *err = NULL;
 	bool found = merit(best, wanted);
-	put_name(&name, best);
+	fg_series_name(&name, best);
 	list_metrics(&others, table, found ? best : NULL);
 	if (!found && table->count == 1 && !best->metric.data)
 		err = fg_error_new("no metric '%s': no line has a metric label; fg-collapse "

@@ -33,6 +33,9 @@ int fg_series_compare(const struct fg_series *a, const struct fg_series *b);
 /* Whether two series differ at most in their side. */
 bool fg_series_same_metric(const struct fg_series *a, const struct fg_series *b);
 
+/* Appends its metric and unit, as messages name them. */
+void fg_series_name(struct fg_buf *buf, const struct fg_series *series);
+
 /* Picks a series of the metric that a view of one metric shows: `wanted`, or if that is NULL the
  * default, with a warning that names the rest. The table is not empty. */
 struct fg_error *fg_series_choose(const struct fg_series_table *table, const char *wanted,

@@ -1,0 +1,61 @@
+/* The runs of a program before and after a change, and the differential lines of their means. */
+#ifndef FG_TRANSFORM_DIFF_DIFF_H
+#define FG_TRANSFORM_DIFF_DIFF_H
+
+#include "stack/reader.h"
+#include "stack/series.h"
+
+enum fg_when {
+	FG_BEFORE,
+	FG_AFTER,
+};
+
+struct fg_run {
+	enum fg_when when;
+	struct fg_profile profile;
+};
+
+/* Set what comes before the gap, and zero the rest. */
+struct fg_diff {
+	struct fg_intern *names;
+	bool normalize;	 /* scale what came before to the total after, in each series */
+	bool strip_hex;	 /* write each 0x1f as 0x... */
+	bool keeps_runs; /* the gate needs them apart */
+
+	size_t run_count[2];	       /* by fg_when */
+	FG_ARRAY(struct fg_run) runs;  /* if kept */
+	struct fg_profile sums;	       /* differential, with no labels but those of a series */
+	struct fg_series_table series; /* of `sums` */
+	FG_ARRAY(struct fg_diff_presence {
+		size_t runs[2]; /* that have the series, by fg_when */
+		size_t last_run;
+	})
+	presence; /* by series */
+	bool fractions;
+};
+
+/* Reads each file of `input` as one run. Differential lines and a run without stacks are errors. */
+struct fg_error *fg_diff_read(struct fg_diff *diff, enum fg_when when,
+			      const struct fg_input *input);
+
+/* Call it once both sides are read. Sides that share no series are an error, and a series that
+ * some runs lack gets a warning. */
+struct fg_error *fg_diff_check(const struct fg_diff *diff, const struct fg_log *log);
+
+/* Whether both sides have the series. */
+static inline bool fg_diff_shares(const struct fg_diff *diff, size_t series)
+{
+	const size_t *runs = diff->presence.items[series].runs;
+	return runs[FG_BEFORE] && runs[FG_AFTER];
+}
+
+/* Gives `consumer` each stack with its mean weights, in the order of folded output. */
+struct fg_error *fg_diff_each_sorted(const struct fg_diff *diff,
+				     const struct fg_consumer *consumer);
+
+void fg_diff_release(struct fg_diff *diff);
+
+/* Appends a series' name for messages, as in "cpu (nanoseconds), callers". */
+void fg_diff_name_series(struct fg_buf *buf, const struct fg_series *series);
+
+#endif
