@@ -31,7 +31,9 @@ struct half {
 static struct half half_of(const struct fg_tree_rows *rows, bool upward)
 {
 	const struct fg_tree *tree = upward ? rows->up : rows->down;
-	struct half half = { tree, *rows->values, { upward ? cost_up : cost_down, tree, NULL } };
+	struct fg_costs costs = { upward ? cost_up : cost_down, tree, rows->names,
+				  tree ? tree->frame : NULL };
+	struct half half = { tree, *rows->values, costs };
 	half.values.upward = upward;
 	return half;
 }

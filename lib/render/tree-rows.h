@@ -12,12 +12,15 @@ struct fg_tree_row {
 	uint32_t node;	 /* in that tree */
 };
 
-/* Set the first six, and zero the rest. Each tree has a column for each metric of `values`. */
+/* Set what comes before the gap, and zero the rest. Each tree has a column for each metric of
+ * `values`. */
 struct fg_tree_rows {
 	const struct fg_tree *down, *up; /* either may be NULL */
 	const struct fg_values *values;
 	enum fg_order order;	      /* of siblings; FG_ORDER_TOTAL is heaviest first */
 	uint32_t max_depth, max_rows; /* 0 is no limit */
+	const struct fg_str
+		*names; /* by frame; only if siblings are not in order by name already */
 
 	struct fg_tree_row *items; /* in preorder, the downward tree first */
 	size_t count, capacity;

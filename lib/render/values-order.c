@@ -63,6 +63,11 @@ static int compare_in(const struct ordering *by, uint32_t metric, uint32_t a, ui
 	return FG_COMPARE(size_for(order, &second), size_for(order, &first));
 }
 
+static struct fg_str name_of(const struct fg_costs *costs, uint32_t item)
+{
+	return costs->names[costs->name_ids ? costs->name_ids[item] : item];
+}
+
 static int compare(const void *first, const void *second, void *context)
 {
 	const struct ordering *by = context;
@@ -75,7 +80,7 @@ static int compare(const void *first, const void *second, void *context)
 				result = compare_in(by, metric, a, b);
 	}
 	if (!result && by->costs->names)
-		result = fg_str_compare(by->costs->names[a], by->costs->names[b]);
+		result = fg_str_compare(name_of(by->costs, a), name_of(by->costs, b));
 	return result ? result : FG_COMPARE(a, b);
 }
 

@@ -11,6 +11,7 @@ struct fg_costs {
 	struct fg_cost (*of)(const void *context, uint32_t item, uint32_t metric);
 	const void *context;
 	const struct fg_str *names; /* by item, to order equals; without them, items are in order */
+	const uint32_t *name_ids;   /* if set, it leads from an item to its place in `names` */
 };
 
 /* The series of one metric whose frames run from the root, and from the leaf. One may be NULL. */

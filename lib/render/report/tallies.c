@@ -28,7 +28,8 @@ struct fg_error *fg_tallies_settle(struct fg_tallies *tallies, const struct fg_v
 		tallies->series_of_metric.items[metric] = series;
 		fg_tally_settle(&tallies->by_series.items[series]);
 	}
-	tallies->costs = (struct fg_costs){ cost_of, tallies, tallies->functions.names.items };
+	tallies->costs =
+		(struct fg_costs){ cost_of, tallies, tallies->functions.names.items, NULL };
 	return NULL;
 }
 
