@@ -23,11 +23,14 @@ CLI_SOURCES := $(wildcard cmd/cli/*.c)
 COMMAND_SOURCES := $(wildcard cmd/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
-SOURCES := $(LIB_SOURCES) $(CLI_SOURCES) $(COMMAND_SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES)
+DRIVER_SOURCES := $(wildcard tests/property/*.c)
+SOURCES := $(LIB_SOURCES) $(CLI_SOURCES) $(COMMAND_SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES) \
+	$(DRIVER_SOURCES)
 WEB_FILES := $(wildcard lib/render/web/*.css lib/render/web/*.js lib/render/web/*/*.*)
 
 COMMANDS := $(COMMAND_SOURCES:cmd/%.c=$(BUILD)/bin/%)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
+DRIVERS := $(DRIVER_SOURCES:tests/%.c=$(BUILD)/%)
 EMBEDDED := $(WEB_FILES:lib/render/web/%=$(BUILD)/embed/%.inc)
 objects = $(1:%.c=$(BUILD)/obj/%.o)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
@@ -61,7 +64,7 @@ $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(BUILD)/libcli.a $(BUILD)/libfg.a
 	@mkdir -p $(@D)
 	$(LINK)
 
-$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libfg.a
+$(UNIT_TESTS) $(DRIVERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libfg.a
 	@mkdir -p $(@D)
 	$(LINK)
 
@@ -82,8 +85,9 @@ demo: $(COMMANDS)
 		$(BUILD)/demo.folded -o $(BUILD)/demo.svg
 	@echo 'Open $(BUILD)/demo.svg in a browser.'
 
-test: $(COMMANDS) $(UNIT_TESTS) $(NODE_DIR)/node_modules
-	@FG_BUILD=$(abspath $(BUILD)) NODE_PATH=$(abspath $(NODE_DIR))/node_modules tests/run $(TESTS)
+test: $(COMMANDS) $(UNIT_TESTS) $(DRIVERS) $(NODE_DIR)/node_modules
+	@FG_BUILD=$(abspath $(BUILD)) NODE_PATH=$(abspath $(NODE_DIR))/node_modules \
+		FG_CC='$(CC) $(CFLAGS) $(LDFLAGS)' tests/run $(TESTS)
 
 sanitize: | $(AFTER_SETUP)
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \

@@ -1,6 +1,7 @@
 /* The profile as fg.h offers it. */
 #include "fg.h"
 
+#include "base/sized.h"
 #include "stack/profile.h"
 #include "stack/reader.h"
 #include "stack/writer.h"
@@ -32,9 +33,10 @@ void fg_profile_free(struct fg_profile *profile)
 struct fg_error *fg_profile_read(struct fg_profile *profile, const char *path,
 				 const struct fg_read_opts *opts)
 {
-	struct fg_read_opts known = { 0 };
-	if (opts)
-		memcpy(&known, opts, FG_MIN(opts->size, sizeof(known)));
+	struct fg_read_opts known;
+	struct fg_error *err = fg_sized_copy(&known, sizeof(known), opts, "fg_read_opts");
+	if (err)
+		return err;
 	struct fg_log log = {
 		.warn = known.warn,
 		.context = known.warn_context,
