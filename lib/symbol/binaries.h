@@ -26,6 +26,7 @@ struct fg_binary_spec {
 	struct fg_str build_id; /* raw bytes; zeros may pad it to 20 */
 	int64_t pid;		/* a process that maps it, or 0 */
 	struct fg_str release;	/* uname -r, to judge a kernel or vdso that has no build id by */
+	bool foreign; /* of a device: our own file at its path will do only if a build id says so */
 
 	/* For the kernel: a symbol such as "_text" and where it was, as each boot moves it. */
 	struct fg_str anchor;

@@ -6,9 +6,10 @@
 #include <link.h>
 #include <pthread.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "symbol/android.h"
 
 enum {
 	COMPRESSED_BY_ZSTD = 2, /* ELFCOMPRESS_ZSTD, which older headers lack */
@@ -57,10 +58,13 @@ Elf *fg_elf_open(const char *path)
 	if (strcmp(path, FG_VDSO) == 0)
 		return open_own_vdso();
 	struct stat status;
-	if (stat(path, &status) != 0)
-		return NULL;
-	errno = ENOENT;
-	int fd = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	int fd = -1;
+	if (stat(path, &status) == 0) {
+		errno = ENOENT;
+		fd = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	} else if (strstr(path, FG_IN_ARCHIVE)) {
+		fd = fg_archive_open(path);
+	}
 	return fd < 0 ? NULL : open_descriptor(fd);
 }
 
@@ -69,13 +73,8 @@ Elf *fg_elf_open_debugdata(Elf *elf)
 	GElf_Shdr header;
 	Elf_Data *data = elf_rawdata(fg_elf_section(elf, ".gnu_debugdata", &header), NULL);
 	/* libdw undoes xz only for a descriptor. */
-	int fd = data ? memfd_create("gnu_debugdata", MFD_CLOEXEC) : -1;
-	if (fd < 0)
-		return NULL;
-	if (write(fd, data->d_buf, data->d_size) == (ssize_t)data->d_size)
-		return open_descriptor(fd);
-	close(fd);
-	return NULL;
+	int fd = data ? fg_memory_file((struct fg_str){ data->d_buf, data->d_size }) : -1;
+	return fd < 0 ? NULL : open_descriptor(fd);
 }
 
 struct fg_str fg_elf_build_id(Elf *elf)

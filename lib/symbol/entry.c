@@ -11,6 +11,8 @@ static const char *const entries[] = {
 	"main",
 	"_dl_start",
 	"_dl_start_user",
+	"_start_main",
+	"__dl__start",
 	/* Threads and coroutines. */
 	"clone",
 	"clone3",
@@ -20,6 +22,7 @@ static const char *const entries[] = {
 	"__GI___clone3",
 	"start_thread",
 	"thread_start",
+	"__bionic_clone",
 	"__start_thread",
 	"__pthread_start",
 	"__start_context",

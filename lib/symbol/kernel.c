@@ -70,7 +70,7 @@ static struct fg_error *try_copies(const struct hunt *hunt)
 static struct fg_error *try_running(const struct hunt *hunt)
 {
 	const struct fg_binary_spec *spec = hunt->spec;
-	if (hunt->names->table.count)
+	if (hunt->names->table.count || spec->foreign)
 		return NULL;
 	if (!fg_host_has_kernel(spec->build_id, spec->release)) {
 		FG_TROUBLE(

@@ -2,7 +2,11 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#include "symbol/android.h"
 
 #define WHOLE(str) (int)(str).len, (str).data
 
@@ -53,6 +57,8 @@ void fg_paths_add_symfs(struct fg_paths *paths, struct fg_str path, struct fg_st
 			fg_paths_add(paths, "%s%.*s", root, WHOLE(path));
 		if (path.len)
 			fg_paths_add(paths, "%s/%.*s", root, WHOLE(fg_str_base_name(path)));
+		if (leaf && strcmp(leaf, "elf") == 0)
+			fg_paths_add_binary_cache(paths, root, path, build_id);
 		if (leaf) {
 			add_in_cache(paths, root, "", build_id, leaf);
 			add_in_cache(paths, root, ".debug/", build_id, leaf);
@@ -114,4 +120,13 @@ bool fg_is_regular_file(const char *path)
 {
 	struct stat status;
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+int fg_memory_file(struct fg_str bytes)
+{
+	int fd = memfd_create("fg-tools", MFD_CLOEXEC);
+	if (fd < 0 || write(fd, bytes.data, bytes.len) == (ssize_t)bytes.len)
+		return fd;
+	close(fd);
+	return -1;
 }

@@ -162,7 +162,7 @@ static void add_images(struct search *search)
 		fg_paths_add(paths, FG_VDSO);
 	/* What has taken a deleted file's place is another file, unless a build id says it is not.
 	 */
-	if (spec->build_id.len || search->path.len == spec->path.len)
+	if (spec->build_id.len || (search->path.len == spec->path.len && !spec->foreign))
 		fg_paths_add_own(paths, search->path);
 }
 
