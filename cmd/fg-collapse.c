@@ -8,7 +8,8 @@
 
 static struct fg_import_opts opts = { .log = &cli_log };
 static struct cli_choice weight = { "period|samples", 0 };
-static struct cli_strings lists, paths;
+static struct cli_strings lists, paths, mappings;
+static struct fg_proguard proguard;
 static const char *meta_path;
 static bool mark_all, keep_going;
 
@@ -122,6 +123,12 @@ static const struct cli_option options[] = {
 	{ "mark-truncated", 0, NULL, "root stacks that stop early under [truncated]", cli_flag,
 	  &opts.mark_truncated },
 
+	{ .help = "Java and Android" },
+	{ "proguard", 0, "FILE", "restore names by a ProGuard or R8 mapping (repeats)", cli_append,
+	  &mappings },
+	{ "art-frames", 0, NULL, "keep the frames of ART's interpreter", cli_flag,
+	  &opts.naming.art_frames },
+
 	{ .help = "Milliseconds per rendered frame" },
 	{ "per-frame", 0, "N", "divide by this many frames", cli_positive, &opts.per_frame.frames },
 	{ "cpu-freq", 0, "HZ", "turn cycles into time at this rate", set_frequency,
@@ -188,6 +195,16 @@ static void settle_per_frame(void)
 		per_frame->frames = 0;
 }
 
+static void read_mappings(void)
+{
+	for (size_t i = 0; i < mappings.count; i++) {
+		struct fg_error *err = fg_proguard_read(&proguard, mappings.items[i], &cli_log);
+		if (err)
+			cli_die(err);
+		opts.naming.proguard = &proguard;
+	}
+}
+
 static void settle_options(struct cli *cli)
 {
 	opts.threads = cli->input.threads;
@@ -234,6 +251,7 @@ int main(int argc, char **argv)
 	gather_paths(cli);
 	settle_options(cli);
 	settle_per_frame();
+	read_mappings();
 	cli_start(cli);
 
 	struct fg_emitter *import;
@@ -245,5 +263,6 @@ int main(int argc, char **argv)
 		err = fg_import_finish(import, &wrote);
 	fg_import_free(import);
 	fg_meta_release(&opts.meta);
+	fg_proguard_release(&proguard);
 	return cli_finish(cli, err, wrote);
 }

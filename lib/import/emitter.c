@@ -41,6 +41,8 @@ struct fg_error *fg_emitter_metric(struct fg_emitter *emitter, struct fg_str nam
 struct fg_error *fg_emitter_site(struct fg_emitter *emitter, const struct fg_symbol *symbols,
 				 size_t count, uint32_t *site)
 {
+	emitter->file.on_android |= count && (fg_str_starts(symbols->module, "/system/") ||
+					      fg_str_starts(symbols->module, "/apex/"));
 	return fg_sites_add(&emitter->sites, symbols, count, site);
 }
 
@@ -57,6 +59,11 @@ void fg_emitter_explain(struct fg_emitter *emitter, struct fg_str module, struct
 	file->explanations.failed |= fg_intern(&file->explained, fg_module_name(module)) == FG_NONE;
 	fg_buf_add(&file->explanations, text);
 	fg_buf_putc(&file->explanations, '\0');
+}
+
+void fg_emitter_by_simpleperf(struct fg_emitter *emitter)
+{
+	emitter->file.by_simpleperf = true;
 }
 
 void fg_emitter_lost(struct fg_emitter *emitter, uint64_t count)
@@ -282,7 +289,9 @@ static struct fg_error *add_uncut(struct fg_emitter *emitter, const struct fg_sa
 		return err;
 	if (emitter->opts->meta.tids.count && (taken.has & FG_HAS_TID))
 		fg_meta_name_thread(&emitter->opts->meta, taken.tid, &taken.comm);
-	if (is_chosen(&emitter->file, taken.metric))
+	if (emitter->sites.java.on_art)
+		err = fg_java_tidy(&emitter->sites, &taken);
+	if (!err && is_chosen(&emitter->file, taken.metric))
 		err = tally(emitter, &taken);
 	if (!err)
 		err = build_frames(emitter, &taken);

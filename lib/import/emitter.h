@@ -29,6 +29,7 @@ struct fg_import_file {
 	uint32_t chosen; /* FG_NONE before the first sample */
 	bool streamed;	 /* lines are out, so the choice stands */
 	bool folded;
+	bool by_simpleperf, on_android;
 	struct fg_profile profile; /* joins the result once the file has proved sound */
 	struct fg_tally tally;
 	struct fg_intern explained; /* modules */

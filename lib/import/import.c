@@ -132,6 +132,8 @@ struct fg_error *fg_import_finish(struct fg_emitter *emitter, bool *wrote)
 {
 	if (emitter->samples_labelled)
 		fg_labeller_report(&emitter->labeller);
+	if (emitter->opts->naming.proguard && !emitter->opts->list)
+		fg_java_report(&emitter->sites.java, emitter->opts->log);
 	struct fg_consumer writer = { write_line, NULL, emitter };
 	struct fg_error *err = fg_profile_each_sorted(&emitter->result, &writer);
 	*wrote = emitter->lines_written || emitter->files_listed;

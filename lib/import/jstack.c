@@ -114,7 +114,8 @@ static struct fg_error *take_frame(struct reading *reading, struct fg_str frame)
 	const char *open = fg_str_find(frame, '('), *close = fg_str_find_last(frame, ')');
 	if (!open || !close || close < open)
 		return fg_text_reader_skip(&reading->text, "a frame that is cut short");
-	struct fg_symbol symbol = { .function = fg_str_trim(fg_span(frame.data, open)) };
+	struct fg_symbol symbol = { .function = fg_str_trim(fg_span(frame.data, open)),
+				    .java = FG_JAVA_COMPILED };
 	struct fg_str position = fg_span(open + 1, close);
 	take_module(&symbol.function, &symbol);
 	take_module(&position, &symbol);

@@ -8,6 +8,7 @@
 #include "stack/times.h"
 #include "stack/weight.h"
 #include "symbol/options.h"
+#include "symbol/proguard.h"
 
 #define FG_OFF_CPU_METRIC "offcpu-time"
 
@@ -15,6 +16,8 @@ struct fg_naming_opts {
 	bool modules, lines, symbol_addresses;
 	bool mark_inlined, mark_kernel, mark_jit;
 	bool addresses; /* in frames that have no symbol */
+	bool art_frames;
+	const struct fg_proguard *proguard; /* or NULL */
 };
 
 #define FG_MAX_HERTZ 1000000000000u

@@ -24,6 +24,15 @@ struct fg_emitter;
 
 typedef struct fg_error *fg_importer(struct fg_source *source, struct fg_emitter *emitter);
 
+enum fg_java_kind {
+	FG_NOT_JAVA,
+	FG_JAVA_COMPILED, /* ahead of time, or by a JVM other than Android's */
+	FG_JAVA_INTERPRETED,
+	FG_JAVA_JIT,
+	FG_JAVA_RUNTIME,    /* native code of ART itself */
+	FG_JAVA_TRAMPOLINE, /* from Java to a native method */
+};
+
 /* A frame as the profiler knew it. Texts may hold any byte, and are empty if unknown. */
 struct fg_symbol {
 	struct fg_str function;
@@ -32,6 +41,7 @@ struct fg_symbol {
 	uint64_t line, column;
 	uint64_t address;	 /* for --addrs */
 	uint64_t symbol_address; /* 0 if unknown */
+	enum fg_java_kind java;	 /* needed only if its module does not tell */
 	bool kernel, jit, inlined;
 	bool native;	       /* the name may end in an argument list, which is dropped */
 	bool from_jit_map;     /* the name may be "outer->inlined" */
@@ -57,6 +67,8 @@ enum fg_truncation {
 	FG_TRUNCATED_STACK_ABSENT,
 	FG_TRUNCATED_UNWIND_RULES,
 	FG_TRUNCATED_MACHINE,
+	FG_TRUNCATED_ON_DEVICE,	   /* simpleperf unwound it as it recorded */
+	FG_TRUNCATED_LEFT_TO_HOST, /* or did not, and its machine is not one of ours */
 	FG_TRUNCATION_COUNT,
 };
 
@@ -112,6 +124,9 @@ void fg_emitter_start_time(struct fg_emitter *emitter, int64_t time);
 
 /* Why a module has no symbols, and what to do. The summary says it in place of its usual advice. */
 void fg_emitter_explain(struct fg_emitter *emitter, struct fg_str module, struct fg_str text);
+
+/* The recorder was simpleperf, so the summary's advice is to fit that. */
+void fg_emitter_by_simpleperf(struct fg_emitter *emitter);
 
 /* Samples that the profiler says it lost. */
 void fg_emitter_lost(struct fg_emitter *emitter, uint64_t count);

@@ -38,19 +38,27 @@ struct fg_error *fg_sites_add(struct fg_sites *sites, const struct fg_symbol *sy
 	struct fg_ids *words = &sites->scratch;
 	words->count = 0;
 	bool ok = FG_EXTEND(words, HEADER_WORDS);
-	for (size_t i = 0; ok && i < count; i++)
-		ok = push_symbol(sites, &symbols[i]);
+	struct fg_site header = { .unresolved = FG_NONE, .method = FG_NONE };
+	struct fg_error *err =
+		count ? fg_java_classify(&sites->java, symbols, sites->opts, &header) : NULL;
+	for (size_t i = 0; ok && !err && i < count; i++) {
+		struct fg_symbol symbol = symbols[i];
+		err = fg_java_rename(&sites->java, &symbol, sites->opts);
+		ok = push_symbol(sites, &symbol);
+	}
+	if (err)
+		return err;
 
-	uint32_t unresolved = FG_NONE;
 	if (ok && count &&
 	    (!symbols[count - 1].function.len || symbols[count - 1].named_by_address)) {
-		unresolved = fg_intern(&sites->modules, fg_module_name(symbols[count - 1].module));
-		ok = unresolved != FG_NONE;
+		header.unresolved =
+			fg_intern(&sites->modules, fg_module_name(symbols[count - 1].module));
+		ok = header.unresolved != FG_NONE;
 	}
 	if (!ok)
 		return fg_error_no_memory();
-	words->items[0] = unresolved;
-	words->items[1] = words->count - HEADER_WORDS;
+	header.count = words->count - HEADER_WORDS;
+	memcpy(words->items, &header, sizeof(header));
 	*site = fg_intern(&sites->runs,
 			  fg_span((char *)words->items, (char *)(words->items + words->count)));
 	return *site == FG_NONE ? fg_error_no_memory() : NULL;
@@ -62,4 +70,5 @@ void fg_sites_release(struct fg_sites *sites)
 	fg_intern_release(&sites->modules);
 	free(sites->scratch.items);
 	fg_buf_release(&sites->text);
+	fg_java_release(&sites->java);
 }

@@ -2,7 +2,7 @@
 #ifndef FG_IMPORT_SITES_H
 #define FG_IMPORT_SITES_H
 
-#include "import/sample.h"
+#include "import/java.h"
 
 /* Set the first two, and zero the rest. */
 struct fg_sites {
@@ -13,10 +13,13 @@ struct fg_sites {
 	struct fg_intern modules; /* those that the summary may name */
 	struct fg_ids scratch;
 	struct fg_buf text;
+	struct fg_java java;
 };
 
 struct fg_site {
 	uint32_t unresolved; /* in `modules` if the innermost frame has no symbol; else FG_NONE */
+	enum fg_java_kind java;
+	uint32_t method; /* in `java.methods`, if it is interpreted or JIT code; else FG_NONE */
 	uint32_t count;
 	uint32_t frames[];
 };

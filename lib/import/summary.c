@@ -86,9 +86,11 @@ static void warn_of_lost(const struct fg_import_file *file, const struct fg_log 
 	if (file->lost)
 		fg_warn(log,
 			"%s: the profiler lost %" PRIu64 " sample%s (%.1f%%): record at a lower "
-			"frequency, or with a larger buffer (perf record -m)",
+			"frequency, or with a larger buffer (%s)",
 			file->name, file->lost, fg_plural(file->lost),
-			100 * (double)file->lost / ((double)file->lost + (double)file->samples));
+			100 * (double)file->lost / ((double)file->lost + (double)file->samples),
+			file->by_simpleperf ? "simpleperf record -m and --user-buffer-size"
+					    : "perf record -m");
 }
 
 /* Names the heaviest modules of `weights`, which is by id in `modules`, with their shares. */
@@ -131,6 +133,16 @@ static size_t heaviest(const struct fg_module_weights *weights)
 	return best;
 }
 
+static const char *unresolved_remedy(const struct fg_import_file *file)
+{
+	if (file->by_simpleperf)
+		return ": give unstripped binaries with --symfs, as binary_cache_builder.py "
+		       "gathers them";
+	return file->on_android
+		       ? ": give unstripped binaries to the tool that wrote it, with its --symfs"
+		       : ": install its debug symbols, or have a JIT write a perf map";
+}
+
 static void warn_of_unresolved(const struct fg_emitter *emitter)
 {
 	const struct fg_import_file *file = &emitter->file;
@@ -146,7 +158,7 @@ static void warn_of_unresolved(const struct fg_emitter *emitter)
 			share, fg_buf_cstr(&modules),
 			fg_intern_find(&file->explained, module) != FG_NONE
 				? ""
-				: ": install its debug symbols, or have a JIT write a perf map");
+				: unresolved_remedy(file));
 		fg_buf_release(&modules);
 	}
 	for (struct fg_str rest = fg_buf_str(&file->explanations), text;
@@ -171,6 +183,10 @@ static const char *const truncation_remedies[FG_TRUNCATION_COUNT] = {
 		"built with -fasynchronous-unwind-tables or frame pointers",
 	[FG_TRUNCATED_MACHINE] =
 		"only x86-64 and arm64 programs are unwound; give the text of perf script instead",
+	[FG_TRUNCATED_LEFT_TO_HOST] =
+		"only x86-64 and arm64 programs are unwound; record without --no-unwind",
+	[FG_TRUNCATED_ON_DEVICE] = "simpleperf could not unwind further; record with unstripped "
+				   "libraries (app_profiler.py -lib), or with --call-graph fp",
 };
 
 /* A line for the main cause, and one for any other that would be worth one by itself. */
