@@ -36,7 +36,8 @@ static struct fg_error *add_members(struct fg_perf_batcher *batcher, struct fg_p
 		.context = { .comm = leader->context.comm, .exited = leader->context.exited },
 	};
 	const struct fg_perf_fields sample = leader->fields;
-	leader->kind = FG_PERF_ITEM_LEADER;
+	bool by_period = recording->simpleperf.recorded; /* its other events only count */
+	leader->kind = by_period ? FG_PERF_ITEM_SAMPLE : FG_PERF_ITEM_LEADER;
 	uint64_t id;
 	while (fg_perf_next_counter(sample.event, &member.fields.counters, &id,
 				    &member.fields.period)) {
@@ -45,6 +46,8 @@ static struct fg_error *add_members(struct fg_perf_batcher *batcher, struct fg_p
 			return err;
 		member.fields.event = fg_perf_events_find(&recording->events, id);
 		recording->ownerless_samples += !member.fields.event;
+		if (by_period && member.fields.event == sample.event)
+			continue;
 		if (member.fields.event && member.fields.period && !FG_PUSH(batch, member))
 			return fg_error_no_memory();
 	}

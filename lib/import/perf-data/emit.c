@@ -16,6 +16,11 @@ static struct fg_error *prepare_off_cpu(struct fg_perf_output *output,
 		if (event->role == FG_PERF_SWITCH_OUT && !switch_out)
 			switch_out = event;
 	}
+	const struct fg_simpleperf *simpleperf = fg_perf_simpleperf(output->places);
+	has_switch_ins |= simpleperf->traced_off_cpu;
+	if (simpleperf->recorded && !(switch_out && has_switch_ins))
+		return fg_error_new("--off-cpu needs the stack of every thread that leaves a CPU: "
+				    "record with simpleperf record --trace-offcpu -e cpu-clock -g");
 	if (!has_sums && !switch_out)
 		return fg_error_new(
 			"--off-cpu needs the stack of every thread that leaves a CPU: "
@@ -115,6 +120,12 @@ static struct fg_error *emit_sample(struct fg_perf_output *output, const struct 
 	sample->time = fields->has & FG_HAS_TIME ? (int64_t)fields->time : 0;
 	if (fields->has & FG_HAS_TIME)
 		fg_emitter_start_time(output->emitter, sample->time);
+	/* Older Android kernels do not say when a thread runs again, but its next sample does. */
+	if (output->wait_event && fg_perf_simpleperf(output->places)->traced_off_cpu) {
+		struct fg_error *err = fg_perf_waits_end(&output->waits, sample->tid, sample->time);
+		if (err)
+			return err;
+	}
 	if (fields->event != output->wait_event)
 		return sample->metric == FG_NONE ? NULL : fg_emitter_add(output->emitter, sample);
 	/* An idle CPU is not a thread that waits, and one that has exited never runs again. */

@@ -16,7 +16,13 @@ static bool starts_threads(struct fg_str name)
 static bool is_loader(struct fg_str name)
 {
 	return fg_str_starts(name, "ld-linux") || fg_str_starts(name, "ld-2.") ||
-	       fg_str_starts(name, "ld64.so") || fg_str_starts(name, "ld.so");
+	       fg_str_starts(name, "ld64.so") || fg_str_starts(name, "ld.so") ||
+	       fg_str_is(name, "linker") || fg_str_is(name, "linker64");
+}
+
+static bool starts_android(struct fg_str name)
+{
+	return starts_threads(name) || is_loader(name) || fg_str_starts(name, "app_process");
 }
 
 /* For a chain of frame pointers with no entry that has a name. `last` is its outermost frame in
@@ -53,6 +59,10 @@ void fg_perf_judge_ending(struct fg_perf_place *const *frames, size_t depth,
 	/* Stray values can lead in a circle until the kernel gives up. */
 	if (limit == FG_TRUNCATED_MAX_STACK && last + 1 != depth)
 		limit = FG_TRUNCATED_FRAME_POINTERS;
+	/* An unwinder that came as far as the C library or the zygote's main lacked only a name. */
+	if (limit == FG_TRUNCATED_ON_DEVICE && in_user_code && last && !frames[last]->has_symbol &&
+	    starts_android(fg_module_name(frames[last]->key.module->name)))
+		return;
 	if (limit == FG_TRUNCATED_FRAME_POINTERS && in_user_code &&
 	    may_be_whole(frames, depth, last))
 		return;

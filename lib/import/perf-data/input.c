@@ -77,6 +77,7 @@ static struct fg_error *read_features(struct fg_perf_input *input, struct fg_str
 	for (unsigned feature = 0; feature < FEATURE_COUNT; feature++) {
 		if (!(header->features[feature / 64] >> feature % 64 & 1))
 			continue;
+		recording->simpleperf.recorded |= feature >= FG_SIMPLEPERF_FIRST_FEATURE;
 		struct section section = take_section(&table);
 		struct fg_str content;
 		if (table.overran || !find_section(file, section, &content)) {
@@ -86,6 +87,9 @@ static struct fg_error *read_features(struct fg_perf_input *input, struct fg_str
 		struct fg_error *err = fg_perf_recording_add_feature(recording, feature, content);
 		if (err)
 			return fg_error_at(err, "byte %" PRIu64, section.offset);
+		err = fg_simpleperf_add_feature(recording, feature, content, section.offset);
+		if (err)
+			return err;
 	}
 	return NULL;
 }
@@ -188,7 +192,10 @@ struct fg_error *fg_perf_input_open(struct fg_perf_input *input, struct fg_sourc
 	err = pipe_mode ? NULL : read_header(input, stream, recording);
 	if (err)
 		return fg_error_at(err, "%s", stream->name);
-	return recording->in_folder ? add_siblings(input, source) : NULL;
+	/* The header of a file that perf did not finish says too little to tell its recorder by. */
+	err = pipe_mode || input->unfinished ? NULL : fg_simpleperf_open(recording, stream);
+	input->by_simpleperf = recording->simpleperf.recorded;
+	return !err && recording->in_folder ? add_siblings(input, source) : err;
 }
 
 struct fg_error *fg_perf_input_blame(const struct fg_perf_input *input,
@@ -211,8 +218,11 @@ static struct fg_error *report_cut(const struct fg_perf_input *input,
 				    cause);
 	fg_warn(stream->log, "%s: byte %" PRIu64 ": %s; read the records before that%s",
 		stream->name, stream->offset, cause,
-		bare ? ", but event names and the build ids that vouch for binaries may be lost"
-		     : "");
+		!bare ? ""
+		: input->by_simpleperf
+			? ", but the symbols that simpleperf put at its end may be lost"
+			: ", but event names and the build ids that vouch for binaries may be "
+			  "lost");
 	return NULL;
 }
 

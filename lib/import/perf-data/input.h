@@ -18,6 +18,7 @@ struct fg_perf_input {
 	struct fg_arena paths;
 	bool unfinished; /* perf did not get to write the header and features */
 	bool lacks_features;
+	bool by_simpleperf;
 };
 
 /* Reads a file's header and features into `recording`. Those of a pipe come as records. */

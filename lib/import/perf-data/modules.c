@@ -3,9 +3,10 @@
 #include <inttypes.h>
 #include <sys/mman.h>
 
-/* Finds the module like `wanted`, whose binary is that of `spec` if that is not NULL. */
-static struct fg_error *get(struct fg_perf_modules *modules, struct fg_perf_module wanted,
-			    struct fg_binary_spec *spec, struct fg_perf_module **module)
+#include "import/simpleperf/names.h"
+
+struct fg_error *fg_perf_modules_get(struct fg_perf_modules *modules, struct fg_perf_module wanted,
+				     struct fg_binary_spec *spec, struct fg_perf_module **module)
 {
 	if (spec) {
 		spec->release = fg_buf_str(&modules->recording->release);
@@ -16,7 +17,8 @@ static struct fg_error *get(struct fg_perf_modules *modules, struct fg_perf_modu
 			return err;
 	}
 	struct fg_buf *key = &modules->key;
-	uint64_t numbers[] = { wanted.kind, (uintptr_t)wanted.binary, wanted.base };
+	uint64_t numbers[] = { wanted.kind, (uintptr_t)wanted.binary, wanted.base,
+			       (uintptr_t)wanted.embedded };
 	key->len = 0;
 	fg_buf_add(key, FG_KEY(numbers));
 	fg_buf_add(key, wanted.name);
@@ -47,14 +49,14 @@ struct fg_error *fg_perf_modules_jit(struct fg_perf_modules *modules, int32_t pi
 		.timed = jitdump.len || modules->opts->perf_maps.count,
 	};
 	struct fg_binary_spec spec = { .kind = FG_BINARY_JIT, .path = jitdump, .pid = pid };
-	return get(modules, jit, &spec, module);
+	return fg_perf_modules_get(modules, jit, &spec, module);
 }
 
 struct fg_error *fg_perf_modules_kernel_program(struct fg_perf_modules *modules, struct fg_str name,
 						struct fg_perf_module **module)
 {
 	struct fg_perf_module program = { .kind = FG_PERF_MODULE_KERNEL_PROGRAM, .name = name };
-	return get(modules, program, NULL, module);
+	return fg_perf_modules_get(modules, program, NULL, module);
 }
 
 /* Each boot moves the kernel, so without an anchor only symbols that the user gave will do. */
@@ -65,12 +67,19 @@ static struct fg_error *get_kernel(struct fg_perf_modules *modules, struct fg_st
 	spec.kind = FG_BINARY_KERNEL;
 	spec.path = fg_str(FG_PERF_KERNEL);
 	bool placed = spec.anchor_address || modules->opts->kallsyms;
-	return get(modules, kernel, placed ? &spec : NULL, module);
+	return fg_perf_modules_get(modules, kernel, placed ? &spec : NULL, module);
 }
 
 struct fg_error *fg_perf_modules_hidden_kernel(struct fg_perf_modules *modules,
 					       struct fg_perf_module **module)
 {
+	if (modules->recording->simpleperf.recorded) {
+		struct fg_perf_mmap mmap = { .in_kernel = true, .path = fg_str(FG_PERF_KERNEL) };
+		struct fg_perf_mapping mapping = { 0 };
+		struct fg_error *err = fg_simpleperf_map(modules, &mmap, &mapping);
+		*module = mapping.module;
+		return err;
+	}
 	return get_kernel(modules, fg_str(modules->opts->kallsyms ? FG_PERF_KERNEL : ""),
 			  (struct fg_binary_spec){ 0 }, module);
 }
@@ -110,17 +119,17 @@ static struct fg_error *map_kernel(struct fg_perf_modules *modules, const struct
 		/* A second view of the kernel's own code, such as x86's entry trampolines. */
 		module.binary = modules->kernel;
 		mapping->bias = mmap->pgoff - mmap->start;
-		return get(modules, module, NULL, &mapping->module);
+		return fg_perf_modules_get(modules, module, NULL, &mapping->module);
 	}
 	module.name = kernel_module_name(&modules->name, mmap->path);
 	module.base = mmap->start;
 	mapping->bias = -mmap->start;
 	spec.kind = FG_BINARY_MODULE;
 	spec.kernel = modules->kernel;
-	return get(modules, module, &spec, &mapping->module);
+	return fg_perf_modules_get(modules, module, &spec, &mapping->module);
 }
 
-static bool is_anonymous(struct fg_str path)
+bool fg_perf_is_anonymous(struct fg_str path)
 {
 	static const char *const starts[] = {
 		"//anon",  "/dev/zero", "/anon_hugepage", "/SYSV",
@@ -137,14 +146,16 @@ struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,
 				     struct fg_perf_mapping *mapping)
 {
 	mapping->bias = 0;
+	if (modules->recording->simpleperf.recorded)
+		return fg_simpleperf_map(modules, mmap, mapping);
 	if (mmap->in_kernel)
 		return map_kernel(modules, mmap, mapping);
 	struct fg_perf_module module = { .kind = FG_PERF_MODULE_DATA, .name = mmap->path };
-	bool anonymous = is_anonymous(mmap->path);
+	bool anonymous = fg_perf_is_anonymous(mmap->path);
 	if (!anonymous)
 		mapping->bias = mmap->pgoff - mmap->start;
 	if (!(mmap->protection & PROT_EXEC))
-		return get(modules, module, NULL, &mapping->module);
+		return fg_perf_modules_get(modules, module, NULL, &mapping->module);
 	if (anonymous)
 		return fg_perf_modules_jit(modules, mmap->pid, fg_str(""), &mapping->module);
 
@@ -158,8 +169,9 @@ struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,
 	if (is_vdso) /* old kernels give its address as its offset */
 		mapping->bias = -mmap->start;
 	module.kind = FG_PERF_MODULE_FILE;
-	return get(modules, module, is_vdso || !fg_str_starts(mmap->path, "[") ? &spec : NULL,
-		   &mapping->module);
+	return fg_perf_modules_get(modules, module,
+				   is_vdso || !fg_str_starts(mmap->path, "[") ? &spec : NULL,
+				   &mapping->module);
 }
 
 void fg_perf_modules_release(struct fg_perf_modules *modules)

@@ -20,8 +20,9 @@ struct fg_perf_module {
 	struct fg_str name;	  /* as perf writes it; empty if unknown */
 	struct fg_binary *binary; /* NULL if nothing can name its code */
 	uint64_t base;		  /* added to an offset, it gives the address that `binary` wants */
-	int32_t pid;		  /* of a JIT */
-	bool timed;		  /* a JIT that may have a jitdump, and so epochs */
+	const struct fg_simpleperf_file *embedded; /* the recording's own symbols, or NULL */
+	int32_t pid;				   /* of a JIT */
+	bool timed; /* a JIT that may have a jitdump, and so epochs */
 
 	/* How many stacks have a frame here without a symbol, and the number of the last. */
 	uint64_t nameless_stacks, last_stack;
@@ -51,6 +52,12 @@ struct fg_perf_mmap {
 	bool in_kernel;
 	struct fg_str path, build_id;
 };
+
+/* Finds the module like `wanted`, whose binary is that of `spec` if that is not NULL. */
+struct fg_error *fg_perf_modules_get(struct fg_perf_modules *modules, struct fg_perf_module wanted,
+				     struct fg_binary_spec *spec, struct fg_perf_module **module);
+
+bool fg_perf_is_anonymous(struct fg_str path);
 
 /* Sets the module and bias of `mapping`. */
 struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,

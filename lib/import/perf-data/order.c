@@ -34,6 +34,9 @@ static struct fg_error *enqueue(struct fg_perf_order *order, const struct fg_per
 	}
 	struct fg_perf_progress *file = &order->files.items[record->file];
 	uint64_t time = event ? fg_perf_record_time(event, record) : file->latest;
+	/* simpleperf makes up a process's maps when it first meets it, not only at the start. */
+	if (!time && order->recording->simpleperf.recorded)
+		time = file->latest;
 	if (time < FG_PERF_DUMMY_TIME)
 		file->latest = FG_MAX(file->latest, time);
 	order->late += time && time < order->forced_until;

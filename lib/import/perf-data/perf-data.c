@@ -82,7 +82,7 @@ struct fg_error *fg_import_perf_data(struct fg_source *source, struct fg_emitter
 	struct fg_perf_recording recording = { 0 };
 	struct fg_perf_input input = { 0 };
 	struct fg_perf_modules modules = { .recording = &recording, .opts = &opts->symbols };
-	struct fg_perf_places places = { .lock = PTHREAD_MUTEX_INITIALIZER };
+	struct fg_perf_places places = { .modules = &modules, .lock = PTHREAD_MUTEX_INITIALIZER };
 	struct reading reading = {
 		.opts = opts,
 		.batcher = { .order = { .input = &input, .recording = &recording },
@@ -94,6 +94,8 @@ struct fg_error *fg_import_perf_data(struct fg_source *source, struct fg_emitter
 	struct fg_error *err = fg_perf_input_open(&input, source, &recording);
 	if (!err)
 		err = fg_binaries_new(&opts->symbols, &modules.binaries);
+	if (!err)
+		err = fg_simpleperf_start(&recording.simpleperf, &reading.batcher.tasks);
 	if (!err)
 		err = run(&reading);
 	err = fg_perf_input_finish(&input, err);

@@ -1,6 +1,7 @@
 #include "import/perf-data/places.h"
 
 #include "import/perf-names.h"
+#include "import/simpleperf/names.h"
 #include "symbol/entry.h"
 
 static struct fg_perf_place *find_or_add(struct fg_perf_places *places,
@@ -51,6 +52,8 @@ struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_pe
 	const struct fg_perf_module *module = place->key.module;
 	const struct fg_locations *locations = &places->locations;
 	struct fg_error *err = locate(&place->key, &places->locations);
+	if (!err && module && fg_perf_simpleperf(places)->recorded)
+		err = fg_simpleperf_locate(places, &place->key);
 	if (err)
 		return err;
 	size_t count = FG_MAX(locations->count, 1);
@@ -64,6 +67,8 @@ struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_pe
 	};
 	fg_perf_set_module(&symbols[0], module ? module->name : fg_str(""));
 	symbols[0].kernel = place->key.in_kernel;
+	if (module && module->embedded && module->embedded->type == FG_SIMPLEPERF_DEX)
+		symbols[0].java = FG_JAVA_INTERPRETED;
 	for (size_t i = 0; i < locations->count; i++) {
 		const struct fg_location *location = &locations->items[i];
 		symbols[i] = symbols[0];
@@ -87,5 +92,6 @@ void fg_perf_places_release(struct fg_perf_places *places)
 	fg_arena_release(&places->arena);
 	free(places->locations.items);
 	free(places->symbols.items);
+	fg_buf_release(&places->name);
 	pthread_mutex_destroy(&places->lock);
 }

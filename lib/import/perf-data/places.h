@@ -23,8 +23,9 @@ struct fg_perf_place {
 	bool has_site, has_symbol, is_entry, is_guess;
 };
 
-/* Zero it, and initialize the lock. */
+/* Set the first two, and zero the rest. */
 struct fg_perf_places {
+	const struct fg_perf_modules *modules;
 	pthread_mutex_t lock; /* guards the next three */
 	struct fg_intern keys;
 	FG_ARRAY(struct fg_perf_place *) by_key;
@@ -32,7 +33,14 @@ struct fg_perf_places {
 
 	struct fg_locations locations;
 	FG_ARRAY(struct fg_symbol) symbols;
+	struct fg_buf name;
 };
+
+/* From any thread. */
+static inline const struct fg_simpleperf *fg_perf_simpleperf(const struct fg_perf_places *places)
+{
+	return &places->modules->recording->simpleperf;
+}
 
 /* From any thread. The place never moves. NULL when memory runs out. */
 struct fg_perf_place *fg_perf_places_get(struct fg_perf_places *places,

@@ -3,6 +3,7 @@
 #define FG_IMPORT_PERF_DATA_RECORDING_H
 
 #include "import/perf-data/events.h"
+#include "import/simpleperf/simpleperf.h"
 
 enum {
 	FG_PERF_FEATURE_TRACING_DATA = 1,
@@ -24,6 +25,7 @@ struct fg_perf_build_id {
 /* Ready for use when zeroed. */
 struct fg_perf_recording {
 	struct fg_perf_events events;
+	struct fg_simpleperf simpleperf;
 
 	struct fg_buf host, release, arch, command;
 	uint64_t wall_clock; /* nanoseconds since 1970 at the start; 0 if it does not say */

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "import/simpleperf/names.h"
+
 enum {
 	PERCENT_WORTH_A_WARNING = 5,
 	FAULTS_NAMED = 3,
@@ -49,6 +51,9 @@ static bool is_worth_explaining(const struct fg_perf_module *module, uint64_t st
 	case FG_BINARY_STRIPPED:
 		return is_frequent(module->nameless_leaves, stacks);
 	default:
+		if (module->embedded &&
+		    module->kind != FG_PERF_MODULE_KERNEL) /* stripped on the device */
+			return is_frequent(module->nameless_leaves, stacks);
 		return is_frequent(module->nameless_stacks, stacks);
 	}
 }
@@ -90,10 +95,13 @@ static int by_weight(const void *a, const void *b)
 	return order ? order : fg_str_compare(one->name, other->name);
 }
 
-static void explain(const struct fg_perf_module *module, uint64_t stacks, struct fg_buf *text)
+static void explain(const struct fg_perf_modules *modules, const struct fg_perf_module *module,
+		    uint64_t stacks, struct fg_buf *text)
 {
 	double share = 100 * (double)module->nameless_stacks / (double)stacks;
 	fg_buf_printf(text, "%.*f%% of stacks lack names: ", share < 1, FG_MAX(share, 0.1));
+	if (modules->recording->simpleperf.recorded && fg_simpleperf_explain(modules, module, text))
+		return;
 	if (module->binary)
 		fg_binary_explain(module->binary, text);
 	else
@@ -119,7 +127,7 @@ static struct fg_error *explain_modules(const struct fg_perf_modules *modules,
 			 fg_binary_state(faulty.items[i]->binary) == FG_BINARY_STALE;
 	for (size_t i = 0; i < FG_MIN(faulty.count, FAULTS_NAMED); i++) {
 		text.len = 0;
-		explain(faulty.items[i], output->stacks, &text);
+		explain(modules, faulty.items[i], output->stacks, &text);
 		if (i + 1 == FAULTS_NAMED && faulty.count > FAULTS_NAMED)
 			fg_buf_printf(&text, " (and %zu more like it, %zu of them stale)",
 				      faulty.count - FAULTS_NAMED, stale);
@@ -147,8 +155,10 @@ static void warn_of_unread(const struct fg_perf_order *order, const char *name,
 	if (recording->has_hardware_trace)
 		fg_warn(log,
 			"%s: its hardware trace is not decoded: turn that into samples with "
-			"perf inject --itrace",
-			name);
+			"%s",
+			name,
+			recording->simpleperf.recorded ? "simpleperf inject"
+						       : "perf inject --itrace");
 	if (recording->has_deferred_chains)
 		fg_warn(log,
 			"%s: deferred call chains are not read, so stacks lack their user part: "
@@ -164,6 +174,8 @@ struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 	fg_emitter_fact(emitter, FG_FACT_HOST, fg_buf_str(&recording->host));
 	fg_emitter_fact(emitter, FG_FACT_COMMAND, fg_buf_str(&recording->command));
 	state_date(recording, source, emitter);
+	if (recording->simpleperf.recorded)
+		fg_emitter_by_simpleperf(emitter);
 
 	/* perf ends a file with each event's total of the losses that it reported along the way. */
 	fg_emitter_lost(emitter, FG_MAX(recording->lost_records, recording->lost_samples));

@@ -75,13 +75,16 @@ static const char *cut_record(const struct fg_perf_stream *stream, struct fg_per
 	if (tape->rest.len < sizeof(header))
 		return NULL;
 	memcpy(&header, tape->rest.data, sizeof(header));
-	if (header.size < sizeof(header))
+	size_t size = header.size;
+	if (header.type > FG_PERF_RECORD_SIMPLEPERF)
+		size |= (size_t)header.misc << 16;
+	if (size < sizeof(header))
 		return "a damaged record: it is smaller than its header";
 	if (header.type >= TYPE_LIMIT)
 		return "this is not a record: the file is damaged, or text was written into it";
 
 	struct fg_cursor body = { .rest = fg_str_from(tape->rest, sizeof(header)) };
-	uint64_t len = header.size - sizeof(header);
+	uint64_t len = size - sizeof(header);
 	if (header.type == FG_PERF_RECORD_TRACING_DATA && stream->pipe_mode) {
 		len += fg_take_u32(&(struct fg_cursor){ .rest = body.rest });
 		if (len > FG_MAX_LINE)
@@ -195,8 +198,8 @@ static struct fg_error *read_more(struct fg_perf_stream *stream, size_t *got)
 	return NULL;
 }
 
-struct fg_error *fg_perf_stream_next(struct fg_perf_stream *stream, struct fg_perf_record *record,
-				     bool *got)
+static struct fg_error *next_piece(struct fg_perf_stream *stream, struct fg_perf_record *record,
+				   bool *got)
 {
 	struct fg_error *err = NULL;
 	for (size_t more = !stream->ended; !err && more;) {
@@ -219,10 +222,47 @@ struct fg_error *fg_perf_stream_next(struct fg_perf_stream *stream, struct fg_pe
 	return err;
 }
 
+static struct fg_error *join(struct fg_perf_tape *tape, struct fg_str piece)
+{
+	for (size_t room; piece.len; piece = fg_str_from(piece, room)) {
+		char *into = make_room(tape, &room);
+		if (!into)
+			return fg_error_no_memory();
+		room = FG_MIN(room, piece.len);
+		memcpy(into, piece.data, room);
+		tape->rest.len += room;
+	}
+	return NULL;
+}
+
+/* simpleperf splits a record that is too long for perf's header. */
+struct fg_error *fg_perf_stream_next(struct fg_perf_stream *stream, struct fg_perf_record *record,
+				     bool *got)
+{
+	struct fg_error *err = next_piece(stream, record, got);
+	while (!err && *got && record->type == FG_PERF_RECORD_SPLIT) {
+		err = join(&stream->joined, record->body);
+		if (!err)
+			err = next_piece(stream, record, got);
+	}
+	stream->cut |= stream->ended && stream->joined.rest.len;
+	if (err || !*got || record->type != FG_PERF_RECORD_SPLIT_END)
+		return err;
+	struct fg_cursor whole = { .rest = stream->joined.rest };
+	stream->joined.rest = fg_str_from(whole.rest, whole.rest.len);
+	record->type = fg_take_u32(&whole);
+	record->misc = (uint16_t)fg_take_u32(&whole);
+	record->body = whole.rest;
+	record->chunk = stream->joined.chunk;
+	return whole.overran ? damaged(stream, record->offset, "a split record lacks its start")
+			     : NULL;
+}
+
 void fg_perf_stream_release(struct fg_perf_stream *stream)
 {
 	fg_perf_chunk_drop(stream->plain.chunk);
 	fg_perf_chunk_drop(stream->inflated.chunk);
+	fg_perf_chunk_drop(stream->joined.chunk);
 	if (stream->zstd)
 		fg_codec_zstd.close(stream->zstd);
 }

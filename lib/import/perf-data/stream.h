@@ -20,7 +20,7 @@ struct fg_perf_stream {
 	uint16_t file;
 	uint64_t offset; /* of plain.rest */
 
-	struct fg_perf_tape plain, inflated;
+	struct fg_perf_tape plain, inflated, joined;
 	uint64_t to_skip;
 
 	void *zstd;

@@ -22,6 +22,7 @@ struct walk {
 	const struct fg_perf_fields *sample;
 	const struct fg_perf_context *context;
 	size_t first; /* in the walker's frames */
+	bool by_simpleperf;
 	struct fg_perf_mapping unwound_in;
 	const struct fg_perf_module *epoch_module;
 	uint32_t epoch;
@@ -70,7 +71,7 @@ static void find_place(struct walk *walk, unsigned mode, bool returns, struct fg
 		.module = module,
 		.in_kernel = mode == PERF_RECORD_MISC_KERNEL,
 	};
-	if ((module && module->binary) || walk->walker->keeps_addresses) {
+	if ((module && (module->binary || walk->by_simpleperf)) || walk->walker->keeps_addresses) {
 		key.offset = memo->address + mapping.bias;
 		key.returns = returns;
 	}
@@ -130,7 +131,8 @@ static size_t add_chain(struct walk *walk, bool with_user)
 		} else if (with_user || mode != PERF_RECORD_MISC_USER) {
 			add_frame(walk, mode, address, returns);
 			user_frames += mode == PERF_RECORD_MISC_USER;
-			returns = true;
+			returns = !walk->by_simpleperf; /* which has moved them back into their
+							   calls */
 		}
 	}
 	return user_frames;
@@ -223,6 +225,43 @@ static enum fg_truncation add_callers(struct walk *walk, struct fg_str arch)
 	return user_frames ? FG_TRUNCATED_FRAME_POINTERS : FG_WHOLE;
 }
 
+static bool chain_starts_at_ip(const struct fg_perf_fields *sample)
+{
+	for (struct fg_cursor chain = { .rest = sample->chain }; chain.rest.len;) {
+		uint64_t address = fg_take_u64(&chain);
+		if (address < (uint64_t)PERF_CONTEXT_MAX)
+			return address == sample->ip;
+	}
+	return false;
+}
+
+/* simpleperf unwinds as it records, unless it was told not to. */
+static enum fg_truncation add_simpleperf_stack(struct walk *walk, struct fg_str arch)
+{
+	const struct fg_perf_fields *sample = walk->sample;
+	uint64_t fields = sample->event->attr.sample_type;
+	if (!chain_starts_at_ip(sample))
+		add_frame(walk, sample->mode, sample->ip, false);
+	size_t user_frames = add_chain(walk, true);
+	if (!user_frames && sample->registers.len && sample->stack.len) {
+		if (sample->mode == PERF_RECORD_MISC_USER)
+			walk->walker->frames.count = walk->first;
+		enum fg_truncation limit = add_unwound(walk, arch);
+		if (walk->walker->frames.count == walk->first)
+			add_frame(walk, sample->mode, sample->ip, false);
+		return limit == FG_TRUNCATED_MACHINE ? FG_TRUNCATED_LEFT_TO_HOST : limit;
+	}
+	if (!(fields & PERF_SAMPLE_CALLCHAIN))
+		return FG_TRUNCATED_NOT_RECORDED;
+	if (!user_frames && sample->mode == PERF_RECORD_MISC_KERNEL)
+		return FG_WHOLE;
+	if (fields & PERF_SAMPLE_STACK_USER)
+		return FG_TRUNCATED_ON_DEVICE;
+	return walk->walker->frames.count - walk->first < USUAL_MAX_STACK
+		       ? FG_TRUNCATED_FRAME_POINTERS
+		       : FG_TRUNCATED_MAX_STACK;
+}
+
 /* A precise event's chain starts a little after the sampled instruction, and a branch stack at the
  * start of its function. Self weight belongs to the instruction, as in perf report. */
 static void start_at_ip(struct walk *walk)
@@ -258,14 +297,16 @@ struct fg_error *fg_perf_walk(struct fg_perf_walker *walker, const struct fg_per
 		.sample = sample,
 		.context = context,
 		.first = walker->frames.count,
+		.by_simpleperf = fg_perf_simpleperf(walker->places)->recorded,
 	};
 	if (!walker->memos)
 		walker->memos = calloc(1 << MEMO_BITS, sizeof(*walker->memos));
 	if (!walker->memos)
 		return fg_error_no_memory();
-	if (reserve(&walk, sample->chain.len / sizeof(uint64_t)))
-		*limit = add_callers(&walk, arch);
-	start_at_ip(&walk);
+	if (reserve(&walk, sample->chain.len / sizeof(uint64_t) + 1))
+		*limit = (walk.by_simpleperf ? add_simpleperf_stack : add_callers)(&walk, arch);
+	if (!walk.by_simpleperf)
+		start_at_ip(&walk);
 	return walk.err;
 }
 
