@@ -26,12 +26,14 @@ BENCH_SOURCES := $(wildcard tests/bench/*.c)
 DRIVER_SOURCES := $(wildcard tests/property/*.c)
 SOURCES := $(LIB_SOURCES) $(CLI_SOURCES) $(COMMAND_SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES) \
 	$(DRIVER_SOURCES)
-WEB_FILES := $(wildcard lib/render/web/*.css lib/render/web/*.js lib/render/web/*/*.*)
+EXPLORER_MODULES := $(sort $(wildcard lib/render/web/explorer/*.js))
+WEB_FILES := $(filter-out $(EXPLORER_MODULES) %.json,$(wildcard lib/render/web/*/*.*))
 
 COMMANDS := $(COMMAND_SOURCES:cmd/%.c=$(BUILD)/bin/%)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
 DRIVERS := $(DRIVER_SOURCES:tests/%.c=$(BUILD)/%)
-EMBEDDED := $(WEB_FILES:lib/render/web/%=$(BUILD)/embed/%.inc)
+EMBEDDED := $(WEB_FILES:lib/render/web/%=$(BUILD)/embed/%.inc) \
+	$(addprefix $(BUILD)/embed/explorer/,linked.js.inc linked.js.sha256.inc page.css.sha256.inc)
 objects = $(1:%.c=$(BUILD)/obj/%.o)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
@@ -50,9 +52,22 @@ $(BUILD)/obj/%.o: %.c | $(EMBEDDED) $(AFTER_SETUP)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
 # A web file as the items of a C array: static const unsigned char x[] = { #include "NAME.inc" }.
-$(BUILD)/embed/%.inc: lib/render/web/%
+$(BUILD)/embed/%.inc: $(BUILD)/web/%
 	@mkdir -p $(@D)
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+# The same of its hash, by which a page's Content-Security-Policy allows it.
+$(BUILD)/embed/%.sha256.inc: $(BUILD)/web/%
+	@mkdir -p $(@D)
+	sha256sum <$< | sed 's/ .*//; s/../0x&,/g' >$@
+
+$(BUILD)/web/%: lib/render/web/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(BUILD)/web/explorer/linked.js: lib/render/web/link.awk $(EXPLORER_MODULES)
+	@mkdir -p $(@D)
+	LC_ALL=C awk -f $^ >$@
 
 $(BUILD)/libfg.a: $(call objects,$(LIB_SOURCES))
 $(BUILD)/libcli.a: $(call objects,$(CLI_SOURCES))

@@ -1,8 +1,10 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "cli/browser.h"
 #include "cli/cli.h"
 #include "cli/outfile.h"
+#include "render/html.h"
 #include "render/pprof/export.h"
 #include "render/svg.h"
 #include "stack/labels.h"
@@ -11,17 +13,22 @@
 #define PALETTE_MAP "palette.map"
 #define INDENT "                            " /* of a second line of help */
 
-#define FORMAT_NAMES "svg|pprof"
+#define FORMAT_NAMES "svg|html|pprof"
 enum format {
 	FORMAT_SVG,
+	FORMAT_HTML,
 	FORMAT_PPROF,
 };
+
+#define PAGE_OPTIONS                                                                               \
+	"format|open|metric|reverse|inverted|flamechart|sort|title|subtitle|countname|"            \
+	"colors|color|color-by|theme|hash|random"
 
 static struct fg_svg_opts svg = { .log = &cli_log };
 static struct cli_choice format = { FORMAT_NAMES, -1 }, sort = { FG_SORT_NAMES, -1 },
 			 palette = { FG_PALETTE_NAMES, 0 }, color_by = { FG_COLOR_BY_NAMES, 0 },
-			 theme = { FG_THEME_NAMES, 0 };
-static bool reverse, flame_chart, random_colors, keep_colors;
+			 theme = { FG_THEME_NAMES, -1 };
+static bool reverse, flame_chart, random_colors, keep_colors, open_browser;
 static const char *nameattr_path;
 
 static const char *set_min_width(void *target, const char *value)
@@ -82,16 +89,19 @@ static const struct cli_option options[] = {
 	{ "fontwidth", 0, "F", "its average width over its size (0.59)", cli_real,
 	  &svg.font_width },
 	{ "encoding", 0, "NAME", "of the file (UTF-8)", cli_text, &svg.encoding },
-	{ "format", 0, FORMAT_NAMES, "by default, pprof if -o ends in .pb.gz", cli_choice,
-	  &format },
+	{ "format", 0, FORMAT_NAMES, "by default, html or pprof if -o ends in .html or .pb.gz",
+	  cli_choice, &format },
+	{ "open", 0, NULL, "show it in a browser; without -o, as html", cli_flag, &open_browser },
 	{ 0 },
 };
 
 static const struct cli_command command = {
 	.name = "fg-render",
 	.usage = "[OPTION]... [FILE]...\n"
-		 "Draw folded stacks as a flame graph in SVG, or export them for pprof.\n",
+		 "Draw folded stacks as a flame graph in SVG, as a page that explores them\n"
+		 "in HTML, or export them for pprof.\n",
 	.examples = "  fg-render app.folded -o flame.svg\n"
+		    "  fg-collapse --full --labels time | fg-render -o profile.html\n"
 		    "  fg-pivot malloc app.folded | fg-render --theme auto -o butterfly.svg\n"
 		    "  fg-collapse --full --lines | fg-render -o app.pb.gz\n",
 	.options = options,
@@ -100,29 +110,36 @@ static const struct cli_command command = {
 static void settle_format(const struct cli *cli)
 {
 	struct fg_str path = fg_str(cli->output_path);
-	if (format.index < 0 && fg_str_ends(path, ".html"))
-		cli_usage_error("%s: only SVG and pprof can be written; use a name that ends in "
-				".svg, or --format svg",
-				cli->output_path);
+	bool page = fg_str_ends(path, ".html") || (open_browser && !path.data);
 	if (format.index < 0)
-		format.index = fg_str_ends(path, ".pb.gz") ? FORMAT_PPROF : FORMAT_SVG;
+		format.index = page			     ? FORMAT_HTML
+			       : fg_str_ends(path, ".pb.gz") ? FORMAT_PPROF
+							     : FORMAT_SVG;
 	const char *drawing = cli_option_given_besides(options, "format|metric|reverse");
 	if (format.index == FORMAT_PPROF && drawing)
 		cli_usage_error("--%s is for pictures, and does nothing to a pprof profile",
 				drawing);
+	drawing = cli_option_given_besides(options, PAGE_OPTIONS);
+	if (format.index == FORMAT_HTML && drawing)
+		cli_usage_error("--%s is for SVG, and does nothing to an HTML page", drawing);
+	if (open_browser && fg_str_is(path, "-"))
+		cli_usage_error("--open needs a file, and -o - is the standard output");
 }
 
-static void settle_options(const struct cli *cli)
+static void settle_options(struct cli *cli)
 {
 	settle_format(cli);
 	if (flame_chart && sort.index >= 0)
 		cli_usage_error("--flamechart keeps the input's order, so it cannot take --sort");
 	svg.sort = FG_MAX(sort.index, 0);
-	svg.theme = theme.index;
+	svg.theme = FG_MAX(theme.index, 0);
 	svg.coloring.palette = palette.index;
 	svg.coloring.by = color_by.index;
 	if (random_colors)
 		svg.coloring.seed = (uint64_t)fg_clock_ms() << 32 | getpid();
+	if (open_browser && !cli->output_path)
+		cli->output_path = cli_scratch_path(format.index == FORMAT_HTML ? "profile.html"
+										: "flame.svg");
 }
 
 /* Other labels are not drawn, and would only keep equal stacks from merging. */
@@ -161,6 +178,22 @@ static struct fg_error *export_pprof(struct cli *cli)
 	return err;
 }
 
+static struct fg_error *write_page(struct cli *cli)
+{
+	struct fg_html_opts page = {
+		.title = svg.title,
+		.subtitle = svg.subtitle,
+		.count_name = svg.count_name,
+		.metric = svg.metric,
+		.coloring = svg.coloring,
+		.theme = theme.index < 0 ? FG_THEME_AUTO : svg.theme,
+		.sort = sort.index < 0 ? FG_SORT_WEIGHT : svg.sort,
+		.bottom_up = reverse,
+		.keep_order = flame_chart,
+	};
+	return fg_html_write(&cli->input, &cli->names, &page, cli->sink);
+}
+
 static struct fg_error *draw_keeping_colors(struct cli *cli)
 {
 	static struct fg_palette_map map;
@@ -177,15 +210,9 @@ static struct fg_error *draw_keeping_colors(struct cli *cli)
 	return err ? err : cli_outfile_close(&file, true);
 }
 
-int main(int argc, char **argv)
+static struct fg_error *write_svg(struct cli *cli)
 {
 	static struct fg_nameattrs nameattrs;
-	struct cli *cli = cli_parse(&command, argc, argv);
-	settle_options(cli);
-	cli_start(cli);
-	if (format.index == FORMAT_PPROF)
-		return cli_finish(cli, export_pprof(cli), true);
-
 	struct fg_error *err = fg_svg_check(&svg);
 	if (!err && nameattr_path) {
 		err = fg_nameattrs_read(&nameattrs, nameattr_path, &cli_log);
@@ -194,5 +221,22 @@ int main(int argc, char **argv)
 	if (!err)
 		err = keep_colors ? draw_keeping_colors(cli) : draw(cli);
 	fg_nameattrs_release(&nameattrs);
-	return cli_finish(cli, err, true);
+	return err;
+}
+
+int main(int argc, char **argv)
+{
+	static struct fg_error *(*const writers[])(struct cli *) = {
+		[FORMAT_SVG] = write_svg,
+		[FORMAT_HTML] = write_page,
+		[FORMAT_PPROF] = export_pprof,
+	};
+	struct cli *cli = cli_parse(&command, argc, argv);
+	settle_options(cli);
+	cli_start(cli);
+	int status = cli_finish(cli, writers[format.index](cli), true);
+	struct fg_error *err = open_browser ? cli_browse(cli->output_path) : NULL;
+	if (err)
+		cli_die(err);
+	return status;
 }

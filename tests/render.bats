@@ -167,7 +167,6 @@ hue() {
 	lines $'a\tid=x' $'a\tg_extra=onclick="f()"' >attrs
 	refuses 'no stacks' /dev/null
 	refuses 'every weight is zero' zero
-	refuses 'only SVG' -o x.html in
 	refuses 'unknown encoding' --encoding nope in
 	refuses 'expected hot|' --colors nope in
 	refuses 'no room' --width 20 in

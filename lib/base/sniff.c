@@ -13,13 +13,21 @@ static const struct {
 	const char *format;
 	fg_probe *agrees;
 } probes[] = {
-	{ "perf-data", fg_probe_perf_data },   { "pprof", fg_probe_pprof },
-	{ "xctrace", fg_probe_xctrace },       { "chrome-trace", fg_probe_chrome_trace },
-	{ "cpuprofile", fg_probe_cpuprofile }, { "speedscope", fg_probe_speedscope },
-	{ "bpftrace", fg_probe_bpftrace },     { "macos-sample", fg_probe_macos_sample },
-	{ "jstack", fg_probe_jstack },	       { "gdb", fg_probe_gdb },
-	{ "dtrace", fg_probe_dtrace },	       { "vtune", fg_probe_vtune },
-	{ "vsprof", fg_probe_vsprof },	       { "perf-script", fg_probe_perf_script },
+	{ "html", fg_probe_html },
+	{ "perf-data", fg_probe_perf_data },
+	{ "pprof", fg_probe_pprof },
+	{ "xctrace", fg_probe_xctrace },
+	{ "chrome-trace", fg_probe_chrome_trace },
+	{ "cpuprofile", fg_probe_cpuprofile },
+	{ "speedscope", fg_probe_speedscope },
+	{ "bpftrace", fg_probe_bpftrace },
+	{ "macos-sample", fg_probe_macos_sample },
+	{ "jstack", fg_probe_jstack },
+	{ "gdb", fg_probe_gdb },
+	{ "dtrace", fg_probe_dtrace },
+	{ "vtune", fg_probe_vtune },
+	{ "vsprof", fg_probe_vsprof },
+	{ "perf-script", fg_probe_perf_script },
 	{ "folded", fg_probe_folded },
 };
 

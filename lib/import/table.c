@@ -7,6 +7,7 @@ static const struct {
 	fg_importer *read;
 } formats[] = {
 	{ "folded", fg_import_folded },
+	{ "html", fg_import_html },
 	{ "perf-data", fg_import_perf_data },
 	{ "perf-script", fg_import_perf_script },
 	{ "pprof", fg_import_pprof },

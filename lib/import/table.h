@@ -8,6 +8,7 @@ fg_importer fg_import_chrome_trace;
 fg_importer fg_import_cpuprofile;
 fg_importer fg_import_speedscope;
 fg_importer fg_import_folded;
+fg_importer fg_import_html;
 fg_importer fg_import_perf_data;
 fg_importer fg_import_perf_script;
 fg_importer fg_import_pprof;

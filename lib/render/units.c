@@ -2,11 +2,6 @@
 
 #include <math.h>
 
-struct fg_unit_step {
-	const char *name;
-	double size;
-};
-
 static const struct fg_unit_step sizes[] = {
 	{ "bytes", 1 },
 	{ "KiB", 1 << 10 },

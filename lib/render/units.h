@@ -4,6 +4,11 @@
 
 #include "stack/series.h"
 
+struct fg_unit_step {
+	const char *name; /* NULL ends the steps */
+	double size;
+};
+
 struct fg_unit {
 	struct fg_str name;		  /* follows the number, unless there are steps */
 	const struct fg_unit_step *steps; /* multiples such as KiB and MiB, or NULL */

@@ -10,6 +10,7 @@ fg_probe fg_probe_chrome_trace;
 fg_probe fg_probe_cpuprofile;
 fg_probe fg_probe_speedscope;
 fg_probe fg_probe_folded;
+fg_probe fg_probe_html;
 fg_probe fg_probe_perf_data;
 fg_probe fg_probe_perf_script;
 fg_probe fg_probe_pprof;

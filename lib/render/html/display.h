@@ -1,0 +1,14 @@
+/* What a page is told beside its profile, so that it need not repeat our logic: the parts and
+ * colours of frames, units, and the view to start with. Only the script of the same page reads it
+ * (web/explorer/display.js), so it has no version. */
+#ifndef FG_RENDER_HTML_DISPLAY_H
+#define FG_RENDER_HTML_DISPLAY_H
+
+#include "render/html.h"
+#include "stack/pack.h"
+
+/* Appends a protobuf message. */
+struct fg_error *fg_display_describe(const struct fg_pack *pack, const struct fg_html_opts *opts,
+				     struct fg_buf *message);
+
+#endif

@@ -1,0 +1,158 @@
+// From a state to what the views show. Each result is kept until what it depends on changes.
+import { growCalls } from "./branch.js";
+import { tallyFunctions } from "./functions.js";
+import { growGroups } from "./group.js";
+import { faultOf, matchFrames } from "./pattern.js";
+import { linesOf, narrow, tallyThreads, weigh, weighMatches } from "./selection.js";
+import { buildTracks } from "./tracks.js";
+import { allStacks, applyFilters, pivot } from "./transform.js";
+
+/** @typedef {import("./selection.js").Side} Side */
+
+export class Analysis {
+	/** @type {Map<string, {inputs: unknown[], value: unknown}>} */
+	#kept = new Map();
+
+	/** @param {import("./profile.js").Profile} profile @param {import("./state.js").State} state */
+	constructor(profile, state) {
+		this.profile = profile;
+		this.state = state;
+	}
+
+	/** @template T @param {string} name @param {unknown[]} inputs compared by identity @param {() => T} compute */
+	keep(name, inputs, compute) {
+		let entry = this.#kept.get(name);
+		if (!entry || inputs.length !== entry.inputs.length || entry.inputs.some((input, i) => input !== inputs[i]))
+			this.#kept.set(name, (entry = { inputs, value: compute() }));
+		return /** @type {T} */ (entry.value);
+	}
+
+	get metric() {
+		const { metrics } = this.profile;
+		return metrics.find(({ name }) => name === this.state.metric) ?? metrics[0];
+	}
+
+	/** Whether sizes are the earlier weights of a differential profile. */
+	get before() {
+		return this.state.widths === "before";
+	}
+
+	/** By line. */
+	get sizes() {
+		return (this.before && this.profile.lines.before) || this.profile.lines.weight;
+	}
+
+	/** Only whole stacks can be split. */
+	get canPivot() {
+		return !this.metric.labels.has("side");
+	}
+
+	get pivot() {
+		return this.canPivot ? this.state.pivot : "";
+	}
+
+	/** The sides that there are, with the callees first. */
+	get sideNames() {
+		return this.pivot ? ["callees", "callers"] : [...this.metric.series.keys()].sort();
+	}
+
+	/** "both", "down" or "up". The table of functions, the groups and the timeline are of the first side as it is. */
+	get direction() {
+		const { view, group, direction } = this.state;
+		const names = this.sideNames;
+		const directed = view === "flame" || view === "sunburst" || (view === "tree" && !group.length);
+		if (names.length === 1 && names[0] !== "all") return names[0] === "callers" ? "up" : "down";
+		if (!directed || (direction === "both" && (names.length === 1 || view === "sunburst"))) return "down";
+		return direction;
+	}
+
+	/** @param {string} name */
+	#stacks(name) {
+		const { tree, frames } = this.profile;
+		const { filters } = this.state;
+		const filtered = this.keep("filtered", [JSON.stringify(filters)], () => applyFilters(allStacks(tree), frames, filters));
+		if (!this.pivot) return filtered;
+		const halves = this.keep("pivoted", [filtered, this.pivot], () => pivot(filtered, frames, this.pivot));
+		return name === "callers" ? halves.callers : halves.callees;
+	}
+
+	/** The lines of a side that the filters leave, whatever their time and thread. */
+	passing(name = this.sideNames[0]) {
+		const stacks = this.#stacks(name);
+		const series = this.metric.series.get(this.pivot ? "all" : name) ?? -1;
+		return this.keep(`passing ${name}`, [stacks, series], () => linesOf(this.profile, series, stacks));
+	}
+
+	/** @returns {Side} */
+	side(name = this.sideNames[0]) {
+		const { time, threads, box } = this.state;
+		const lines = this.passing(name);
+		return this.keep(`side ${name}`, [lines, String(time), String(threads ?? box)], () => {
+			const stacks = this.#stacks(name);
+			const weighed = weigh(this.profile, narrow(this.profile, lines, time, threads ?? box), stacks);
+			return { ...stacks, ...weighed, name, leafFirst: name === "callers", reversed: name === "callers" && !!this.pivot };
+		});
+	}
+
+	/** Those that the view shows. @returns {Side[]} */
+	get sides() {
+		const { direction, sideNames } = this;
+		if (direction === "both") return sideNames.map((name) => this.side(name));
+		if (direction === "down") return [this.side()];
+		if (sideNames.includes("callers")) return [this.side("callers")];
+		const side = this.side();
+		return [this.keep("inverted", [side], () => ({ ...side, reversed: true, leafFirst: true }))];
+	}
+
+	/** The weight of the metric before any selecting. */
+	get whole() {
+		const { profile, metric, sizes } = this;
+		const series = metric.series.get([...metric.series.keys()].sort()[0]);
+		const add = (/** @type {number} */ sum, /** @type {number} */ size, /** @type {number} */ line) =>
+			profile.display.seriesOfSet[profile.lines.set[line]] === series ? sum + size : sum;
+		return this.keep("whole", [metric, sizes], () => sizes.reduce(add, 0));
+	}
+
+	/** A tree for each side that the view shows. */
+	get roots() {
+		const { profile, state, before, sides } = this;
+		const keys = state.view === "tree" ? state.group : [];
+		const sort = state.view === "tree" ? "weight" : state.sort;
+		const grow = (/** @type {Side} */ side) => (keys.length ? growGroups(profile, side, keys, before) : growCalls(profile, side, { sort, before }));
+		return this.keep(state.view === "tree" ? "rows" : "roots", [...sides, sort, before, String(keys)], () => sides.map(grow));
+	}
+
+	get functions() {
+		const side = this.side();
+		return this.keep("functions", [side], () => tallyFunctions(this.profile, side));
+	}
+
+	/** Of the time and box, whichever threads are chosen among them. */
+	get threads() {
+		const { time, box } = this.state;
+		const lines = this.passing();
+		return this.keep("threads", [lines, String(time), String(box)], () => tallyThreads(this.profile, narrow(this.profile, lines, time, box)));
+	}
+
+	get tracks() {
+		const lines = this.passing();
+		return this.keep("tracks", [lines, this.sizes], () => buildTracks(this.profile, lines, this.sizes));
+	}
+
+	/** By frame: whether the search matches it. Null without a sound pattern. */
+	get matches() {
+		const { search } = this.state;
+		return this.keep("matches", [search], () => (search && !faultOf(search) ? matchFrames(this.profile.frames, search) : null));
+	}
+
+	/** The weight that the search matches. @param {Side} side */
+	matched(side) {
+		const { matches, before } = this;
+		return this.keep(`matched ${side.name}`, [side, matches, before], () => (matches ? weighMatches(side, matches, before) : 0));
+	}
+
+	/** @param {{total: number, totalBefore: number}} weighed */
+	sizeOf({ total, totalBefore }) {
+		return this.before ? totalBefore : total;
+	}
+}

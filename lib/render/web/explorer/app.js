@@ -1,0 +1,143 @@
+// Holds the state, keeps it in the URL and the history, and has the parts of the page show it.
+import { Analysis } from "./analysis.js";
+import { renderChips } from "./chips.js";
+import { button, byId, fill, refill } from "./dom.js";
+import { Finder } from "./finder.js";
+import { Flame } from "./flame.js";
+import { FunctionTable } from "./function-table.js";
+import { groupKeysOf } from "./group.js";
+import { hideTip, showDialog } from "./overlays.js";
+import { firstState, fromFragment, toFragment, VIEWS } from "./state.js";
+import { Strip } from "./strip.js";
+import { Sunburst } from "./sunburst.js";
+import { applyTheme } from "./theme.js";
+import { Timeline } from "./timeline.js";
+import { renderToolbar } from "./toolbar.js";
+import { TreeTable } from "./tree-table.js";
+
+/**
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {() => void} render
+ * @property {() => void} focus
+ * @property {() => import("./dom.js").Child} [controls]
+ * @property {() => {width: number, height: number, paint(pen: CanvasRenderingContext2D, height: number): void}} picture
+ */
+
+/** Browsers refuse more than a few changes of the URL a second. */
+const GESTURE_MS = 300;
+
+export class App {
+	/** The path of the frame that is selected in the pictures. */
+	cursor = "";
+	/** @type {import("./details.js").Subject | null} What the status line is about. */
+	subject = null;
+	/** The key of the state that is being changed little by little, in one entry of the history. */
+	#gesture = "";
+	#timer = 0;
+
+	/** @param {import("./profile.js").Profile} profile @param {boolean} dark */
+	constructor(profile, dark) {
+		this.profile = profile;
+		this.groupKeys = groupKeysOf(profile);
+		this.analysis = new Analysis(profile, firstState(profile));
+		this.dark = dark;
+		this.theme = applyTheme(profile.display, dark);
+		this.finder = new Finder(this);
+		this.strip = profile.extent && new Strip(this, profile.extent);
+		/** @type {Record<string, View>} */
+		this.views = { flame: new Flame(this), timeline: new Timeline(this), sunburst: new Sunburst(this), tree: new TreeTable(this), functions: new FunctionTable(this) };
+	}
+
+	get state() {
+		return this.analysis.state;
+	}
+
+	get view() {
+		return this.views[this.state.view];
+	}
+
+	/** Shows what the URL says. */
+	follow() {
+		const { state, refused } = fromFragment(this.profile, location.hash, this.groupKeys);
+		clearTimeout(this.#timer);
+		this.#timer = 0;
+		this.#gesture = this.cursor = "";
+		this.analysis.state = state;
+		this.render();
+		if (refused.length) showDialog("Part of the link was left out", [`This profile has no use for ${refused.join(", ")}.`]);
+	}
+
+	/** @param {Partial<import("./state.js").State>} change @param {string} gesture names a series of changes that Back undoes as one */
+	update(change, gesture = "") {
+		const continues = gesture !== "" && gesture === this.#gesture;
+		if (this.#timer && !continues) this.#amendUrl();
+		const old = this.#url;
+		this.analysis.state = { ...this.state, ...change };
+		if (continues) {
+			this.#timer ||= setTimeout(() => this.#amendUrl(), GESTURE_MS);
+		} else if (this.#url !== old) {
+			history.pushState("ours", "", this.#url);
+			this.#gesture = gesture;
+		}
+		this.render();
+	}
+
+	get #url() {
+		return `#${toFragment(this.profile, this.state)}`;
+	}
+
+	#amendUrl() {
+		clearTimeout(this.#timer);
+		this.#timer = 0;
+		history.replaceState("ours", "", this.#url);
+	}
+
+	/** Never out of the page. */
+	undo() {
+		if (history.state === "ours") history.back();
+	}
+
+	/** @param {boolean} dark */
+	setDark(dark) {
+		this.dark = dark;
+		this.theme = applyTheme(this.profile.display, dark);
+		this.render();
+	}
+
+	render() {
+		const { state, view, analysis } = this;
+		const panel = byId("panel");
+		const hadFocus = document.activeElement !== document.body;
+		hideTip();
+		this.#renderTabs();
+		this.finder.render();
+		renderToolbar(this, view.controls?.());
+		renderChips(this);
+		byId("strip").hidden = !this.strip || state.view === "timeline";
+		byId("trail").hidden = state.view !== "flame" && state.view !== "sunburst";
+		panel.parentElement?.setAttribute("data-view", state.view);
+		if (panel.firstChild !== view.element) fill(panel, [view.element]);
+		const isEmpty = state.view === "timeline" ? !analysis.passing().length : !analysis.sizeOf(analysis.side());
+		byId("empty").hidden = !isEmpty;
+		byId("empty").textContent = analysis.side().lines.length ? "The selected stacks weigh nothing." : "No stacks are left. Remove a chip above, or go back.";
+		this.strip?.render();
+		view.render();
+		if (hadFocus && document.activeElement === document.body) view.focus();
+	}
+
+	#renderTabs() {
+		const titles = ["Flame graph", this.profile.extent ? "Timeline" : "Threads", "Sunburst", "Tree", "Functions"];
+		const tabs = VIEWS.map((name, i) => {
+			const selected = name === this.state.view;
+			return button(titles[i], () => this.open(name), { role: "tab", "aria-selected": selected, tabindex: selected ? 0 : -1 });
+		});
+		refill(byId("tabs"), tabs);
+	}
+
+	/** @param {string} view */
+	open(view) {
+		this.update({ view });
+		this.view.focus();
+	}
+}

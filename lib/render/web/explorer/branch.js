@@ -1,0 +1,196 @@
+// The trees that views walk. A branch finds its children when first asked, so a view costs what it shows:
+// the inverted tree of a large profile has millions of nodes, of which a picture needs thousands.
+import { compare } from "./text.js";
+import { linksOf, pathTo, sumTotals } from "./tree.js";
+
+/**
+ * @typedef {import("./selection.js").Side} Side
+ * @typedef {import("./profile.js").Profile} Profile
+ * @typedef {{sort: string, before: boolean}} Arrangement `before` makes the earlier weight the size.
+ *
+ * @typedef {object} Items Weighted sequences of levels.
+ * @property {ArrayLike<number>} weight by item
+ * @property {ArrayLike<number>} before
+ * @property {(item: number, depth: number) => number} next its next level, or -1; called once for each depth, in order
+ *
+ * @typedef {object} Growth
+ * @property {Side} side
+ * @property {Arrangement} arrangement
+ * @property {(level: number) => string} textOf raw; the first levels are the profile's frames
+ * @property {(branch: Branch) => Branch[]} sprout
+ */
+
+export class Branch {
+	/** @type {Branch[] | null} */
+	#children = null;
+	/** @type {number[]} */
+	items = [];
+	node = 0;
+	total = 0;
+	totalBefore = 0;
+	/** The weight that ends here. */
+	rest = 0;
+	restBefore = 0;
+	/** From the left of the root, in weight. */
+	start = 0;
+
+	/** @param {Growth} growth @param {Branch | null} parent @param {number} level -1 at the root */
+	constructor(growth, parent, level) {
+		this.growth = growth;
+		this.parent = parent;
+		this.level = level;
+		/** Tells it from its siblings. */
+		this.key = level;
+		/** @type {number} */
+		this.depth = parent ? parent.depth + 1 : 0;
+		/** @type {boolean} */
+		this.waker = !!parent && (parent.waker || parent.text === "--");
+	}
+
+	get text() {
+		return this.parent ? this.growth.textOf(this.level) : this.growth.side.name;
+	}
+
+	get size() {
+		return this.growth.arrangement.before ? this.totalBefore : this.total;
+	}
+
+	get children() {
+		return (this.#children ??= this.growth.sprout(this));
+	}
+
+	/** Its own weight, now and before. */
+	get self() {
+		if (this.growth.side.leafFirst) return this.depth === 1 ? [this.total, this.totalBefore] : [0, 0];
+		void this.children;
+		return [this.rest, this.restBefore];
+	}
+
+	/** From the root down to this one. */
+	get trail() {
+		const trail = [];
+		for (let branch = /** @type {Branch | null} */ (this); branch; branch = branch.parent) trail.push(branch);
+		return trail.reverse();
+	}
+}
+
+/** @param {Branch} parent @param {Branch[]} children */
+function arrange(parent, children) {
+	const byName = (/** @type {Branch} */ a, /** @type {Branch} */ b) => compare(a.text, b.text);
+	children.sort(parent.growth.arrangement.sort === "name" ? byName : (a, b) => b.size - a.size || byName(a, b));
+	let { start } = parent;
+	for (const child of children) {
+		child.start = start;
+		start += child.size;
+	}
+	return children;
+}
+
+/** @param {Growth} growth */
+function rootOf(growth) {
+	return Object.assign(new Branch(growth, null, -1), { total: growth.side.total, totalBefore: growth.side.totalBefore });
+}
+
+/** The side's own tree. @param {Omit<Growth, "sprout">} growth */
+function followTree(growth) {
+	const { tree, self, selfBefore } = growth.side;
+	const { first, next } = linksOf(tree);
+	const total = sumTotals(tree, self);
+	const totalBefore = growth.side.totalBefore ? sumTotals(tree, selfBefore) : selfBefore;
+	/** @param {Branch} parent */
+	const sprout = (parent) => {
+		const children = [];
+		parent.rest = self[parent.node];
+		parent.restBefore = selfBefore[parent.node];
+		for (let node = first[parent.node]; node; node = next[node]) {
+			if (!total[node] && !totalBefore[node]) continue;
+			const child = new Branch(parent.growth, parent, tree.frame[node]);
+			child.node = node;
+			child.total = total[node];
+			child.totalBefore = totalBefore[node];
+			children.push(child);
+		}
+		return arrange(parent, children);
+	};
+	return rootOf({ ...growth, sprout });
+}
+
+/** Merges items level by level: all that agree, or in the input's order only neighbours.
+ * @param {Omit<Growth, "sprout">} growth @param {number[]} all @param {Items} items */
+export function mergeItems(growth, all, { weight, before, next }) {
+	const inOrder = growth.arrangement.sort === "input";
+	const size = growth.arrangement.before ? before : weight;
+	/** @param {Branch} parent */
+	const sprout = (parent) => {
+		/** @type {Map<number, Branch>} */
+		const found = new Map();
+		/** @type {Branch | undefined} */
+		let child;
+		let { start } = parent;
+		for (const item of parent.items) {
+			const level = next(item, parent.depth);
+			if (child?.level !== level) child = inOrder ? undefined : found.get(level);
+			if (level < 0) {
+				parent.rest += weight[item];
+				parent.restBefore += before[item];
+			} else {
+				if (!child) {
+					child = new Branch(parent.growth, parent, level);
+					child.key = inOrder ? item : level;
+					child.start = start;
+					found.set(child.key, child);
+				}
+				child.items.push(item);
+				child.total += weight[item];
+				child.totalBefore += before[item];
+			}
+			start += size[item];
+		}
+		parent.items = [];
+		return inOrder ? [...found.values()] : arrange(parent, [...found.values()]);
+	};
+	return Object.assign(rootOf({ ...growth, sprout }), { items: all });
+}
+
+/** Reads the stack of each item, which is at `nodes[item]`, in the side's direction. @param {Side} side @param {Uint32Array} nodes
+ * @returns {Items["next"]} */
+function frameReader({ tree, reversed }, nodes) {
+	/** @type {number[][]} */
+	const paths = new Array(reversed ? 0 : tree.parent.length);
+	if (!reversed) return (item, depth) => (paths[nodes[item]] ??= pathTo(tree, nodes[item]))[depth] ?? -1;
+	return (item) => {
+		const node = nodes[item];
+		nodes[item] = tree.parent[node];
+		return node ? tree.frame[node] : -1;
+	};
+}
+
+/** @param {Profile} profile @param {Side} side @param {Arrangement} arrangement */
+export function growCalls({ frames, lines }, side, arrangement) {
+	const growth = { side, arrangement, textOf: (/** @type {number} */ level) => frames[level].text };
+	if (arrangement.sort === "input") {
+		const next = frameReader(side, lines.node.map((node) => side.place[node]));
+		return mergeItems(growth, Array.from(side.lines), { weight: lines.weight, before: lines.before ?? new Uint8Array(lines.count), next });
+	}
+	if (!side.reversed) return followTree(growth);
+	const nodes = side.tree.parent.map((_, node) => node);
+	const ends = Array.from(nodes.filter((node) => side.self[node] || side.selfBefore[node]));
+	return mergeItems(growth, ends, { weight: side.self, before: side.selfBefore, next: frameReader(side, nodes) });
+}
+
+/** A branch's place, which outlasts its tree: the side's name and the keys on the way. @param {Branch} branch */
+export function pathOf(branch) {
+	return branch.parent ? branch.trail.map((step) => (step.parent ? step.key.toString(36) : step.text)).join(".") : "";
+}
+
+/** The deepest branch with a size on a path, if that is of one of the roots. @param {Branch[]} roots @param {string} path */
+export function followPath(roots, path) {
+	const [side, ...keys] = path.split(".");
+	let branch = roots.find((root) => root.text === side);
+	for (const key of keys.map((text) => parseInt(text, 36))) {
+		const child = branch?.children.find((candidate) => candidate.key === key);
+		if (!child?.size) break;
+		branch = child;
+	}
+	return branch;
+}

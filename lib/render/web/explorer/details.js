@@ -1,0 +1,86 @@
+// What is said of one frame, in the tooltip and the status line, and what its menu offers.
+import { byId, element, fill } from "./dom.js";
+import { showMenu } from "./overlays.js";
+import { patternFor } from "./pattern.js";
+import { shown } from "./text.js";
+import { formatShare, formatWeight, signed } from "./units.js";
+
+/**
+ * @typedef {import("./app.js").App} App
+ * @typedef {object} Subject A frame or function, and its weights now and before.
+ * @property {string} name
+ * @property {import("./display.js").Frame | undefined} frame
+ * @property {number[]} total
+ * @property {number[]} self
+ * @property {import("./selection.js").Side} side
+ */
+
+const LONGEST_NAME = 600;
+
+/** @type {[kind: string, text: string][]} */
+export const ACTIONS = [
+	["show-stack", "Show stack"],
+	["hide-stack", "Hide stack"],
+	["show-from", "Show from"],
+	["hide-frame", "Hide frame"],
+	["pivot", "Pivot"],
+];
+
+/** @param {App} app */
+export function actionsOf({ analysis }) {
+	return ACTIONS.filter(([kind]) => kind !== "pivot" || analysis.canPivot);
+}
+
+/** The change of state that one of the actions makes. @param {App} app @param {string} kind @param {string} pattern */
+export function changeFor({ state }, kind, pattern) {
+	if (kind === "pivot") return { pivot: pattern, direction: "both", zoom: "", view: state.view === "tree" ? "tree" : "flame" };
+	const others = state.filters.filter((filter) => filter.kind !== kind || filter.pattern !== pattern);
+	return { filters: [...others, { kind, pattern }] };
+}
+
+/** @param {App} app @param {import("./branch.js").Branch} branch @returns {Subject} */
+export function subjectOf({ profile }, branch) {
+	const frame = profile.frames[branch.level];
+	return { name: shown(frame?.name ?? branch.text), frame, total: [branch.total, branch.totalBefore], self: branch.self, side: branch.growth.side };
+}
+
+/** @param {App} app @param {Subject} subject @param {"p" | "span"} tag */
+function figures({ analysis, profile }, { total, self, side }, tag) {
+	const weight = (/** @type {number} */ amount) => formatWeight(analysis.metric, amount);
+	return Object.entries({ total, self }).map(([name, [after, before]]) => {
+		if (!profile.differential) return element(tag, {}, `${name} `, element("b", {}, weight(after)), ` (${formatShare(after, side.total)})`);
+		const change = element("span", { class: after > before ? "more" : after < before ? "less" : "" }, signed(after - before, weight));
+		return element(tag, {}, `${name} `, element("b", {}, `${weight(before)} → ${weight(after)}`), " (", change, ")");
+	});
+}
+
+/** @param {App} app @param {Subject} subject */
+export function tipFor(app, subject) {
+	const { name } = subject;
+	return [element("h3", {}, name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name), ...figures(app, subject, "p")];
+}
+
+/** @param {App} app @param {Subject | string} subject or a hint */
+export function showStatus(app, subject) {
+	app.subject = typeof subject === "string" ? null : subject;
+	byId("more").hidden = !app.subject?.frame;
+	if (typeof subject === "string") fill(byId("status"), [element("span", { class: "name muted" }, subject)]);
+	else fill(byId("status"), [element("span", { class: "name" }, subject.name), ...figures(app, subject, "span")]);
+}
+
+/** @param {App} app @param {Subject | null} subject @param {import("./dom.js").Point} point */
+export function showFrameMenu(app, subject, point) {
+	if (!subject?.frame) return;
+	const pattern = patternFor(app.profile.frames, subject.frame);
+	/** @type {[string, () => void][]} */
+	const items = actionsOf(app).map(([kind, text]) => [text, () => app.update(changeFor(app, kind, pattern))]);
+	items.push(["Search for it", () => app.update({ search: pattern })]);
+	items.push(["Copy name", () => navigator.clipboard?.writeText(subject.name).catch(() => showStatus(app, "The browser refused to copy."))]);
+	showMenu(subject.name, items, point);
+}
+
+/** Applies one of the actions to the frame in the status line. @param {App} app @param {string} kind */
+export function actOnSubject(app, kind) {
+	const frame = app.subject?.frame;
+	if (frame && actionsOf(app).some(([offered]) => offered === kind)) app.update(changeFor(app, kind, patternFor(app.profile.frames, frame)));
+}

@@ -1,0 +1,131 @@
+// The flame graph, with its root on top.
+import { branchColors, PIVOT } from "./colors.js";
+import { clamp, element, pointIn } from "./dom.js";
+import { layOutFlame } from "./flame-layout.js";
+import { fitName } from "./names.js";
+import { Surface } from "./surface.js";
+import { Walker } from "./walker.js";
+
+/** @typedef {import("./surface.js").Pen} Pen @typedef {import("./branch.js").Branch} Branch */
+
+const ROW = 20;
+const LEAST_LABELLED = 28;
+const PADDING = 4;
+
+export class Flame {
+	surface = new Surface("Flame graph", () => this.paint(), () => this.#arrange());
+	element = element("div", { id: "flame" }, this.surface.element);
+	/** @type {ReturnType<typeof layOutFlame> | null} */
+	#layout = null;
+
+	/** @param {import("./app.js").App} app */
+	constructor(app) {
+		this.app = app;
+		this.walker = new Walker(app, this);
+	}
+
+	focus() {
+		this.surface.element.focus();
+	}
+
+	render() {
+		this.walker.refresh();
+		this.walker.showTrail(this.walker.focus);
+		this.#arrange();
+	}
+
+	#arrange() {
+		const { surface, walker: { roots, focus, cursor } } = this;
+		const { width, height, top } = surface;
+		const old = this.#layout;
+		const wing = Math.floor(height / ROW / 2);
+		const layout = this.app.analysis.keep("flame", [roots, focus, width, wing], () => layOutFlame(roots, focus, Math.max(width, 1), wing));
+		this.#layout = layout;
+		surface.extend(layout.rows.length * ROW + 1);
+		// The centre stays where it was, unless that would hide the selected frame.
+		const steady = old?.centre && layout.centre ? top + (layout.centre - old.centre) * ROW : layout.centre ? (layout.centre - wing) * ROW : top;
+		const y = layout.locate(cursor).row * ROW;
+		surface.element.scrollTop = clamp(steady, y + 2 * ROW - height, y);
+		this.paint();
+	}
+
+	/** @param {MouseEvent} event */
+	branchAt(event) {
+		const { x, y } = pointIn(event, this.surface.canvas);
+		const share = x / this.surface.width;
+		return this.#layout?.rows[Math.floor((y + this.surface.top) / ROW)]?.find((box) => share >= box.x && share < box.x + box.width)?.branch;
+	}
+
+	/** @param {Branch} branch */
+	zoomFor(branch) {
+		return branch;
+	}
+
+	drawn() {
+		return this.#layout?.rows.flat().flatMap(({ branch }) => branch ?? []) ?? [];
+	}
+
+	paint() {
+		const { surface, walker } = this;
+		const pen = surface.pen();
+		pen.translate(0, -surface.top);
+		this.#paintRows(pen, Math.floor(surface.top / ROW), Math.ceil((surface.top + surface.height) / ROW));
+		if (walker.hovered) this.#outline(pen, walker.hovered, 1);
+		if (walker.cursor.parent) this.#outline(pen, walker.cursor, 2);
+	}
+
+	picture() {
+		const rows = this.#layout?.rows ?? [];
+		const [first, end] = [rows.findIndex((row) => row.length), rows.findLastIndex((row) => row.length) + 1];
+		/** @param {Pen} pen @param {number} height */
+		const paint = (pen, height) => {
+			pen.translate(0, -first * ROW);
+			this.#paintRows(pen, first, first + height / ROW);
+		};
+		return { width: this.surface.width, height: (end - first) * ROW, paint };
+	}
+
+	/** @param {Pen} pen @param {number} first @param {number} end */
+	#paintRows(pen, first, end) {
+		const { analysis, theme, profile } = this.app;
+		const { rows = [], centre = 0, joined = false } = this.#layout ?? {};
+		const colorOf = branchColors(analysis);
+		const { matches } = analysis;
+		const pixels = this.surface.width;
+		for (let row = Math.max(first, 0); row < Math.min(end, rows.length); row++) {
+			const isPivot = joined && row === centre && analysis.state.color !== "change";
+			for (const { branch, x, width, above } of rows[row]) {
+				const faint = !isPivot && (above || (matches && !matches[branch?.level ?? -1]));
+				const span = width * pixels;
+				pen.globalAlpha = !branch ? 0.22 : faint ? 0.4 : 1;
+				pen.fillStyle = !branch ? theme.muted : isPivot ? PIVOT : colorOf(branch);
+				fillBox(pen, x * pixels, row * ROW + 1, span);
+				if (!branch || span < LEAST_LABELLED) continue;
+				const frame = profile.frames[branch.level];
+				pen.globalAlpha = faint ? 0.85 : 1;
+				pen.fillStyle = isPivot ? "#fff" : faint ? theme.ink : "#000";
+				pen.fillText(frame ? fitName(pen, frame, span - 2 * PADDING) : branch.text, x * pixels + PADDING, row * ROW + ROW / 2 + 1);
+			}
+		}
+		pen.globalAlpha = 1;
+	}
+
+	/** @param {Pen} pen @param {Branch} branch @param {number} thickness */
+	#outline(pen, branch, thickness) {
+		if (!this.#layout) return;
+		const { row, x, width } = this.#layout.locate(branch);
+		const pixels = this.surface.width;
+		Object.assign(pen, { strokeStyle: this.app.theme.ink, lineWidth: thickness });
+		pen.beginPath();
+		pen.roundRect(x * pixels + thickness / 2, row * ROW + 1 + thickness / 2, Math.max(width * pixels - 1 - thickness, 1), ROW - 1 - thickness, 2);
+		pen.stroke();
+	}
+}
+
+/** Only boxes wide enough to show it get a gap and round corners. @param {Pen} pen @param {number} x @param {number} y @param {number} width */
+function fillBox(pen, x, y, width) {
+	if (width < 8) return pen.fillRect(x, y, width > 2 ? width - 0.5 : width, ROW - 1);
+	pen.beginPath();
+	pen.roundRect(x, y, width - 1, ROW - 1, 2);
+	pen.fill();
+}

@@ -1,0 +1,106 @@
+// The hierarchies of fg-group: a level for each key.
+import { mergeItems } from "./branch.js";
+import { NO_VALUE, threadName } from "./labels.js";
+import { pathTo } from "./tree.js";
+
+/**
+ * @typedef {import("./profile.js").Profile} Profile
+ * @typedef {import("./display.js").Frame} Frame
+ * @typedef {import("./labels.js").Labels} Labels
+ * @typedef {(labels: Labels, stack: Frame[], keys: string[]) => string[]} Levels
+ */
+
+/** @param {Frame[]} stack */
+const leaf = (stack) => stack[stack.length - 1];
+
+/** A bare number would merge the lines of different files, unless the file is a level too. @type {Levels} */
+function lineLevel(_, stack, keys) {
+	const { file, name, module, function: own } = leaf(stack);
+	const position = name.slice((module && `${module}\``).length + own.length);
+	const number = /^:0*(\d+)/.exec(position.slice(position.indexOf(file, position[1] === "-" ? 3 : 2) + file.length))?.[1];
+	return [file && (keys.includes("file") ? `${number}` : `${file}:${number}`)];
+}
+
+/** @type {Record<string, {levels: Levels, needs?: "module" | "file", ofLeaf?: boolean}>} */
+const FRAME_KEYS = {
+	module: { levels: (_, stack) => [leaf(stack).module], needs: "module", ofLeaf: true },
+	function: { levels: (_, stack) => [leaf(stack).function], ofLeaf: true },
+	file: { levels: (_, stack) => [leaf(stack).file], needs: "file", ofLeaf: true },
+	line: { levels: lineLevel, needs: "file", ofLeaf: true },
+	callers: { levels: (_, stack) => stack.slice(0, -1).reverse().map(({ text }) => text) },
+	stack: { levels: (_, stack) => stack.map(({ text }) => text) },
+	"root-module": { levels: (_, stack) => [stack[0].module], needs: "module" },
+	modules: { levels: (_, stack) => stack.map(({ module }) => module).filter((module, i, all) => module !== all[i - 1]), needs: "module" },
+};
+
+const RESERVED = ["thread", "role", ...Object.keys(FRAME_KEYS)];
+
+/** The keys that this profile has values for, as fg-group spells them. @param {Profile} profile */
+export function groupKeysOf({ sets, frames }) {
+	const labels = new Set(sets.flatMap((set) => [...set.labels.keys()]));
+	for (const key of ["metric", "unit", "side", "time"]) labels.delete(key);
+	return [
+		...[...labels].map((key) => (RESERVED.includes(key) ? `@${key}` : key)),
+		...(labels.has("tid") ? ["thread"] : []),
+		...Object.entries(FRAME_KEYS).flatMap(([key, { needs }]) => (!needs || frames.some((frame) => frame[needs]) ? [key] : [])),
+	];
+}
+
+/** Merges the side's lines by their labels and stack. @param {Profile} profile @param {import("./selection.js").Side} side */
+function distinctLines({ lines, sets }, side) {
+	/** @type {Record<"set" | "node" | "weight" | "before", number[]>} */
+	const items = { set: [], node: [], weight: [], before: [] };
+	/** @type {Map<number, number>} */
+	const numbers = new Map();
+	for (const line of side.lines) {
+		const [set, node] = [lines.set[line], side.place[lines.node[line]]];
+		let item = numbers.get(node * sets.length + set);
+		if (item === undefined) {
+			numbers.set(node * sets.length + set, (item = numbers.size));
+			items.set[item] = set;
+			items.node[item] = node;
+			items.weight[item] = items.before[item] = 0;
+		}
+		items.weight[item] += lines.weight[line];
+		items.before[item] += lines.before?.[line] ?? 0;
+	}
+	return items;
+}
+
+/** A level that is also a frame's text gets that frame's number. @param {Frame[]} frames */
+function levelNumbers(frames) {
+	const texts = frames.map(({ text }) => text);
+	const numbers = new Map(texts.map((text, level) => [text, level]));
+	/** @param {string} text */
+	const numberOf = (text) => {
+		if (!numbers.has(text)) numbers.set(text, texts.push(text) - 1);
+		return numbers.get(text) ?? 0;
+	};
+	return { texts, numberOf };
+}
+
+/** @param {Profile} profile @param {import("./selection.js").Side} side @param {string[]} keys @param {boolean} before */
+export function growGroups(profile, side, keys, before) {
+	const { frames, sets } = profile;
+	const items = distinctLines(profile, side);
+	const { texts, numberOf } = levelNumbers(frames);
+	/** @param {number} item @param {string} key */
+	const levelsOf = (item, key) => {
+		const { labels } = sets[items.set[item]];
+		if (!Object.hasOwn(FRAME_KEYS, key)) return [key === "thread" ? threadName(labels) : labels.get(key.replace("@", ""))];
+		const { levels, ofLeaf } = FRAME_KEYS[key];
+		const path = ofLeaf ? [side.tree.frame[items.node[item]]] : pathTo(side.tree, items.node[item]);
+		return levels(labels, path.map((frame) => frames[frame]), keys);
+	};
+	// An item's levels are worked out a key at a time, as rows open.
+	const keysDone = new Uint32Array(items.set.length);
+	/** @type {((string | undefined)[] | undefined)[]} */
+	const waiting = new Array(items.set.length);
+	/** @type {import("./branch.js").Items["next"]} */
+	const next = (item, depth) => {
+		while (!waiting[item]?.length && keysDone[item] < keys.length) waiting[item] = levelsOf(item, keys[keysDone[item]++]).reverse();
+		return waiting[item]?.length || !depth ? numberOf(waiting[item]?.pop() || NO_VALUE) : -1;
+	};
+	const growth = { side, arrangement: { sort: "weight", before }, textOf: (/** @type {number} */ level) => texts[level] };
+	return mergeItems(growth, [...items.set.keys()], { ...items, next });
+}

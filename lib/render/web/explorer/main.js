@@ -1,0 +1,76 @@
+// Loads the profile, and connects the page's own buttons and keys.
+import { App } from "./app.js";
+import { actOnSubject, showFrameMenu } from "./details.js";
+import { byId, onKeys } from "./dom.js";
+import { copyPipeline, downloadFolded, downloadPicture } from "./export.js";
+import { showHelp } from "./help.js";
+import { below, setUpOverlays, showMenu } from "./overlays.js";
+import { loadProfile } from "./profile.js";
+import { VIEWS } from "./state.js";
+
+/** @param {App} app */
+function connectButtons(app) {
+	/** @type {[string, () => void][]} */
+	const downloads = [
+		["Folded text", () => downloadFolded(app)],
+		["Picture (PNG)", () => downloadPicture(app)],
+	];
+	const actions = {
+		copy: () => copyPipeline(app),
+		download: () => showMenu("", downloads, below(byId("download"))),
+		theme: () => app.setDark(!app.dark),
+		help: showHelp,
+		more: () => showFrameMenu(app, app.subject, below(byId("more"))),
+	};
+	for (const [id, act] of Object.entries(actions)) byId(id).addEventListener("click", act);
+}
+
+/** @param {App} app */
+function connectKeys(app) {
+	const nextTab = (/** @type {number} */ by) => () => {
+		app.update({ view: VIEWS.at((VIEWS.indexOf(app.state.view) + by) % VIEWS.length) });
+		/** @type {HTMLElement} */ (byId("tabs").querySelector("[tabindex='0']")).focus();
+	};
+	onKeys(byId("tabs"), { ArrowLeft: nextTab(-1), ArrowRight: nextTab(1) });
+	// What is typed into a control is no command.
+	byId("app").addEventListener("keydown", (event) => /** @type {Element} */ (event.target).matches("input, select") && event.stopPropagation());
+	onKeys(document.body, {
+		...Object.fromEntries(VIEWS.map((view, i) => [i + 1, () => app.open(view)])),
+		"/": () => app.finder.focus(),
+		"?": showHelp,
+		"m ContextMenu": () => showFrameMenu(app, app.subject, below(byId("more"))),
+		p: () => actOnSubject(app, "pivot"),
+		x: () => actOnSubject(app, "hide-frame"),
+		f: () => actOnSubject(app, "show-from"),
+		i: () => app.update({ direction: app.state.direction === "up" ? "both" : "up", zoom: "" }),
+		u: () => app.undo(),
+		Escape: () => app.update({ search: "" }),
+	});
+	// The browser's own search cannot see into a canvas, or past the rows in sight.
+	addEventListener("keydown", (event) => {
+		if (event.key !== "f" || !(event.ctrlKey || event.metaKey)) return;
+		event.preventDefault();
+		app.finder.focus();
+	});
+}
+
+/** @param {import("./profile.js").Profile} profile */
+function start(profile) {
+	const { title, subtitle, first: { theme } } = profile.display;
+	const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+	const app = new App(profile, theme === "auto" ? prefersDark.matches : theme === "dark");
+	if (theme === "auto") prefersDark.addEventListener("change", () => app.setDark(prefersDark.matches));
+	for (const [id, text] of Object.entries({ title, subtitle })) Object.assign(byId(id), { textContent: text, title: text });
+	setUpOverlays();
+	connectButtons(app);
+	connectKeys(app);
+	addEventListener("popstate", () => app.follow());
+	byId("app").hidden = false;
+	app.follow();
+	if (!document.querySelector("dialog[open]")) app.view.focus();
+}
+
+loadProfile(byId("fg-profile").textContent ?? "", byId("fg-display").textContent ?? "").then(start, (error) => {
+	byId("failure").textContent = `The profile in this page cannot be read. The file is damaged, or the browser is too old. (${error})`;
+	byId("failure").hidden = false;
+});

@@ -1,0 +1,72 @@
+// The weight over time, above the other views. Dragging selects a time.
+import { ACCENT } from "./colors.js";
+import { byId, clamp, onDrag } from "./dom.js";
+import { narrow } from "./selection.js";
+import { FONT, penFor } from "./surface.js";
+import { ticksOf } from "./timeline-paint.js";
+
+/** @typedef {import("./state.js").Range} Range */
+
+const BIN = 3;
+const LABELS = 13;
+
+export class Strip {
+	canvas = /** @type {HTMLCanvasElement} */ (byId("strip"));
+
+	/** @param {import("./app.js").App} app @param {Range} extent */
+	constructor(app, extent) {
+		this.app = app;
+		this.extent = extent;
+		new ResizeObserver(() => this.render()).observe(this.canvas);
+		onDrag(this.canvas, (from) => ({
+			move: (to) => this.render(this.#between(from.x, to.x)),
+			end: (to) => app.update(to ? { time: this.#between(from.x, to.x) } : {}),
+		}));
+	}
+
+	/** @param {number[]} edges @returns {Range | null} */
+	#between(...edges) {
+		const [first, last] = this.extent;
+		const [start, end] = edges.map((x) => Math.round(first + clamp(x / this.canvas.clientWidth, 0, 1) * (last - first))).sort((a, b) => a - b);
+		return Math.abs(edges[0] - edges[1]) >= BIN && start < end ? [start, end] : null;
+	}
+
+	/** @param {number} count */
+	#bins(count) {
+		const { analysis, profile, state } = this.app;
+		const [passing, threads, { sizes }, [first, last]] = [analysis.passing(), state.threads ?? state.box, analysis, this.extent];
+		return analysis.keep("strip", [passing, String(threads), sizes, count], () => {
+			const bins = new Float64Array(count);
+			const lines = narrow(profile, passing, this.extent, threads);
+			const scale = count / (last - first);
+			for (let i = 0; i < lines.length; i++) bins[Math.floor((profile.lines.time[lines[i]] - first) * scale)] += sizes[lines[i]];
+			return bins;
+		});
+	}
+
+	render(time = this.app.state.time) {
+		const { theme, profile } = this.app;
+		const { clientWidth: width, clientHeight: height } = this.canvas;
+		if (!width) return;
+		const xOf = (/** @type {number} */ tick) => Math.round(((tick - this.extent[0]) / (this.extent[1] - this.extent[0])) * width);
+		const [left, right] = (time ?? this.extent).map(xOf);
+		const bins = this.#bins(Math.ceil(width / BIN));
+		const most = Math.max(...bins);
+		const pen = penFor(this.canvas, width, height);
+		Object.assign(pen, { fillStyle: theme.ink, globalAlpha: 0.04, font: FONT.replace("12", "10") });
+		pen.fillRect(0, 0, width, height);
+		bins.forEach((weight, bin) => {
+			const [x, next] = [bin, bin + 1].map((edge) => Math.round((edge * width) / bins.length));
+			const size = Math.ceil(((height - LABELS) * weight) / most);
+			Object.assign(pen, next > left && x < right ? { fillStyle: ACCENT, globalAlpha: 0.75 } : { fillStyle: theme.muted, globalAlpha: 0.3 });
+			pen.fillRect(x, height - size, next - x, size);
+		});
+		Object.assign(pen, { fillStyle: theme.muted, globalAlpha: 1 });
+		for (const tick of ticksOf(profile, this.extent, width)) {
+			if (tick.time > this.extent[0]) pen.fillRect(xOf(tick.time), 0, 0.5, LABELS - 3);
+			if (xOf(tick.time) + 50 < width) pen.fillText(tick.text, xOf(tick.time) + 4, LABELS / 2 + 1);
+		}
+		Object.assign(pen, { strokeStyle: theme.ink, lineWidth: 1 });
+		if (time) pen.strokeRect(left + 0.5, 0.5, Math.max(right - left - 1, 1), height - 1);
+	}
+}

@@ -1,0 +1,181 @@
+// The sunburst: a ring for each level around the zoomed frame, and a <self> segment for a frame's own weight.
+import { branchColors } from "./colors.js";
+import { subjectOf, tipFor } from "./details.js";
+import { clamp, element, pointIn } from "./dom.js";
+import { shortName } from "./names.js";
+import { showTip } from "./overlays.js";
+import { fitText, FONT, Surface } from "./surface.js";
+import { formatShare, formatWeight } from "./units.js";
+import { Walker } from "./walker.js";
+
+/**
+ * @typedef {import("./surface.js").Pen} Pen
+ * @typedef {import("./branch.js").Branch} Branch
+ * @typedef {{branch: Branch, own: boolean, from: number, to: number}} Arc In turns, clockwise from the top.
+ */
+
+const SELF = "<self>";
+const LEAST_TURN = 1 / 1500;
+const LEAST_RING = 15;
+const HUB = 0.24;
+const TURN = 2 * Math.PI;
+
+/** @param {Branch} focus @param {number} most @returns {Arc[][]} */
+function layOutRings(focus, most) {
+	/** @param {Branch} branch @param {boolean} own @param {number} start @param {number} size */
+	const arc = (branch, own, start, size) =>
+		size / focus.size >= LEAST_TURN ? [{ branch, own, from: (start - focus.start) / focus.size, to: (start + size - focus.start) / focus.size }] : [];
+	/** A leaf is all self, which a further segment would only repeat. @param {Branch} parent */
+	const arcsOn = (parent) => {
+		const { children, growth: { side, arrangement } } = parent;
+		const self = parent.self[Number(arrangement.before)];
+		const hasOwn = !side.leafFirst && arrangement.sort !== "input" && (self < parent.size || parent === focus);
+		const arcs = children.flatMap((child) => arc(child, false, child.start, child.size));
+		return hasOwn ? [...arcs, ...arc(parent, true, parent.start + parent.size - self, self)] : arcs;
+	};
+	const rings = [];
+	for (let ring = arcsOn(focus); ring.length && rings.length < most; ring = ring.flatMap(({ branch, own }) => (own ? [] : arcsOn(branch))))
+		rings.push(ring);
+	return rings;
+}
+
+export class Sunburst {
+	surface = new Surface("Sunburst", () => {}, () => this.#arrange());
+	element = element("div", { id: "sunburst" }, this.surface.element);
+	/** @type {Arc[][]} */
+	#rings = [];
+	#radius = 0;
+
+	/** @param {import("./app.js").App} app */
+	constructor(app) {
+		this.app = app;
+		this.walker = new Walker(app, this);
+		this.surface.canvas.addEventListener("pointermove", (event) => {
+			const arc = this.#arcAt(event);
+			if (!arc?.own) return;
+			const subject = subjectOf(app, arc.branch);
+			showTip(tipFor(app, { ...subject, name: `${SELF} of ${subject.name}`, total: subject.self }), event);
+		});
+	}
+
+	focus() {
+		this.surface.element.focus();
+	}
+
+	render() {
+		this.walker.refresh();
+		this.#arrange();
+	}
+
+	#arrange() {
+		const { surface } = this;
+		surface.extend(surface.height);
+		this.#radius = Math.max(Math.min(surface.width, surface.height) / 2 - 8, 1);
+		this.#rings = layOutRings(this.walker.focus, Math.max(Math.floor((this.#radius * (1 - HUB)) / LEAST_RING), 4));
+		this.paint();
+	}
+
+	get #thickness() {
+		return (this.#radius * (1 - HUB)) / Math.max(this.#rings.length, 1);
+	}
+
+	/** @param {MouseEvent} event @returns {Arc | undefined} */
+	#arcAt(event) {
+		const point = pointIn(event, this.surface.canvas);
+		const [x, y] = [point.x - this.surface.width / 2, point.y - this.surface.height / 2];
+		const ring = Math.floor((Math.hypot(x, y) - this.#radius * HUB) / this.#thickness);
+		const turn = (Math.atan2(x, -y) / TURN + 1) % 1;
+		if (ring < 0) return { branch: this.walker.focus, own: false, from: 0, to: 1 };
+		return this.#rings[ring]?.find(({ from, to }) => turn >= from && turn < to);
+	}
+
+	/** @param {MouseEvent} event */
+	branchAt(event) {
+		return this.#arcAt(event)?.branch;
+	}
+
+	/** The hub leads out again. @param {Branch} branch */
+	zoomFor(branch) {
+		return (branch === this.walker.focus && branch.parent) || branch;
+	}
+
+	drawn() {
+		return this.#rings.flat().flatMap(({ branch, own }) => (own ? [] : branch));
+	}
+
+	paint() {
+		const { hovered, cursor } = this.walker;
+		this.walker.showTrail(hovered ?? cursor);
+		this.#paintAll(this.surface.pen(), hovered ?? cursor);
+	}
+
+	picture() {
+		return { width: this.surface.width, height: this.surface.height, paint: (/** @type {Pen} */ pen) => this.#paintAll(pen, this.walker.focus) };
+	}
+
+	/** The path to `chosen` stands out. @param {Pen} pen @param {Branch} chosen */
+	#paintAll(pen, chosen) {
+		const { analysis, theme } = this.app;
+		const colorOf = branchColors(analysis);
+		const lit = chosen.depth > this.walker.focus.depth ? new Set(chosen.trail) : null;
+		pen.translate(this.surface.width / 2, this.surface.height / 2);
+		Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 1, textAlign: "center" });
+		this.#rings.forEach((ring, level) => {
+			const inner = this.#radius * HUB + level * this.#thickness;
+			for (const arc of ring) {
+				const faint = lit ? !lit.has(arc.branch) || (arc.own && arc.branch !== chosen) : analysis.matches && !analysis.matches[arc.branch.level];
+				pen.globalAlpha = (faint ? 0.4 : 1) * (arc.own ? 0.45 : 1);
+				pen.fillStyle = colorOf(arc.branch);
+				pen.beginPath();
+				pen.arc(0, 0, inner + this.#thickness, (arc.from - 0.25) * TURN, (arc.to - 0.25) * TURN);
+				pen.arc(0, 0, inner, (arc.to - 0.25) * TURN, (arc.from - 0.25) * TURN, true);
+				pen.fill();
+				pen.globalAlpha = clamp(((arc.to - arc.from) * TURN * inner) / 4, 0.25, 1);
+				pen.stroke();
+				pen.globalAlpha = faint ? 0.7 : 1;
+				pen.fillStyle = faint || arc.own ? theme.ink : "#000";
+				this.#paintLabel(pen, arc, inner + this.#thickness / 2);
+			}
+		});
+		this.#paintHub(pen, lit ? chosen : this.walker.focus);
+	}
+
+	/** @param {Branch} branch */
+	#nameOf(branch) {
+		const frame = this.app.profile.frames[branch.level];
+		return frame ? shortName(frame) : branch.text;
+	}
+
+	/** Curved along the ring, and the right way up. @param {Pen} pen @param {Arc} arc @param {number} radius */
+	#paintLabel(pen, { branch, own, from, to }, radius) {
+		const room = Math.min(to - from, 0.45) * TURN * radius - 10;
+		if (room < 28 || this.#thickness < 13) return;
+		pen.font = this.#thickness < 20 ? FONT.replace("12", "10") : FONT;
+		const characters = [...fitText(pen, own ? SELF : this.#nameOf(branch), room, true)];
+		const widths = characters.map((character) => pen.measureText(character).width);
+		const middle = to - from > 0.999 ? 0 : ((from + to) / 2) * TURN;
+		const upright = Math.cos(middle) >= 0 ? 1 : -1;
+		let along = -widths.reduce((sum, width) => sum + width, 0) / 2;
+		characters.forEach((character, i) => {
+			pen.save();
+			pen.rotate(middle + (upright * (along + widths[i] / 2)) / radius + (upright > 0 ? 0 : Math.PI));
+			pen.fillText(character, 0, -upright * radius + 0.5);
+			pen.restore();
+			along += widths[i];
+		});
+	}
+
+	/** @param {Pen} pen @param {Branch} branch */
+	#paintHub(pen, branch) {
+		const { theme, analysis } = this.app;
+		const room = this.#radius * HUB * 1.75;
+		const size = clamp(room / 6, 12, 24);
+		Object.assign(pen, { globalAlpha: 1, fillStyle: theme.ink, font: `600 ${size}px system-ui, sans-serif` });
+		pen.fillText(formatShare(branch.size, analysis.sizeOf(branch.growth.side)), 0, 0);
+		pen.font = FONT;
+		pen.fillText(fitText(pen, this.#nameOf(branch), room * 0.9, true), 0, -size / 2 - 10);
+		pen.fillStyle = theme.muted;
+		const weight = formatWeight(analysis.metric, branch.size);
+		if (pen.measureText(weight).width <= room) pen.fillText(weight, 0, size / 2 + 10);
+	}
+}

@@ -1,0 +1,39 @@
+// Names are any bytes. They are kept "raw", a character a byte, so that they compare and sort as in C.
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+// eslint-disable-next-line no-control-regex
+const CONTROLS = /[\0-\x1f\x7f-\x9f\ufffe\uffff]/g;
+
+/** @param {Uint8Array} bytes */
+export function toRaw(bytes) {
+	let raw = "";
+	for (let i = 0; i < bytes.length; i += 8192) raw += Reflect.apply(String.fromCharCode, null, bytes.subarray(i, i + 8192));
+	return raw;
+}
+
+/** @param {string} raw */
+export function toBytes(raw) {
+	const bytes = new Uint8Array(raw.length);
+	for (let i = 0; i < raw.length; i++) bytes[i] = raw.charCodeAt(i);
+	return bytes;
+}
+
+/** As patterns see it: with U+FFFD for invalid UTF-8. @param {string} raw */
+export function decode(raw) {
+	return /[\x80-\xff]/.test(raw) ? decoder.decode(toBytes(raw)) : raw;
+}
+
+/** As people see it: with U+FFFD for control characters too. @param {string} raw */
+export function shown(raw) {
+	return decode(raw).replace(CONTROLS, "\ufffd");
+}
+
+/** @template {string | number} T @param {T} a @param {T} b */
+export function compare(a, b) {
+	return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+	return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}

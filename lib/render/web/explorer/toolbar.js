@@ -1,0 +1,97 @@
+// The controls of the view, the summary of the selection, and the legend.
+import { legendOf } from "./colors.js";
+import { button, byId, dropdown, element, fill, refill, segments, swatch } from "./dom.js";
+import { counted } from "./text.js";
+import { formatShare, formatWeight, signed } from "./units.js";
+
+/** @typedef {import("./app.js").App} App @typedef {import("./dom.js").Choices} Choices */
+
+const USUAL_KEYS = ["comm", "module", "function", "callers"];
+
+/** @param {string} name @param {Choices} choices @param {string} value @param {(value: string) => void} choose */
+function labelled(name, choices, value, choose) {
+	return element("label", {}, element("span", {}, name), dropdown(name, choices, value, choose));
+}
+
+/** @param {App} app */
+function directionControl(app) {
+	const { sideNames, direction } = app.analysis;
+	/** @type {Choices} */
+	const choices = sideNames.length === 2 ? [["down", "Callees"], ["up", "Callers"]] : [["down", "Top-down"], ["up", "Bottom-up"]];
+	if (sideNames.length === 2 && app.state.view !== "sunburst") choices.unshift(["both", "Butterfly"]);
+	const hasChoice = sideNames.length === 2 || sideNames[0] === "all";
+	return hasChoice && segments("Direction", choices, direction, (chosen) => app.update({ direction: chosen, zoom: "" }));
+}
+
+/** @param {App} app */
+function pictureControls(app) {
+	const { state, profile } = app;
+	/** @type {Choices} */
+	const sorts = [["weight", "By weight"], ["name", "By name"], ["input", profile.extent ? "By time" : "As read"]];
+	const keys = [...(state.view === "flame" ? ["name", "module", "kind"] : ["module"]), ...(profile.differential ? ["change"] : [])];
+	/** @type {Choices} */
+	const colors = keys.map((key) => [key, key[0].toUpperCase() + key.slice(1)]);
+	return [
+		directionControl(app),
+		// The paths of a zoom are spelled otherwise in the order of the input.
+		labelled("Order", sorts, state.sort, (sort) => app.update({ sort, zoom: sort === "input" || state.sort === "input" ? "" : state.zoom })),
+		keys.length > 1 && labelled("Colour", colors, keys.includes(state.color) ? state.color : keys[0], (color) => app.update({ color })),
+	];
+}
+
+/** The keys in their order, each with buttons to move and remove it. @param {App} app */
+function groupControl(app) {
+	const { group } = app.state;
+	const regroup = (/** @type {string[]} */ keys) => app.update({ group: keys });
+	const chips = group.map((key, i) => {
+		const earlier = i > 0 && button("‹", () => regroup(group.toSpliced(i - 1, 2, key, group[i - 1])), { "aria-label": `Move ${key} up` });
+		return element("div", { class: "chip" }, element("span", {}, key), earlier, button("×", () => regroup(group.toSpliced(i, 1)), { "aria-label": `Remove ${key}` }));
+	});
+	const usual = USUAL_KEYS.filter((key) => app.groupKeys.includes(key));
+	/** @type {Choices} */
+	const choices = app.groupKeys.filter((key) => !group.includes(key)).map((key) => [key, key]);
+	if (!group.length) choices.unshift([usual.join(), usual.join(" › ")]);
+	const add = dropdown("Group by", [["", group.length ? "Then by…" : "Group by…"], ...choices], "", (keys) => regroup([...group, ...keys.split(",")]));
+	add.style.width = "8.5em";
+	return element("div", { class: "keys" }, ...chips, add);
+}
+
+/** @param {App} app */
+function summary({ analysis, profile }) {
+	const { metric, whole } = analysis;
+	const weight = (/** @type {number} */ amount) => formatWeight(metric, amount);
+	const side = analysis.side();
+	const size = analysis.sizeOf(side);
+	const parts = [element("b", {}, weight(size)), size !== whole && ` · ${formatShare(size, whole)} of all`];
+	const samples = counted(side.lines.length, "sample");
+	if (profile.extent && !weight(size).startsWith(samples)) parts.push(` · ${samples}`);
+	if (!profile.differential) return parts;
+	// Stacks that only the other profile has have no width here, so their share must be told.
+	const [here, there] = analysis.before ? [side.selfBefore, side.self] : [side.self, side.selfBefore];
+	const unseen = there.reduce((sum, amount, node) => (here[node] ? sum : sum + amount), 0);
+	const only = analysis.before ? `${formatShare(unseen, side.total)} of After is new` : `${formatShare(unseen, side.totalBefore)} of Before vanished`;
+	return [...parts, ` · change ${signed(side.total - side.totalBefore, weight)}`, unseen > 0 && ` · ${only}`];
+}
+
+/** @param {App} app @param {import("./dom.js").Child} own the controls that the view itself has */
+export function renderToolbar(app, own) {
+	const { state, profile, analysis } = app;
+	const isPicture = state.view === "flame" || state.view === "sunburst";
+	/** @type {Choices} */
+	const metrics = profile.metrics.map(({ name }) => [name, name]);
+	refill(byId("controls"), [
+		metrics.length > 1 && labelled("Metric", metrics, state.metric, (metric) => app.update({ metric })),
+		profile.differential && segments("Profile", [["before", "Before"], ["after", "After"]], state.widths, (widths) => app.update({ widths })),
+		...(isPicture ? pictureControls(app) : []),
+		...(state.view === "tree" ? [!state.group.length && directionControl(app), groupControl(app)] : []),
+		own,
+	]);
+	fill(byId("summary"), summary(app));
+
+	const legend = legendOf(analysis);
+	byId("legend").hidden = !legend.length;
+	const items = legend.map(({ color, name, note }) =>
+		element("li", {}, swatch(color), element("span", { class: "name" }, name), note && element("span", { class: "muted", title: "Self weight" }, note)),
+	);
+	fill(byId("legend"), items);
+}

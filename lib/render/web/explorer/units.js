@@ -1,0 +1,45 @@
+// Weights and shares as people read them, as in lib/render/units.c.
+
+/** @type {Intl.NumberFormat[]} */
+const formats = [];
+
+/** With commas, and no more digits than a double has. @param {number} value @param {number} decimals */
+function grouped(value, decimals) {
+	const places = Math.max(0, Math.min(decimals, 15 - Math.ceil(Math.log10(value + 1))));
+	return (formats[places] ??= new Intl.NumberFormat("en-US", { maximumFractionDigits: places })).format(value);
+}
+
+/** @param {number} value */
+function roundHalfEven(value) {
+	const rounded = Math.round(value);
+	return rounded - value === 0.5 && rounded % 2 ? rounded - 1 : rounded;
+}
+
+/** The number and its unit. @param {import("./labels.js").Metric} metric @param {number} scaled */
+export function weightParts({ unit, scale }, scaled) {
+	const weight = scaled / scale;
+	const amount = weight * unit.value;
+	const step = unit.steps.findLast(({ value }, i) => !i || amount >= value);
+	if (!step || step.value === unit.value) return [grouped(weight, Math.log10(scale)), (step ?? unit).name];
+	return [grouped(roundHalfEven((amount / step.value) * 1000) / 1000, 3), step.name];
+}
+
+/** @param {import("./labels.js").Metric} metric @param {number} scaled */
+export function formatWeight(metric, scaled) {
+	return weightParts(metric, scaled).join(" ");
+}
+
+/** For a table, whose heading names a unit that never changes. @param {import("./labels.js").Metric} metric @param {number} scaled */
+export function formatCell(metric, scaled) {
+	return metric.unit.steps.length && scaled ? formatWeight(metric, scaled) : weightParts(metric, scaled)[0];
+}
+
+/** @param {number} change @param {(size: number) => string} format */
+export function signed(change, format) {
+	return (change > 0 ? "+" : change < 0 ? "−" : "") + format(Math.abs(change));
+}
+
+/** @param {number} part @param {number} whole */
+export function formatShare(part, whole) {
+	return `${(roundHalfEven(whole ? ((100 * part) / whole) * 100 : 0) / 100).toFixed(2)}%`;
+}

@@ -1,0 +1,161 @@
+// The zoom and the selected frame, which the flame graph and the sunburst share, and the keys that move them.
+import { followPath, pathOf } from "./branch.js";
+import { showFrameMenu, showStatus, subjectOf, tipFor } from "./details.js";
+import { button, byId, element, onKeys, refill } from "./dom.js";
+import { sharePivots } from "./flame-layout.js";
+import { shortName } from "./names.js";
+import { hideTip, showTip } from "./overlays.js";
+
+/**
+ * @typedef {import("./branch.js").Branch} Branch
+ * @typedef {import("./app.js").App} App
+ * @typedef {object} Picture
+ * @property {import("./surface.js").Surface} surface
+ * @property {(event: MouseEvent) => Branch | null | undefined} branchAt
+ * @property {(branch: Branch) => Branch} zoomFor what a click on it zooms to
+ * @property {() => Branch[]} drawn
+ * @property {() => void} paint
+ */
+
+const CRUMBS = 40;
+
+/** @param {Branch | undefined} parent */
+function heaviestChild(parent) {
+	return parent?.children.reduce((/** @type {Branch | undefined} */ best, child) => (child.size > (best?.size ?? 0) ? child : best), undefined);
+}
+
+export class Walker {
+	/** @type {Branch | null} */
+	hovered = null;
+
+	/** @param {App} app @param {Picture} picture */
+	constructor(app, picture) {
+		this.app = app;
+		this.picture = picture;
+		const { canvas, element: owner } = picture.surface;
+		canvas.addEventListener("pointermove", (event) => event.pointerType !== "touch" && this.#hover(picture.branchAt(event) ?? null, event));
+		canvas.addEventListener("pointerleave", (event) => this.#hover(null, event));
+		canvas.addEventListener("click", (event) => {
+			const branch = picture.branchAt(event);
+			if (branch) this.zoomTo(picture.zoomFor(branch));
+		});
+		canvas.addEventListener("contextmenu", (event) => {
+			const branch = picture.branchAt(event);
+			if (!branch?.parent) return;
+			event.preventDefault();
+			this.select(branch);
+			showFrameMenu(app, subjectOf(app, branch), event);
+		});
+		onKeys(owner, {
+			"j ArrowDown": () => this.#climb(1),
+			"k ArrowUp": () => this.#climb(-1),
+			"h ArrowLeft": () => this.#sidestep(-1),
+			"l ArrowRight": () => this.#sidestep(1),
+			n: () => this.#nextMatch(1),
+			N: () => this.#nextMatch(-1),
+			Enter: () => this.zoomTo(this.cursor),
+			Escape: () => !!app.state.zoom && this.#zoomOut(),
+			"0 Home": () => this.zoomTo(this.roots[0]),
+		});
+	}
+
+	get roots() {
+		return this.app.analysis.roots;
+	}
+
+	/** A butterfly whose pivots are drawn once has no roots to show. */
+	get #joined() {
+		return this.roots.length === 2 && sharePivots(this.roots);
+	}
+
+	get focus() {
+		return followPath(this.roots, this.app.state.zoom) ?? this.roots[0];
+	}
+
+	get cursor() {
+		const { focus } = this;
+		const branch = followPath(this.roots, this.app.cursor) ?? focus;
+		const inSight = branch.growth !== focus.growth || branch.trail.includes(focus) || focus.trail.includes(branch);
+		const cursor = inSight ? branch : focus;
+		return (!cursor.parent && this.#joined && heaviestChild(cursor)) || cursor;
+	}
+
+	/** Zooms out as far as it takes to show it. @param {Branch | null | undefined} branch */
+	select(branch) {
+		if (!branch) return;
+		const { focus } = this;
+		const common = branch.trail.findLast((step) => focus.trail.includes(step));
+		const hidden = common ? common !== focus : focus.depth > 0 && branch.trail[1]?.level !== focus.trail[1].level;
+		this.app.cursor = pathOf(branch);
+		this.app.update(hidden ? { zoom: pathOf(common ?? this.roots[0]) } : {});
+	}
+
+	/** @param {Branch} branch */
+	zoomTo(branch) {
+		this.app.cursor = pathOf(branch);
+		this.app.update({ zoom: this.app.cursor });
+	}
+
+	/** To the nearest caller that is wider, since the others would show the same. */
+	#zoomOut() {
+		const { focus } = this;
+		this.app.cursor = pathOf(this.cursor);
+		const wider = focus.trail.findLast(({ size }) => size > focus.size);
+		this.app.update({ zoom: wider && wider.size < wider.trail[0].size ? pathOf(wider) : "" });
+	}
+
+	/** Down is to the heaviest child, except among a butterfly's callers, which stand upside down. @param {number} down */
+	#climb(down) {
+		const { cursor, roots } = this;
+		const side = Number(cursor.growth !== roots[0].growth);
+		if (down > 0 !== (side === 1)) return this.select(heaviestChild(cursor));
+		if (cursor.depth > Number(this.#joined) || roots.length === 1) return this.select(cursor.parent);
+		const other = roots[1 - side];
+		this.select(this.#joined ? heaviestChild(other.children.find(({ level }) => level === cursor.level)) : other);
+	}
+
+	/** @param {number} by */
+	#sidestep(by) {
+		const { cursor } = this;
+		const siblings = cursor.parent?.children.filter(({ size }) => size) ?? [];
+		this.select(siblings[siblings.indexOf(cursor) + by]);
+	}
+
+	/** Among those that are drawn, heaviest first. @param {number} by */
+	#nextMatch(by) {
+		const { matches } = this.app.analysis;
+		const found = this.picture.drawn().filter(({ level }) => matches?.[level]).sort((a, b) => b.size - a.size);
+		const place = found.indexOf(this.cursor);
+		this.select(found.at(place < 0 ? Math.min(by, 0) : (place + by) % found.length));
+	}
+
+	/** @param {Branch | null} branch @param {MouseEvent} event */
+	#hover(branch, event) {
+		if (branch) showTip(tipFor(this.app, subjectOf(this.app, branch)), event);
+		else hideTip();
+		if (branch === this.hovered) return;
+		this.hovered = branch;
+		this.picture.surface.canvas.style.cursor = branch ? "pointer" : "";
+		if (this.picture.surface.element.isConnected) this.picture.paint();
+	}
+
+	/** Fills the status line. Call it whenever the state has changed. */
+	refresh() {
+		this.hovered = null;
+		showStatus(this.app, subjectOf(this.app, this.cursor));
+	}
+
+	/** The path to a branch, as buttons that zoom. @param {Branch} last */
+	showTrail(last) {
+		const { focus } = this;
+		const { trail } = last;
+		const skipped = trail.splice(1, trail.length - CRUMBS).length;
+		const crumbs = trail.flatMap((branch, i) => {
+			const frame = this.app.profile.frames[branch.level];
+			const crumb = button(frame ? shortName(frame) : branch.text, () => this.zoomTo(branch), { "aria-current": branch === focus });
+			return [i > 0 && element("span", { "aria-hidden": true }, i === 1 && skipped ? "› … ›" : "›"), crumb];
+		});
+		refill(byId("trail"), [...crumbs, !last.parent && element("p", { class: "muted" }, "Click a frame to zoom.")]);
+		byId("trail").scrollLeft = byId("trail").scrollWidth;
+	}
+}
