@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 #include "cli/outfile.h"
-#include "render/report/budget.h"
 #include "render/verdict.h"
 #include "stack/writer.h"
 
@@ -11,8 +10,9 @@ static const char *summary_path;
 
 static const char *set_limit(void *target, const char *value)
 {
-	bool has_sign;
-	diff.keeps_runs = fg_amount_parse(fg_str(value), target, &has_sign);
+	struct fg_amount amount = { 0 };
+	diff.keeps_runs = !cli_amount(&amount, value);
+	*(fg_weight *)target = amount.value;
 	return diff.keeps_runs ? NULL : "a percentage from 0, such as 0.5";
 }
 

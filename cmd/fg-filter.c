@@ -91,17 +91,12 @@ static const char *add_scale(void *target, const char *value)
 static const char *raise_min_weight(void *target, const char *value)
 {
 	struct fg_reweigh *limits = target;
-	struct fg_str text = fg_str(value);
-	bool is_percent = fg_str_drop_suffix(&text, "%");
-	char *number = strndup(value, text.len);
-	if (!number)
-		cli_die(fg_error_no_memory());
-	fg_weight given = 0, *least = is_percent ? &limits->least_percent : &limits->least;
-	bool valid = !cli_weight(&given, number) && (!is_percent || given <= fg_weight_of(100));
-	free(number);
-	*least = FG_MAX(*least, given);
+	struct fg_amount given = { 0 };
+	const char *expected = cli_amount(&given, value);
+	fg_weight *least = given.is_percent ? &limits->least_percent : &limits->least;
+	*least = FG_MAX(*least, given.value);
 	has_step = has_min_weight = true;
-	return valid ? NULL : "a weight, or a percentage up to 100%";
+	return expected;
 }
 
 static const struct cli_option options[] = {

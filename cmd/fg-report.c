@@ -28,8 +28,11 @@ static const char *set_timeline(void *target, const char *value)
 
 static const char *set_percent(void *target, const char *value)
 {
-	bool has_sign;
-	return fg_amount_parse(fg_str(value), target, &has_sign) ? NULL : "a percentage";
+	struct fg_amount amount;
+	if (cli_amount(&amount, value) || amount.value > fg_weight_of(100))
+		return "a percentage up to 100";
+	*(fg_weight *)target = amount.value;
+	return NULL;
 }
 
 static const char *set_whole(void *target, const char *value)
@@ -101,13 +104,23 @@ static void settle_options(void)
 	table.format = format.index;
 }
 
+static struct fg_error *add_budget(const char *rule)
+{
+	struct fg_budget budget = { .matcher.matching = &matching };
+	const char *equals = strrchr(rule, '=');
+	if (!equals || equals == rule || cli_amount(&budget.limit, equals + 1))
+		cli_usage_error("--budget: expected PATTERN=10%% or PATTERN=WEIGHT, not '%s'",
+				rule);
+	if (!FG_PUSH(&budgets, budget))
+		return fg_error_no_memory();
+	return fg_matcher_add(&budgets.items[budgets.count - 1].matcher, fg_span(rule, equals));
+}
+
 static struct fg_error *compile_patterns(void)
 {
 	struct fg_error *err = annotate ? fg_matcher_add(&annotated, fg_str(annotate)) : NULL;
 	for (size_t i = 0; !err && i < budget_rules.count; i++)
-		err = FG_PUSH(&budgets, (struct fg_budget){ .matcher.matching = &matching })
-			      ? fg_budget_parse(&budgets.items[i], fg_str(budget_rules.items[i]))
-			      : fg_error_no_memory();
+		err = add_budget(budget_rules.items[i]);
 	report.opts.budgets = budgets.items;
 	report.opts.budget_count = budgets.count;
 	return err;

@@ -180,6 +180,13 @@ two_metrics() {
 	exits 0 fg-report --total 600 -i --budget 'READ=10%' --tree in
 }
 
+@test "shares are compared exactly" {
+	lines 'a 0.000000001' 'b 0.000000002' >in
+	exits 1 fg-report --budget a=33.3% in
+	exits 0 fg-report --min 33.4 --format csv in
+	out_is name,selfValue,cumulativeValue b,0.000000002,0.000000002
+}
+
 @test "a budget judges one metric and side, and the weight after" {
 	two_metrics | exits 1 fg-report --budget b=50%
 	err_is "fg-report: over budget: 'b' weighs 30 samples (96.77% of cycles), more than 50%"
@@ -195,7 +202,7 @@ two_metrics() {
 	err_is "fg-report: no frame matches the budget for 'parze'; did you mean 'parse'?"
 	exits 2 fg-report --budget a=1 /dev/null
 	local rule
-	for rule in a a= =1 a=x a=-1 a=1%%; do
+	for rule in a a= =1 a=x a=-1 a=1%% a=101%; do
 		exits 2 fg-report --budget "$rule" /dev/null
 		err_has 'expected PATTERN=10% or PATTERN=WEIGHT'
 	done

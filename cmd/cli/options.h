@@ -38,6 +38,7 @@ cli_setter cli_whole;	   /* unsigned */
 cli_setter cli_positive;   /* unsigned, from 1 */
 cli_setter cli_real;	   /* double, more than 0 */
 cli_setter cli_weight;	   /* fg_weight */
+cli_setter cli_amount;	   /* struct fg_amount, from "5" or "5%" */
 cli_setter cli_ratio;	   /* struct fg_ratio, more than 0 */
 cli_setter cli_duration;   /* int64_t nanoseconds, from seconds; a whole number of microseconds */
 cli_setter cli_time_range; /* struct fg_time_range */

@@ -73,6 +73,16 @@ const char *cli_weight(void *target, const char *value)
 	return fg_weight_parse(with_leading_zero(value), target) ? NULL : "a number from 0";
 }
 
+const char *cli_amount(void *target, const char *value)
+{
+	struct fg_amount *amount = target;
+	struct fg_str number = with_leading_zero(value);
+	amount->is_percent = fg_str_drop_suffix(&number, "%");
+	bool valid = fg_weight_parse(number, &amount->value) &&
+		     (!amount->is_percent || amount->value <= fg_weight_of(100));
+	return valid ? NULL : "a weight, or a percentage up to 100%";
+}
+
 const char *cli_real(void *target, const char *value)
 {
 	fg_weight number;

@@ -7,19 +7,11 @@ struct ordering {
 	enum fg_order order;
 };
 
-fg_weight fg_percent_of(fg_weight percent, fg_weight whole)
-{
-	struct fg_error *err =
-		fg_weight_scale(&whole, (struct fg_ratio){ percent, fg_weight_of(100) });
-	fg_error_free(err);
-	return err ? FG_WEIGHT_LIMIT : whole;
-}
-
 static bool reaches(const struct fg_values *values, fg_weight weight, fg_weight own_whole)
 {
-	return weight && (!values->least_percent ||
-			  weight >= fg_percent_of(values->least_percent,
-						  values->whole ? values->whole : own_whole));
+	fg_weight percent = values->least_percent,
+		  whole = values->whole ? values->whole : own_whole;
+	return weight && (!percent || weight >= fg_weight_share(percent, whole, true));
 }
 
 bool fg_values_show(const struct fg_values *values, const struct fg_costs *costs, uint32_t item)

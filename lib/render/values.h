@@ -66,7 +66,4 @@ bool fg_values_show(const struct fg_values *values, const struct fg_costs *costs
 void fg_values_sort(const struct fg_values *values, const struct fg_costs *costs,
 		    enum fg_order order, uint32_t *items, size_t count);
 
-/* `percent` of `whole`, or FG_WEIGHT_LIMIT if that is less. */
-fg_weight fg_percent_of(fg_weight percent, fg_weight whole);
-
 #endif

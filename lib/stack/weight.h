@@ -47,6 +47,20 @@ static inline double fg_weight_percent(fg_weight part, fg_weight whole)
 	return whole ? 100 * (double)part / (double)whole : 0;
 }
 
+/* `percent`, which is at most 100, of `whole`. To compare exactly, round up what must be reached
+ * and down what must not be passed. */
+static inline fg_weight fg_weight_share(fg_weight percent, fg_weight whole, bool round_up)
+{
+	const fg_weight all = 100 * FG_WEIGHT_ONE;
+	return whole / all * percent + (whole % all * percent + (round_up ? all - 1 : 0)) / all;
+}
+
+/* A limit as users give it: a weight, or a share of some whole. */
+struct fg_amount {
+	fg_weight value;
+	bool is_percent;
+};
+
 FG_FAILS struct fg_error *fg_weight_too_large(void);
 
 static inline struct fg_error *fg_weight_add(fg_weight *sum, fg_weight more)

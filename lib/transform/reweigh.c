@@ -36,14 +36,12 @@ static struct fg_error *scale_stack(const struct fg_reweigh *reweigh, struct fg_
 	return err ? err : fg_weight_scale(&stack->before, reweigh->scale);
 }
 
-/* The share is rounded up, so that the comparison is exact; and nothing is no share of nothing. */
+/* Nothing is no share of nothing. */
 static bool is_enough(const struct fg_reweigh *reweigh, fg_weight weight, fg_weight total)
 {
-	const fg_weight all = 100 * FG_WEIGHT_ONE, percent = reweigh->least_percent;
-	if (weight < reweigh->least)
-		return false;
-	return !percent || (weight && weight >= total / all * percent +
-							(total % all * percent + all - 1) / all);
+	fg_weight percent = reweigh->least_percent;
+	return weight >= reweigh->least &&
+	       (!percent || (weight && weight >= fg_weight_share(percent, total, true)));
 }
 
 static struct fg_error *add(void *context, const struct fg_stack *original)

@@ -2,31 +2,6 @@
 
 #include "render/units.h"
 
-bool fg_amount_parse(struct fg_str text, fg_weight *amount, bool *is_percent)
-{
-	*is_percent = fg_str_drop_suffix(&text, "%");
-	struct fg_buf padded = { 0 };
-	fg_buf_puts(&padded, text.len > 1 && text.data[0] == '.' ? "0" : "");
-	fg_buf_add(&padded, text);
-	bool good = !padded.failed && fg_weight_parse(fg_buf_str(&padded), amount);
-	fg_buf_release(&padded);
-	return good;
-}
-
-struct fg_error *fg_budget_parse(struct fg_budget *budget, struct fg_str rule)
-{
-	const char *equals = fg_str_find_last(rule, '=');
-	if (equals) {
-		budget->pattern = fg_span(rule.data, equals);
-		budget->limit_text = fg_str_trim(fg_span(equals + 1, fg_str_end(rule)));
-	}
-	if (!budget->pattern.len ||
-	    !fg_amount_parse(budget->limit_text, &budget->limit, &budget->is_percent))
-		return fg_error_new("--budget: expected PATTERN=10%% or PATTERN=WEIGHT, not '%.*s'",
-				    FG_SHOW(rule));
-	return fg_matcher_add(&budget->matcher, budget->pattern);
-}
-
 struct fg_error *fg_budget_add(struct fg_budget *budget, const struct fg_stack *stack,
 			       uint32_t series)
 {
@@ -56,17 +31,20 @@ static void describe(struct fg_budget *budget, const struct fg_series *series, f
 {
 	struct fg_buf *message = &budget->excess;
 	struct fg_unit unit = fg_unit_of(series, NULL);
-	fg_buf_printf(message, "over budget: '%.*s' weighs ", FG_SHOW(budget->pattern));
+	fg_buf_printf(message, "over budget: '%.*s' weighs ",
+		      FG_SHOW(budget->matcher.texts.items[0]));
 	fg_unit_format(message, &unit, spent);
 	fg_buf_puts(message, " (");
 	fg_format_percent(message, spent, whole);
 	if (series->metric.len)
 		fg_buf_printf(message, " of %.*s", FG_SHOW(series->metric));
 	fg_buf_puts(message, "), more than ");
-	if (budget->is_percent)
-		fg_buf_add(message, budget->limit_text);
-	else
-		fg_unit_format(message, &unit, budget->limit);
+	if (budget->limit.is_percent) {
+		fg_weight_format(message, budget->limit.value);
+		fg_buf_putc(message, '%');
+	} else {
+		fg_unit_format(message, &unit, budget->limit.value);
+	}
 }
 
 struct fg_error *fg_budget_check(struct fg_budget *budget, const struct fg_values *values,
@@ -78,7 +56,8 @@ struct fg_error *fg_budget_check(struct fg_budget *budget, const struct fg_value
 		return no_match(budget, series);
 	fg_weight spent = budget->by_series.items[index].weight;
 	fg_weight whole = fg_values_whole(values, values->lead);
-	if (spent > (budget->is_percent ? fg_percent_of(budget->limit, whole) : budget->limit))
+	struct fg_amount limit = budget->limit;
+	if (spent > (limit.is_percent ? fg_weight_share(limit.value, whole, false) : limit.value))
 		describe(budget, series, spent, whole);
 	return fg_buf_error(&budget->excess);
 }

@@ -10,22 +10,14 @@ struct fg_spending {
 	bool matched;
 };
 
-/* Set the matcher's `matching`, and zero the rest. */
+/* Set the first two, the matcher with one pattern, and zero the rest. */
 struct fg_budget {
 	struct fg_matcher matcher;
-	struct fg_str pattern, limit_text;
-	fg_weight limit;
-	bool is_percent;
+	struct fg_amount limit;
 
 	FG_ARRAY(struct fg_spending) by_series;
 	struct fg_buf excess; /* says by how much it was exceeded, or is empty */
 };
-
-/* "5", ".5" or "5%". */
-bool fg_amount_parse(struct fg_str text, fg_weight *amount, bool *is_percent);
-
-/* Borrows "PATTERN=LIMIT". */
-struct fg_error *fg_budget_parse(struct fg_budget *budget, struct fg_str rule);
 
 struct fg_error *fg_budget_add(struct fg_budget *budget, const struct fg_stack *stack,
 			       uint32_t series);

@@ -12,7 +12,7 @@ static fg_weight least_total(const struct fg_values *values)
 		if (values->differential)
 			least = FG_MIN(least, series->total_before);
 	}
-	return fg_percent_of(values->least_percent, values->whole ? values->whole : least);
+	return fg_weight_share(values->least_percent, values->whole ? values->whole : least, true);
 }
 
 static struct fg_error *build(const struct fg_report *report, bool upward, struct fg_tree *tree)
