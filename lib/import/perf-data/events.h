@@ -57,7 +57,7 @@ struct fg_error *fg_perf_events_declare_next(struct fg_perf_events *events, stru
 struct fg_error *fg_perf_events_name_tracepoint(struct fg_perf_events *events, uint64_t config,
 						struct fg_str name);
 struct fg_error *fg_perf_events_read_tracing_data(struct fg_perf_events *events,
-						  struct fg_str data);
+						  struct fg_str bytes);
 
 /* Gives each event so far its final name and its role. */
 struct fg_error *fg_perf_events_settle(struct fg_perf_events *events);

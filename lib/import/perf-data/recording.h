@@ -43,7 +43,7 @@ struct fg_perf_recording {
 
 /* Errors name neither file nor place. */
 struct fg_error *fg_perf_recording_add_feature(struct fg_perf_recording *recording,
-					       uint64_t feature, struct fg_str content);
+					       uint64_t feature, struct fg_str bytes);
 
 /* Learns from a record that needs no ordering, and ignores one that it does not know. */
 struct fg_error *fg_perf_recording_add_record(struct fg_perf_recording *recording,
