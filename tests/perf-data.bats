@@ -428,6 +428,22 @@ refuses() {
 	wait $!
 }
 
+@test "a stream takes far less memory than its size" {
+	make_data 'format pipe' "$APP" </dev/null
+	mv data start
+	make_data 'format pipe' "$APP" 'repeat 1000' <<<"sample chain=user$(printf ',0x1010%.0s' {1..120})"$'\nround'
+	tail -c +$(($(wc -c <start) + 1)) data >megabyte
+	mkfifo pipe
+	ASAN_OPTIONS=quarantine_size_mb=1 fg-collapse -j 2 <pipe >out 2>err 3>&- &
+	exec 5>pipe
+	cat start >&5
+	yes megabyte | head -n 200 | xargs cat >&5
+	awk '/^VmHWM:/ { print; small = $2 < 100000 } END { exit !small }' /proc/$!/status
+	exec 5>&-
+	wait $!
+	[[ $(<out) == *'[a] 200000' ]]
+}
+
 @test "the flags for symbols refuse what cannot be meant" {
 	exits 2 fg-collapse --symfs none
 	err_has 'a folder'
