@@ -1,6 +1,6 @@
 /* forest-speed SHAPE FRAMES: prints the seconds that fg_trees_new takes on a forest made here, and
  * fails unless the trees hold all its weight.
- *   bushy     32 deep at most, in preorder as a profiler would have it; about a third are merged
+ *   bushy     32 deep at most, in preorder as a profiler would have it
  *   shuffled  the same, in a random order
  *   chain     one stack with a value on every frame, through all four filters and a pivot */
 #include <stdio.h>
@@ -37,11 +37,11 @@ static void make_bushy(void)
 {
 	size_t path[DEPTH], depth = 0;
 	for (size_t frame = 0; frame < count; frame++) {
-		while (depth == DEPTH || (depth && lrand48() % 2))
+		while (depth == DEPTH || (depth && random() % 2))
 			depth--;
 		size_t parent = depth ? path[depth - 1] : FG_NO_PARENT;
 		uint64_t caller = depth ? keys[places[parent]] : 0;
-		add_frame(frame, parent, (caller * 31 + lrand48() % 8) % NAMES);
+		add_frame(frame, parent, (caller * 31 + random() % 8) % NAMES);
 		path[depth++] = frame;
 	}
 }
@@ -55,7 +55,7 @@ static void make_chain(void)
 static void place_frames(int shuffled)
 {
 	for (size_t frame = 0; frame < count; frame++) {
-		size_t other = shuffled ? lrand48() % (frame + 1) : frame;
+		size_t other = shuffled ? random() % (frame + 1) : frame;
 		places[frame] = places[other];
 		places[other] = frame;
 	}
