@@ -353,6 +353,13 @@ KERNEL='map kernel 0xffffffff9a000000 0x1000000 0xffffffff9a000000 [kernel.kalls
 	err_has 'kallsyms: no kernel symbol with an address'
 }
 
+@test "kallsyms without addresses is reported" {
+	unshare -U head -1 /proc/kallsyms | grep -q '^00000000' || skip "kallsyms cannot be restricted here"
+	make_up "release $(uname -r)" "$KERNEL" 'chain 0xffffffff9a000110'
+	exits 0 unshare -U fg-collapse perf.data
+	err_has "/proc/kallsyms hides the kernel's addresses"
+}
+
 @test "--vmlinux gives inlined frames wherever the boot moved it, unless its build id differs" {
 	build -no-pie -Wl,--defsym=_text=__executable_start
 	call=$(objdump -d app | awk '/<outer>:/ { inside = 1 } inside && /<spin>/ { print "0x" $1; exit }' | tr -d :)

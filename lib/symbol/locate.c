@@ -70,8 +70,9 @@ struct fg_error *fg_binary_resolve_printed(struct fg_binary *binary,
 		return err;
 	struct fg_buf scratch = { 0 };
 	uint64_t address;
+	bool after_call = frame->returns && frame->address != frame->symbol_address;
 	if (find_address(&binary->object, frame, &address, &scratch))
-		err = fg_binary_resolve_address(binary, address, frame->returns, frames);
+		err = fg_binary_resolve_address(binary, address, after_call, frames);
 	if (!err)
 		err = fg_buf_error(&scratch);
 	fg_buf_release(&scratch);

@@ -85,7 +85,7 @@ static bool find_cfa(struct walk *walk, const struct fg_rule *rule, uint64_t *cf
 static bool step_by_rule(struct walk *walk, const struct fg_rule *rule)
 {
 	struct fg_machine *machine = &walk->machine;
-	uint64_t cfa, values[FG_REGISTER_COUNT], lost = 0;
+	uint64_t cfa = 0, values[FG_REGISTER_COUNT], lost = 0;
 	if (!find_cfa(walk, rule, &cfa))
 		return false;
 	fg_machine_set(machine, FG_BASE_CFA, cfa);
