@@ -4,7 +4,8 @@ load helpers
 runs() {
 	local side=$1 line=$2 run=0 weight
 	for weight in "${@:3}"; do
-		echo "$line $weight" >>"$side$((++run))"
+		run=$((run + 1))
+		echo "$line $weight" >>"$side$run"
 	done
 }
 
@@ -142,6 +143,7 @@ named() {
 	named own leaf wide
 }
 
+# shellcheck disable=SC2016 # the backticks are those of modules
 @test "a function counts once in recursion, whatever its line and mark" {
 	lines 'm`f (f.c:1);m`f (f.c:2)_[i] 10' 'rest 90' >old
 	lines 'm`f (f.c:7);m`f (f.c:8) 14' 'rest 90' >new
