@@ -10,7 +10,7 @@ static volatile unsigned sum;
 
 static void fill_cache(void)
 {
-	for (clock_t end = clock() + CLOCKS_PER_SEC / 10; clock() < end;) {
+	for (clock_t end = clock() + CLOCKS_PER_SEC / 20; clock() < end;) {
 		for (int i = 0; i < 10000; i++) {
 			void *volatile entry = malloc(64);
 			free(entry);
