@@ -20,9 +20,11 @@ static bool is_loader(struct fg_str name)
 	       fg_str_is(name, "linker") || fg_str_is(name, "linker64");
 }
 
-static bool starts_android(struct fg_str name)
+/* A program's name, unlike a library's, has no dot. */
+static bool holds_entries(struct fg_str name)
 {
-	return starts_threads(name) || is_loader(name) || fg_str_starts(name, "app_process");
+	return starts_threads(name) || is_loader(name) ||
+	       (!fg_str_find(name, '.') && !fg_str_starts(name, "["));
 }
 
 /* For a chain of frame pointers with no entry that has a name. `last` is its outermost frame in
@@ -59,9 +61,9 @@ void fg_perf_judge_ending(struct fg_perf_place *const *frames, size_t depth,
 	/* Stray values can lead in a circle until the kernel gives up. */
 	if (limit == FG_TRUNCATED_MAX_STACK && last + 1 != depth)
 		limit = FG_TRUNCATED_FRAME_POINTERS;
-	/* An unwinder that came as far as the C library or the zygote's main lacked only a name. */
+	/* An unwinder that came as far as the C library or the program lacked only a name. */
 	if (limit == FG_TRUNCATED_ON_DEVICE && in_user_code && last && !frames[last]->has_symbol &&
-	    starts_android(fg_module_name(frames[last]->key.module->name)))
+	    holds_entries(fg_module_name(frames[last]->key.module->name)))
 		return;
 	if (limit == FG_TRUNCATED_FRAME_POINTERS && in_user_code &&
 	    may_be_whole(frames, depth, last))

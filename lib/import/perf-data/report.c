@@ -39,7 +39,8 @@ static bool is_frequent(uint64_t count, uint64_t stacks)
 static bool is_worth_explaining(const struct fg_perf_module *module, uint64_t stacks)
 {
 	if (!module->binary)
-		return module->kind == FG_PERF_MODULE_KERNEL &&
+		return (module->kind == FG_PERF_MODULE_KERNEL ||
+			module->kind == FG_PERF_MODULE_JIT) &&
 		       is_frequent(module->nameless_stacks, stacks);
 	if (!module->nameless_stacks)
 		return false;
@@ -153,12 +154,10 @@ static void warn_of_unread(const struct fg_perf_order *order, const char *name,
 			"may be wrong: record with a smaller buffer (perf record -m)",
 			name, order->late, fg_plural(order->late));
 	if (recording->has_hardware_trace)
-		fg_warn(log,
-			"%s: its hardware trace is not decoded: turn that into samples with "
-			"%s",
-			name,
-			recording->simpleperf.recorded ? "simpleperf inject"
-						       : "perf inject --itrace");
+		fg_warn(log, "%s: its hardware trace is not decoded: %s", name,
+			recording->simpleperf.recorded
+				? "simpleperf inject reads it"
+				: "turn that into samples with perf inject --itrace");
 	if (recording->has_deferred_chains)
 		fg_warn(log,
 			"%s: deferred call chains are not read, so stacks lack their user part: "

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
+#include "import/simpleperf/names.h"
+
 enum {
 	EXITED_KEPT = 1024, /* a process is still sampled for a moment after its EXIT */
 };
@@ -15,7 +17,7 @@ struct fg_perf_task {
 	/* The rest is of the process, and is kept by the thread whose id is its pid. */
 	uint32_t threads_alive;
 	struct fg_perf_maps *maps;
-	struct fg_perf_module *dumped_jit;
+	struct fg_perf_module *dumped_jit, *symbol_map;
 	/* Samples taken inside exec still have callers in the old program, so its maps stay until
 	 * the new one runs. Meanwhile the new one's alone gather here. */
 	bool in_exec;
@@ -265,6 +267,8 @@ struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
 	if (!thread || !process)
 		return fg_error_no_memory();
 	struct fg_error *err = tasks->kernel ? NULL : map_hidden_kernel(tasks);
+	if (!err)
+		err = fg_simpleperf_symbol_map(tasks->modules, sample->pid, &process->symbol_map);
 	if (err)
 		return err;
 	if (process->in_exec && sample->mode == PERF_RECORD_MISC_USER)
@@ -274,6 +278,7 @@ struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
 		.user = fg_perf_maps_hold(process->maps),
 		.kernel = fg_perf_maps_hold(tasks->kernel),
 		.dumped_jit = process->dumped_jit,
+		.symbol_map = process->symbol_map,
 		.exited = thread->exited,
 	};
 	return NULL;

@@ -66,6 +66,11 @@ static void find_place(struct walk *walk, unsigned mode, bool returns, struct fg
 	struct fg_perf_module *module = mapping.module, *dumped = walk->context->dumped_jit;
 	if (module && module->kind == FG_PERF_MODULE_JIT && dumped && dumped->pid == module->pid)
 		module = dumped;
+	struct fg_perf_module *listed = walk->context->symbol_map;
+	if (listed && fg_symtab_find(&listed->embedded->symbols, memo->address)) {
+		module = listed;
+		mapping.bias = 0;
+	}
 
 	struct fg_perf_place_key key = {
 		.module = module,

@@ -34,6 +34,7 @@ static struct fg_simpleperf_file *add_file(struct fg_simpleperf_files *files, st
 	if (id == FG_NONE)
 		return NULL;
 	struct fg_simpleperf_file *file = &files->items[id];
+	files->has_symbol_maps |= type == FG_SIMPLEPERF_SYMBOL_MAP;
 	file->type = type;
 	file->min_address = min_address;
 	file->offset = FG_SIMPLEPERF_NO_OFFSET;

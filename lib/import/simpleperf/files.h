@@ -29,6 +29,7 @@ struct fg_simpleperf_files {
 	struct fg_intern paths;
 	struct fg_arena names;
 	struct fg_symtab kallsyms;
+	bool has_symbol_maps;
 
 	struct fg_intern numbers; /* by which the obsolete records know a file */
 	struct fg_ids numbered;

@@ -1,5 +1,7 @@
 #include "import/simpleperf/names.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <sys/mman.h>
 
 #include "import/java.h"
@@ -71,7 +73,9 @@ struct fg_error *fg_simpleperf_map(struct fg_perf_modules *modules, const struct
 	    (file && file->type == FG_SIMPLEPERF_SYMBOL_MAP))
 		return fg_perf_modules_get(modules, module, NULL, &mapping->module);
 
-	bool anonymous = fg_perf_is_anonymous(mmap->path), code = mmap->protection & PROT_EXEC;
+	bool anonymous =
+		fg_perf_is_anonymous(mmap->path) || fg_str_starts(mmap->path, "/dev/ashmem/");
+	bool code = mmap->protection & PROT_EXEC;
 	if (anonymous && code && modules->opts->perf_maps.count)
 		return fg_perf_modules_jit(modules, mmap->pid, fg_str(""), &mapping->module);
 	bool is_dex = file && file->type == FG_SIMPLEPERF_DEX;
@@ -81,13 +85,29 @@ struct fg_error *fg_simpleperf_map(struct fg_perf_modules *modules, const struct
 		module.base =
 			file->min_address -
 			(file->offset == FG_SIMPLEPERF_NO_OFFSET ? mmap->pgoff : file->offset);
-	if (!code && !is_dex)
-		module.kind = FG_PERF_MODULE_DATA;
+	if (!is_dex && (anonymous || !code))
+		module.kind = code ? FG_PERF_MODULE_JIT : FG_PERF_MODULE_DATA;
 	struct fg_binary_spec spec = { .kind = FG_BINARY_FILE,
 				       .path = mmap->path,
 				       .foreign = true };
 	return fg_perf_modules_get(modules, module, code && !anonymous && !is_dex ? &spec : NULL,
 				   &mapping->module);
+}
+
+struct fg_error *fg_simpleperf_symbol_map(struct fg_perf_modules *modules, int32_t pid,
+					  struct fg_perf_module **module)
+{
+	const struct fg_simpleperf_files *files = &modules->recording->simpleperf.files;
+	if (!files->has_symbol_maps || *module)
+		return NULL;
+	char name[32];
+	snprintf(name, sizeof(name), "perf-%" PRId32 ".map", pid);
+	struct fg_perf_module map = {
+		.kind = FG_PERF_MODULE_FILE,
+		.name = fg_str(name),
+		.embedded = fg_simpleperf_files_find(files, fg_str(name)),
+	};
+	return map.embedded ? fg_perf_modules_get(modules, map, NULL, module) : NULL;
 }
 
 static const struct fg_symtab_entry *find_in_kernel(const struct fg_simpleperf_files *files,
@@ -119,24 +139,31 @@ static struct fg_error *show_name(struct fg_perf_places *places, struct fg_str *
 	return fg_buf_error(text);
 }
 
+/* The recording's symbols are of what ran, but a binary that agrees adds inlined calls and lines.
+ */
+static bool prefers_binary(const struct fg_perf_places *places, const struct fg_perf_module *module,
+			   const struct fg_symtab_entry *recorded)
+{
+	const struct fg_location *found = &places->locations.items[0];
+	if (module->kind != FG_PERF_MODULE_KERNEL)
+		return found->symbol_address == recorded->start;
+	/* Each boot moves the kernel, so only names can be compared. */
+	return names_kernel(places->modules->opts) ||
+	       fg_str_equal(found->function, fg_symtab_name(recorded));
+}
+
 struct fg_error *fg_simpleperf_locate(struct fg_perf_places *places,
 				      const struct fg_perf_place_key *key)
 {
 	const struct fg_perf_module *module = key->module;
 	struct fg_locations *locations = &places->locations;
-	bool in_kernel = module->kind == FG_PERF_MODULE_KERNEL;
 	const struct fg_symtab_entry *entry = NULL;
-	if (in_kernel)
+	if (module->kind == FG_PERF_MODULE_KERNEL)
 		entry = find_in_kernel(&fg_perf_simpleperf(places)->files, key);
 	else if (module->embedded)
 		entry = fg_symtab_find(&module->embedded->symbols, module->base + key->offset);
 
-	/* The recording's symbols are of what ran. A binary that agrees adds inlined calls and
-	 * lines. */
-	bool keeps_binary =
-		locations->count && (!entry || locations->items[0].symbol_address == entry->start ||
-				     (in_kernel && names_kernel(places->modules->opts)));
-	if (keeps_binary)
+	if (locations->count && (!entry || prefers_binary(places, module, entry)))
 		return fg_str_starts(locations->items[0].function, LINKER_PREFIX)
 			       ? show_name(places, &locations->items[0].function)
 			       : NULL;
@@ -161,7 +188,14 @@ bool fg_simpleperf_explain(const struct fg_perf_modules *modules,
 						   "or leave the kernel out with -e EVENT:u");
 		return true;
 	}
-	if (module->kind == FG_PERF_MODULE_KERNEL)
+	if (module->kind == FG_PERF_MODULE_JIT && !module->binary) {
+		fg_buf_printf(text,
+			      "%.*s is JIT code: ART names that from Android 9 on, and any other "
+			      "JIT needs --perf-map",
+			      FG_SHOW(module->name));
+		return true;
+	}
+	if (module->kind != FG_PERF_MODULE_FILE)
 		return false;
 	enum fg_binary_state state = fg_binary_state(module->binary);
 	if (state != FG_BINARY_STRIPPED && !(state == FG_BINARY_MISSING && module->embedded))

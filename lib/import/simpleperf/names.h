@@ -8,6 +8,10 @@
 struct fg_error *fg_simpleperf_map(struct fg_perf_modules *modules, const struct fg_perf_mmap *mmap,
 				   struct fg_perf_mapping *mapping);
 
+/* A process's perf-PID.map has no map record. If the recording holds it, this sets `*module`. */
+struct fg_error *fg_simpleperf_symbol_map(struct fg_perf_modules *modules, int32_t pid,
+					  struct fg_perf_module **module);
+
 /* `places->locations` has what the module's binary says of the place, if it has one. This puts
  * the recording's own symbol there instead, unless the binary knows better. */
 struct fg_error *fg_simpleperf_locate(struct fg_perf_places *places,
