@@ -9,7 +9,7 @@ totals_agree() {
 	needs_corpus
 	local file total checked=0
 	while read -r file total; do
-		fg-collapse "$FG_CORPUS/$file" >out
+		fg-collapse "$FG_CORPUS/$file" >out || [[ $?,$total == 1,0 ]]
 		LC_ALL=C awk -v file="$file" -v total="$total" '{ sum += $NF } END {
 			if (total == "-" || (sum - total) ^ 2 < 1e-6) exit
 			printf "%s: %f, not %s\n", file, sum, total
@@ -92,6 +92,34 @@ as_upstream_read_it() {
 		checked=$((checked + 1))
 	done
 	((checked > 15))
+}
+
+@test "simpleperf files give their totals" {
+	totals_agree simpleperf
+}
+
+@test "simpleperf files give their refs, but for the last frame, which those lack" {
+	needs_corpus
+	local ref flags checked=0
+	for ref in "$FG_CORPUS"/simpleperf/*.ref; do
+		flags=${ref%.ref} flags=--${flags##*.}
+		flags=${flags/--default/} flags=${flags/jit-/jit --} flags=${flags/filter-/filter=}
+		# shellcheck disable=SC2086 # one word for each flag
+		fg-collapse $flags "${ref%.*.ref}" |
+			sed -E 's/;[^;]* ([0-9]+)$/ \1/; s/\[(\[[a-z.]+\]) <(\w+)>\]/\1[+\2]/g; s/\[\[kernel.kallsyms\]\]/unknown/g' |
+			fg-collapse >ours
+		sed -E 's/\([^;]*\)//g' "$ref" | fg-collapse | diff -u - ours
+		checked=$((checked + 1))
+	done
+	((checked == 7))
+}
+
+@test "a simpleperf file gets its Java names back from its mapping" {
+	needs_corpus
+	local folder=$FG_CORPUS/simpleperf
+	exits 0 fg-collapse --proguard "$folder/proguard_mapping.txt" "$folder/perf_need_proguard_mapping.data"
+	grep -q 'ui\.ImageGridFragment\.onItemClick;.*app\.FragmentActivity\.startActivityForResult' out
+	err_has 'restored 2 of'
 }
 
 @test "pprof files give their totals, and their ref" {

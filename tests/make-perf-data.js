@@ -1,6 +1,7 @@
 // Writes a made-up perf.data to stdout from lines of "KIND [key=value | flag]..." on stdin.
 // A record has pid 1, a tid equal to its pid, the first event's id, and a time one microsecond
 // after the last, unless it says otherwise. "repeat N" writes all that follows N times.
+// For "format simpleperf", see make-simpleperf.js.
 "use strict";
 const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
@@ -100,6 +101,10 @@ const writers = {
 	bytes: (line) => Buffer.from(line.hex, "hex"),
 };
 
+const simpleperf = require("./make-simpleperf.js")({ join, list, u32, u64, text, sized, record, kernelRecord,
+	compress, format, write: (line) => write(line) });
+Object.assign(writers, simpleperf.writers);
+
 function parse(source) {
 	const [kind, ...words] = source.trim().split(/\s+/);
 	return { kind, ...Object.fromEntries(words.map((word) => (word.includes("=") ? word.split("=") : [word, true]))) };
@@ -122,6 +127,7 @@ function compress(data) {
 }
 
 function features() {
+	if (format.simpleperf) return simpleperf.features(events);
 	const named = events.map((event) => [attr(event), u32(1), sized(text(event.name ?? "")), u64(event.id)]);
 	return new Map([
 		[3, sized(text("example"))],
@@ -140,9 +146,10 @@ function pipeHeader() {
 function file(data) {
 	const ids = 104, attrs = ids + events.length * 8, start = attrs + events.length * 128;
 	const contents = [...features().values()];
+	const present = [...features().keys()].reduce((mask, number) => mask | (1n << BigInt(number)), 0n);
 	let end = start + data.length + contents.length * 16;
 	return join(Buffer.from("PERFILE2"), u64(104, 128, attrs, start - attrs, start, data.length, 0, 0),
-		u64([...features().keys()].reduce((mask, number) => mask | (1n << BigInt(number)), 0n), 0, 0, 0),
+		u64(...[0n, 64n, 128n, 192n].map((shift) => present >> shift)),
 		events.map((event) => u64(event.id)), events.map((event, i) => [attr(event), u64(ids + i * 8, 8)]), data,
 		contents.map((content) => u64((end += content.length) - content.length, content.length)), contents);
 }

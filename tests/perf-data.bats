@@ -1,30 +1,12 @@
 load helpers
+load perf-data
 
 # The parser, on made-up files and small committed recordings. None of their binaries exists, so a
 # frame is [MODULE].
 
-# make_data [LINE]...: writes ./data from these lines and those on stdin; see make-perf-data.js.
-make_data() {
-	{
-		lines "$@"
-		cat
-	} | node "$BATS_TEST_DIRNAME/make-perf-data.js" >data
-}
-
 APP='comm name=app
 mmap start=0x1000 path=/none/a
 mmap start=0x2000 path=/none/b'
-
-# gives [OPTION]... -- LINE...: ./data gives these lines.
-gives() {
-	local options=()
-	while [[ $1 != -- ]]; do
-		options+=("$1")
-		shift
-	done
-	exits 0 fg-collapse "${options[@]}" data
-	out_is "${@:2}"
-}
 
 @test "committed recordings give perf report's weights by command and module" {
 	local file checked=0
