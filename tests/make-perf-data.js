@@ -1,6 +1,7 @@
 // Writes a made-up perf.data to stdout from lines of "KIND [key=value | flag]..." on stdin.
 // A record has pid 1, a tid equal to its pid, the first event's id, and a time one microsecond
-// after the last, unless it says otherwise. "repeat N" writes all that follows N times.
+// after the last, unless it says otherwise. "repeat N" writes all that follows N times. A sample
+// may give perf's register N as rN=VALUE, and the word at an offset of its stack as sOFFSET=VALUE.
 // For "format simpleperf", see make-simpleperf.js.
 "use strict";
 const { execFileSync } = require("node:child_process");
@@ -10,7 +11,7 @@ const FIELDS = { ip: 0, tid: 1, time: 2, read: 4, chain: 5, id: 6, cpu: 7, perio
 	regs: 12, stack: 13, identifier: 16 };
 const FLAGS = { inherit: 1, sample_id_all: 18, context_switch: 26 };
 const MARKERS = { kernel: -128, user: -512, guest: -2560 };
-const MISC = { kernel: 1, user: 2, data: 1 << 13, exec: 1 << 13, out: 1 << 13 };
+const MISC = { kernel: 1, user: 2, data: 1 << 13, exec: 1 << 13, out: 1 << 13, build_id: 1 << 14 };
 
 const join = (...parts) => Buffer.concat(parts.flat(Infinity).filter(Boolean));
 const list = (text, separator = ",") => (text ? text.split(separator) : []);
@@ -67,6 +68,7 @@ function sample(line) {
 	const counted = (items, words) => u64(items.length, ...words);
 	const addresses = list(line.chain), chain = counted(addresses, addresses);
 	const pairs = (name) => list(line[name]).map((pair) => list(pair, ":"));
+	const words = (prefix, count, step) => Array.from({ length: count }, (_, i) => line[prefix + i * step] ?? 0);
 	const order = ["identifier", "ip", "tid", "time", "id", "cpu", "period", "read", "chain", "raw", "calls",
 		"regs", "stack"];
 	return record(9, line.kernel || addresses[0] === "kernel" ? MISC.kernel : MISC.user, fields(line, order, {
@@ -76,18 +78,21 @@ function sample(line) {
 		chain: () => chain,
 		raw: () => sized(join(u32(line.pid, line.waiter), u64(line.period), chain, u32(0))),
 		calls: () => counted(pairs("calls"), pairs("calls").flatMap(([from, to]) => [from, to, 0])),
-		regs: () => u64(line.abi, ...list(line.regs)),
-		stack: () => u64(8, 0, 8),
+		regs: () => (line.abi ? u64(line.abi, ...list(line.regs)) : u64(2, ...words("r", 33, 1))),
+		stack: () => u64(1024, ...words("s", 128, 8), 1024),
 	}));
 }
 
 const task = (type) => (line) =>
 	kernelRecord(type, line, u32(line.pid, line.ppid ?? line.pid, line.tid, line.ppid ?? line.pid), u64(line.time));
 
+// What MMAP2 has beyond MMAP.
+const buildId = ({ build_id: hex }) => join(u32(hex.length / 2), Buffer.from(hex.padEnd(40, "0"), "hex"), u32(5, 2));
+
 const writers = {
 	sample,
-	mmap: (line) => kernelRecord(1, line, u32(line.kernel ? -1 : line.pid, line.tid),
-		u64(line.start, line.len ?? 0x1000, line.pgoff ?? 0), text(line.path)),
+	mmap: (line) => kernelRecord(line.build_id ? 10 : 1, line, u32(line.kernel ? -1 : line.pid, line.tid),
+		u64(line.start, line.len ?? 0x1000, line.pgoff ?? 0), line.build_id && buildId(line), text(line.path)),
 	comm: (line) => kernelRecord(3, line, u32(line.pid, line.tid), text(line.name)),
 	fork: task(7),
 	exit: task(4),
@@ -131,6 +136,7 @@ function features() {
 	const named = events.map((event) => [attr(event), u32(1), sized(text(event.name ?? "")), u64(event.id)]);
 	return new Map([
 		[3, sized(text("example"))],
+		...(format.release ? [[4, sized(text(format.release))]] : []),
 		[6, sized(text(format.arch ?? "x86_64"))],
 		[11, join(u32(2), sized(text("perf")), sized(text("record")))],
 		[12, join(u32(events.length, 112), named)],

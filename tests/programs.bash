@@ -59,7 +59,8 @@ address_of() {
 	nm "$1" | awk -v name="$2" '$3 == name { print "0x" $1 }'
 }
 
-# make_up LINE...: makes ./perf.data as make-up-recording describes.
+# make_up LINE...: makes ./perf.data as make-perf-data.js describes, of samples that weigh 1.
 make_up() {
-	lines "$@" | "$BATS_TEST_DIRNAME/make-up-recording" >perf.data
+	lines "event name=cycles fields=ip,tid,time,chain,regs,stack registers=$(((1 << 33) - 1))" "$@" |
+		node "$BATS_TEST_DIRNAME/make-perf-data.js" >perf.data
 }

@@ -97,9 +97,9 @@ by_id() {
 		stubs=$(objdump -d app | sed -n 's/^\([0-9a-f]*\) <\([a-z_]*@plt\)>:$/\1 \2/p')
 		samples=()
 		while read -r address _; do
-			samples+=("user r7=4096 r8=$((0x$address + 0x10000))")
+			samples+=("sample r7=4096 r8=$((0x$address + 0x10000))")
 		done <<<"$stubs"
-		make_up 'arch x86_64' "map user 0x10000 0x10000 0 $PWD/app" "${samples[@]}"
+		make_up "mmap start=0x10000 len=0x10000 pgoff=0 path=$PWD/app" "${samples[@]}"
 		collapse
 		grep -q 'abs@plt' out
 		cut -d' ' -f2 <<<"$stubs" | sort | diff -u - <(sed 's/.*;//; s/ 1$//' out | sort)
@@ -123,12 +123,12 @@ by_id() {
 	[[ $id ]] || skip "perf gave the vdso no build id"
 	samples=()
 	for ((offset = 0; offset < 8192; offset += 16)); do
-		samples+=("user r7=4096 r8=$((0x10000 + offset))")
+		samples+=("sample r7=4096 r8=$((0x10000 + offset))")
 	done
-	make_up 'arch x86_64' "map user 0x10000 0x2000 0 [vdso] $id" "${samples[@]}"
+	make_up "mmap start=0x10000 len=0x2000 pgoff=0 path=[vdso] build_id=$id" "${samples[@]}"
 	collapse
 	grep -q ';__vdso_clock_gettime ' out
-	make_up 'arch x86_64' 'map user 0x10000 0x2000 0 [vdso] 0123456789' "${samples[@]}"
+	make_up 'mmap start=0x10000 len=0x2000 pgoff=0 path=[vdso] build_id=0123456789' "${samples[@]}"
 	collapse
 	run ! grep -q clock_gettime out
 	err_has '[vdso] is not what was recorded'
@@ -226,7 +226,7 @@ by_id() {
 }
 
 @test "a named file that is not there is an error" {
-	make_up 'chain 1'
+	make_up 'sample abi=0 chain=kernel,1'
 	for flag in --kallsyms=nothing --vmlinux=nothing --perf-map=1=nothing; do
 		exits 2 fg-collapse "$flag" perf.data
 		err_has "${flag%%=*} nothing: No such file or directory"
@@ -250,7 +250,7 @@ by_id() {
 
 @test "a map that names an address twice is reported with its share" {
 	lines '100 10 old' '100 10 new' '200 10 sure' >twice
-	make_up 'arch x86_64' 'map user 0 0x1000 0 //anon' 'user r7=4096 r8=0x100' 'user r7=4096 r8=0x200'
+	make_up 'mmap start=0 len=0x1000 pgoff=0 path=//anon' 'sample r7=4096 r8=0x100' 'sample r7=4096 r8=0x200'
 	collapse --perf-map 1=twice
 	err_has '50% of stacks may have a wrong name'
 }
@@ -335,14 +335,14 @@ serve() {
 	perf script --no-inline -i perf.data | fg-collapse --kernel | kernel_frames | diff -u - <(kernel_frames <out)
 }
 
-KERNEL='map kernel 0xffffffff9a000000 0x1000000 0xffffffff9a000000 [kernel.kallsyms]_text'
+KERNEL='mmap kernel start=0xffffffff9a000000 len=0x1000000 pgoff=0xffffffff9a000000 path=[kernel.kallsyms]_text'
 
 @test "another kernel's names are not used, but kallsyms of another boot is" {
-	make_up "$KERNEL 0123456789" 'chain 0xffffffff9a000110 0xffffffff9a000210'
+	make_up "$KERNEL build_id=0123456789" 'sample abi=0 chain=kernel,0xffffffff9a000110,0xffffffff9a000210'
 	collapse
 	heaviest_is '*\[\[kernel.kallsyms\]\];\[\[kernel.kallsyms\]\]'
 	err_has 'the running kernel is not the recorded one'
-	make_up 'release 0.1' "$KERNEL" 'chain 0xffffffff9a000110 0xffffffff9a000210'
+	make_up 'format release=0.1' "$KERNEL" 'sample abi=0 chain=kernel,0xffffffff9a000110,0xffffffff9a000210'
 	collapse
 	err_has 'its release differs'
 	lines 'ffffffff81000000 T _text' 'ffffffff81000100 t work' 'ffffffff81000200 T kthread' >kallsyms
@@ -355,7 +355,7 @@ KERNEL='map kernel 0xffffffff9a000000 0x1000000 0xffffffff9a000000 [kernel.kalls
 
 @test "kallsyms without addresses is reported" {
 	unshare -U head -1 /proc/kallsyms | grep -q '^00000000' || skip "kallsyms cannot be restricted here"
-	make_up "release $(uname -r)" "$KERNEL" 'chain 0xffffffff9a000110'
+	make_up "format release=$(uname -r)" "$KERNEL" 'sample abi=0 chain=kernel,0xffffffff9a000110'
 	exits 0 unshare -U fg-collapse perf.data
 	err_has "/proc/kallsyms hides the kernel's addresses"
 }
@@ -363,11 +363,11 @@ KERNEL='map kernel 0xffffffff9a000000 0x1000000 0xffffffff9a000000 [kernel.kalls
 @test "--vmlinux gives inlined frames wherever the boot moved it, unless its build id differs" {
 	build -no-pie -Wl,--defsym=_text=__executable_start
 	call=$(objdump -d app | awk '/<outer>:/ { inside = 1 } inside && /<spin>/ { print "0x" $1; exit }' | tr -d :)
-	sample="chain $((0xffffffff9a000000 + call - $(address_of app _text)))"
-	make_up "$KERNEL $(build_id app)" "$sample"
+	sample="sample abi=0 chain=kernel,$((0xffffffff9a000000 + call - $(address_of app _text)))"
+	make_up "$KERNEL build_id=$(build_id app)" "$sample"
 	collapse --vmlinux app
 	heaviest_is '*outer;middle;inner'
-	make_up "$KERNEL 0123456789" "$sample"
+	make_up "$KERNEL build_id=0123456789" "$sample"
 	collapse --vmlinux app
 	heaviest_is '*\[\[kernel.kallsyms\]\]'
 	err_has 'app is not what was recorded (its build id differs)'
@@ -377,7 +377,7 @@ KERNEL='map kernel 0xffffffff9a000000 0x1000000 0xffffffff9a000000 [kernel.kalls
 	cc -O1 -c -o snd-pcm.ko "$DATA/programs/chain.c"
 	address=$((0xffffffffc0000000 + $(address_of snd-pcm.ko plugin) + 1))
 	gzip snd-pcm.ko
-	make_up 'release 0.1' "$KERNEL" "map kernel 0xffffffffc0000000 0x1000 0 $PWD/snd-pcm.ko.gz" "chain $address"
+	make_up 'format release=0.1' "$KERNEL" "mmap kernel start=0xffffffffc0000000 len=0x1000 pgoff=0 path=$PWD/snd-pcm.ko.gz" "sample abi=0 chain=kernel,$address"
 	lines 'ffffffff9a000000 T _text' $'ffffffffc0000000 t play\t[snd_pcm]' >kallsyms
 	collapse --kallsyms kallsyms --modules
 	heaviest_is '*\[snd_pcm\]`play'

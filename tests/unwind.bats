@@ -105,7 +105,7 @@ SP=0x7000
 
 # arm64 LINE: collapses one made-up sample in arm64.s, where r29 to r32 are fp, lr, sp and pc.
 arm64() {
-	make_up 'arch aarch64' "map user 0 0x100000 0 $PWD/arm64.so" "user r31=$SP $*"
+	make_up 'format arch=aarch64' "mmap start=0 len=0x100000 pgoff=0 path=$PWD/arm64.so" "sample r31=$SP $*"
 	collapse --mark-truncated
 	sed -i 's/^[^;]*;//' out
 }
@@ -121,29 +121,29 @@ build_arm64() {
 
 @test "arm64: a leaf returns by its link register, and a signed address is cleaned" {
 	build_arm64
-	arm64 "r32=$leaf r30=$in_signed r29=$SP 8=$((in_start | 0x2a << 48))"
+	arm64 "r32=$leaf r30=$in_signed r29=$SP s8=$((in_start | 0x2a << 48))"
 	out_is '_start;signed;leaf 1'
 }
 
 @test "arm64: a stub has no rule, and a frame record need not top its frame" {
 	build_arm64
 	stub=$((0x$(readelf -SW arm64.so | sed -n 's/.* \.plt  *PROGBITS  *\([0-9a-f]*\).*/\1/p') + 32))
-	arm64 "r32=$stub r30=$in_bare r29=$SP 0=$((SP + 64)) 8=$in_signed 72=$in_start"
+	arm64 "r32=$stub r30=$in_bare r29=$SP s0=$((SP + 64)) s8=$in_signed s72=$in_start"
 	out_is '_start;signed;bare;imported@plt 1'
 }
 
 @test "arm64: a signal frame is known by its code" {
 	build_arm64
 	x0=312 # after siginfo_t, and the start of ucontext_t and of its mcontext_t
-	arm64 "r32=$leaf r30=$(address_of arm64.so sigreturn) $((x0 + 30 * 8))=$in_signed" \
-		"$((x0 + 31 * 8))=$((SP + 800)) $((x0 + 32 * 8))=$leaf 808=$in_start"
+	arm64 "r32=$leaf r30=$(address_of arm64.so sigreturn) s$((x0 + 30 * 8))=$in_signed" \
+		"s$((x0 + 31 * 8))=$((SP + 800)) s$((x0 + 32 * 8))=$leaf s808=$in_start"
 	out_is '_start;signed;leaf;sigreturn;leaf 1'
 }
 
 @test "arm64: a stack that leads nowhere or in a circle stops, and is marked" {
 	build_arm64
-	arm64 "r32=$leaf r30=$in_signed 8=0x999999"
+	arm64 "r32=$leaf r30=$in_signed s8=0x999999"
 	out_is '[truncated];signed;leaf 1'
-	arm64 "r32=$in_bare r29=$SP 0=$SP 8=$in_bare"
+	arm64 "r32=$in_bare r29=$SP s0=$SP s8=$in_bare"
 	out_is '[truncated];bare;bare 1'
 }
