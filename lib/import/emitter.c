@@ -266,7 +266,7 @@ static struct fg_error *add_to_module(struct fg_module_weights *weights, uint32_
 
 static struct fg_error *tally(struct fg_emitter *emitter, const struct fg_sample *sample)
 {
-	struct fg_tally *tally = &emitter->file.tally;
+	struct fg_import_tally *tally = &emitter->file.tally;
 	struct fg_error *err = fg_weight_add(&tally->total, sample->weight);
 	if (!err && sample->truncation)
 		err = add_to_module(

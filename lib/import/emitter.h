@@ -16,7 +16,7 @@ struct fg_module_weights {
 
 /* What was taken of the chosen metric. It starts anew when a better one turns out to have samples.
  */
-struct fg_tally {
+struct fg_import_tally {
 	fg_weight total;
 	struct fg_module_weights unresolved, truncated[FG_TRUNCATION_COUNT];
 };
@@ -31,7 +31,7 @@ struct fg_import_file {
 	bool folded;
 	bool by_simpleperf, on_android;
 	struct fg_profile profile; /* joins the result once the file has proved sound */
-	struct fg_tally tally;
+	struct fg_import_tally tally;
 	struct fg_intern explained; /* modules */
 	struct fg_buf explanations; /* each ends in a NUL */
 

@@ -146,7 +146,7 @@ static const char *unresolved_remedy(const struct fg_import_file *file)
 static void warn_of_unresolved(const struct fg_emitter *emitter)
 {
 	const struct fg_import_file *file = &emitter->file;
-	const struct fg_tally *tally = &file->tally;
+	const struct fg_import_tally *tally = &file->tally;
 	double share = fg_weight_percent(sum(&tally->unresolved), tally->total);
 	if (share >= FG_PERCENT_WORTH_A_WARNING) {
 		struct fg_str module = emitter->sites.modules.items[heaviest(&tally->unresolved)];
@@ -192,7 +192,7 @@ static const char *const truncation_remedies[FG_TRUNCATION_COUNT] = {
 /* A line for the main cause, and one for any other that would be worth one by itself. */
 static void warn_of_truncated(const struct fg_emitter *emitter)
 {
-	const struct fg_tally *tally = &emitter->file.tally;
+	const struct fg_import_tally *tally = &emitter->file.tally;
 	fg_weight all = 0, most = 0;
 	for (int cause = 0; cause < FG_TRUNCATION_COUNT; cause++) {
 		all += sum(&tally->truncated[cause]);

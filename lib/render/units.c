@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "stack/times.h"
+
 static const struct fg_unit_step sizes[] = {
 	{ "bytes", 1 },
 	{ "KiB", 1 << 10 },
@@ -15,30 +17,15 @@ static const struct fg_unit_step times[] = {
 	{ 0 },
 };
 
-static const struct {
-	const char *name, *symbol;
-	const struct fg_unit_step *steps;
-	double size;
-} known_units[] = {
-	{ "bytes", "B", sizes, 1 },	      { "nanoseconds", "ns", times, 1 },
-	{ "microseconds", "us", times, 1e3 }, { "milliseconds", "ms", times, 1e6 },
-	{ "seconds", "s", times, 1e9 },
-};
-
-uint32_t fg_unit_nanoseconds(struct fg_str unit)
-{
-	struct fg_unit known = fg_unit_of(&(struct fg_series){ .unit = unit }, NULL);
-	return known.steps == times ? (uint32_t)known.size : 0;
-}
-
 struct fg_unit fg_unit_of(const struct fg_series *series, const char *name)
 {
 	struct fg_str unit = series->unit;
 	if (name)
 		return (struct fg_unit){ .name = fg_str(name) };
-	for (size_t i = 0; i < FG_COUNT(known_units); i++)
-		if (fg_str_is(unit, known_units[i].name) || fg_str_is(unit, known_units[i].symbol))
-			return (struct fg_unit){ unit, known_units[i].steps, known_units[i].size };
+	if (fg_str_is(unit, "bytes") || fg_str_is(unit, "B"))
+		return (struct fg_unit){ unit, sizes, 1 };
+	if (fg_time_unit(unit))
+		return (struct fg_unit){ unit, times, (double)fg_time_unit(unit) };
 	/* It is the metric that says what was counted. */
 	if (fg_str_is(unit, "count"))
 		unit = series->metric;

@@ -27,7 +27,4 @@ void fg_format_grouped(struct fg_buf *buf, fg_weight weight);
 /* With two decimals and the '%'. */
 void fg_format_percent(struct fg_buf *buf, fg_weight part, fg_weight whole);
 
-/* How many nanoseconds a unit of time is; 0 for any other unit. */
-uint32_t fg_unit_nanoseconds(struct fg_str unit);
-
 #endif

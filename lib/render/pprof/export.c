@@ -3,9 +3,9 @@
 
 #include "base/gzip.h"
 #include "render/pprof/tables.h"
-#include "render/units.h"
 #include "stack/labels.h"
 #include "stack/series.h"
+#include "stack/times.h"
 
 /* pprof's values are whole numbers of 63 bits and a sign. */
 struct column {
@@ -64,8 +64,7 @@ static struct fg_error *plan_columns(struct job *job)
 	for (size_t i = 0; i < job->series.count; i++) {
 		const struct fg_series *series = &job->series.items[i];
 		struct column *column = &job->columns[i];
-		column->scale =
-			column->fractional ? FG_MAX(fg_unit_nanoseconds(series->unit), 1) : 1;
+		column->scale = column->fractional ? FG_MAX(fg_time_unit(series->unit), 1) : 1;
 		if (FG_MAX(series->total, series->total_before) >
 		    fg_weight_of(INT64_MAX) / column->scale)
 			return fg_error_new(
