@@ -107,6 +107,12 @@ hue() {
 	boxes_are 'vanished 10 100 1' 'a 10 100 0'
 }
 
+@test "fg-render adds up what vanished in frames too narrow to draw" {
+	{ lines 'm 100 100' 'm;up;old 1 0' 'm;up 0 1' && seq -f 'm;gone;f%g;g 1 0' 50; } | draw --minwidth 10%
+	[[ $(of vanished '*[1]') == 'vanished (51 samples, 50.50%)' && $(of gone '*[1]') == *'total -50 samples'* ]]
+	[[ $(value 'count(//*[@id="frames"]/*)') == 5 ]]
+}
+
 @test "fg-render's palettes tell kinds of code apart" {
 	lines 'java/X.run;k_[k];--;w 1' >in
 	draw --color java in

@@ -4,23 +4,9 @@
 struct builder {
 	struct fg_layout *layout;
 	const struct fg_layout_opts *opts;
-	fg_weight *vanished[2]; /* by side and row; NULL unless the profile is differential */
 	fg_weight least;
 	bool shared_pivots;
 };
-
-/* By row, the former weight of the subtrees in it that weigh nothing now. */
-static fg_weight *sum_vanished(const struct fg_tree *tree)
-{
-	fg_weight *sums = fg_calloc(tree->count, sizeof(*sums));
-	for (uint32_t row = tree->count; sums && row--;) {
-		if (!tree->total[row])
-			sums[row] = tree->total_before[row];
-		if (row)
-			sums[tree->parent[row]] += sums[row];
-	}
-	return sums;
-}
 
 /* A butterfly's sides have the same first frames, unless they were filtered apart. */
 static bool have_same_pivots(const struct fg_tree *a, const struct fg_tree *b)
@@ -40,16 +26,23 @@ static int compare_heaviest_first(const void *left, const void *right)
 				      : FG_COMPARE(a->row, b->row);
 }
 
+/* The part of a box's weight that is in none of its children. */
+static fg_weight own_weight(const struct fg_tree *tree, const struct fg_part *part, uint32_t row)
+{
+	if (!part->vanished)
+		return tree->self[row];
+	return tree->total[row] ? 0 : tree->self_before[row];
+}
+
 static bool add_children(const struct builder *builder, struct fg_part *part, uint32_t index)
 {
 	struct fg_layout *layout = builder->layout;
 	const struct fg_tree *tree = &layout->trees[part->side];
-	const fg_weight *weights = part->vanished ? builder->vanished[part->side] : tree->total;
+	const fg_weight *weights = part->vanished ? tree->vanished : tree->total;
 	const struct fg_box parent = layout->boxes.items[index];
 	size_t first = layout->boxes.count;
-	/* The tree of a plain profile is pruned already, so what it lacks is found by subtraction.
-	 */
-	fg_weight hidden = part->vanished ? 0 : tree->total[parent.row] - tree->self[parent.row];
+	/* The tree is pruned already, so what it lacks is found by subtraction. */
+	fg_weight hidden = weights[parent.row] - own_weight(tree, part, parent.row);
 	for (uint32_t row = parent.row + 1; row < tree->end[parent.row]; row = tree->end[row]) {
 		struct fg_box child = {
 			.weight = weights[row],
@@ -57,11 +50,9 @@ static bool add_children(const struct builder *builder, struct fg_part *part, ui
 			.parent = index,
 			.level = parent.level + (part->side ? -1 : 1),
 		};
-		if (child.weight < builder->least) {
-			hidden += part->vanished ? child.weight : 0;
+		if (child.weight < builder->least)
 			continue;
-		}
-		hidden -= part->vanished ? 0 : child.weight;
+		hidden -= child.weight;
 		if (!FG_PUSH(&layout->boxes, child))
 			return false;
 	}
@@ -93,7 +84,7 @@ static bool add_part(const struct builder *builder, unsigned side, bool vanished
 {
 	struct fg_layout *layout = builder->layout;
 	struct fg_box root = {
-		.weight = vanished ? builder->vanished[side][0] : layout->whole,
+		.weight = vanished ? layout->trees[side].vanished[0] : layout->whole,
 		.parent = FG_NONE,
 		.level = side ? -1 : 0,
 		.ghost = builder->shared_pivots && !vanished,
@@ -144,20 +135,14 @@ static struct fg_error *find_least(struct builder *builder)
 	return err;
 }
 
-static struct fg_error *build_tree(struct builder *builder, unsigned side)
+static struct fg_error *build_tree(struct builder *builder, unsigned side, fg_weight least)
 {
 	struct fg_layout *layout = builder->layout;
 	struct fg_tree *tree = &layout->trees[side];
-	if (!layout->view->profile->differential)
-		return fg_view_tree(layout->view, side, builder->least, tree);
-	/* Unpruned, because small things that vanished add up. */
-	struct fg_error *err = fg_view_tree(layout->view, side, 1, tree);
-	if (err)
+	struct fg_error *err = fg_view_tree(layout->view, side, least, tree);
+	if (err || !tree->vanished)
 		return err;
-	builder->vanished[side] = sum_vanished(tree);
-	if (!builder->vanished[side])
-		return fg_error_no_memory();
-	layout->vanished = FG_MAX(layout->vanished, builder->vanished[side][0]);
+	layout->vanished = FG_MAX(layout->vanished, tree->vanished[0]);
 	return find_least(builder);
 }
 
@@ -189,12 +174,12 @@ struct fg_error *fg_layout_build(struct fg_layout *layout, const struct fg_view 
 	struct builder builder = { .layout = layout, .opts = opts };
 	find_whole(layout, opts);
 	struct fg_error *err = find_least(&builder);
+	/* What vanished will only raise this. Both sides are pruned alike, to be comparable. */
+	fg_weight least = builder.least;
 	for (unsigned side = 0; !err && side < view->side_count; side++)
-		err = build_tree(&builder, side);
+		err = build_tree(&builder, side, least);
 	if (!err)
 		err = add_parts(&builder);
-	free(builder.vanished[0]);
-	free(builder.vanished[1]);
 	return err;
 }
 

@@ -54,11 +54,12 @@ struct fg_error *fg_tree_sort_heaviest_first(struct fg_tree *tree)
 		tree->end[row] += new_rows[row] - row;
 	}
 	uint32_t *links[] = { tree->frame, tree->parent, tree->end, tree->depth };
-	fg_weight *weights[] = { tree->self, tree->total, tree->self_before, tree->total_before };
-	for (size_t i = 0; ok && i < FG_COUNT(links); i++) {
+	fg_weight *weights[] = { tree->self, tree->total, tree->self_before, tree->total_before,
+				 tree->vanished };
+	for (size_t i = 0; ok && i < FG_COUNT(links); i++)
 		rearrange(links[i], sizeof(uint32_t), new_rows, tree->count, spare);
+	for (size_t i = 0; ok && i < FG_COUNT(weights); i++)
 		rearrange(weights[i], sizeof(fg_weight), new_rows, tree->count, spare);
-	}
 	free(new_rows);
 	free(spare);
 	return ok ? NULL : fg_error_no_memory();

@@ -27,14 +27,14 @@ static bool reserve(struct fg_tree *tree, size_t rows, const struct fg_profile *
 		return true;
 	uint32_t **links[] = { &tree->frame, &tree->parent, &tree->end, &tree->depth };
 	fg_weight **weights[] = { &tree->self, &tree->total, &tree->self_before,
-				  &tree->total_before };
+				  &tree->total_before, &tree->vanished };
 	size_t grown = 0;
 	for (size_t i = 0; i < FG_COUNT(links); i++) {
 		grown = tree->capacity;
 		if (rows >= FG_NONE || !fg_grow(links[i], &grown, rows, sizeof(uint32_t)))
 			return false;
 	}
-	for (size_t i = 0; i < (profile->differential ? 4 : 2); i++) {
+	for (size_t i = 0; i < (profile->differential ? FG_COUNT(weights) : 2); i++) {
 		grown = tree->capacity;
 		if (!fg_grow(weights[i], &grown, rows, tree->columns * sizeof(fg_weight)))
 			return false;
@@ -55,9 +55,17 @@ static uint32_t open_node(struct fg_tree *tree, uint32_t parent, uint32_t frame,
 	for (size_t i = (size_t)row * tree->columns, end = i + tree->columns; i < end; i++) {
 		tree->self[i] = tree->total[i] = 0;
 		if (tree->self_before)
-			tree->self_before[i] = tree->total_before[i] = 0;
+			tree->self_before[i] = tree->total_before[i] = tree->vanished[i] = 0;
 	}
 	return row;
+}
+
+/* Once the cell's totals are complete. */
+static fg_weight settle_vanished(struct fg_tree *tree, size_t cell)
+{
+	if (!tree->total[cell])
+		tree->vanished[cell] = tree->total_before[cell];
+	return tree->vanished[cell];
 }
 
 /* The node's subtree is the last rows, so leaving it out is forgetting them. Returns the parent. */
@@ -71,6 +79,7 @@ static uint32_t close_node(struct fg_tree *tree, uint32_t row, fg_weight least_t
 		heavy |= tree->total[own] >= least_total;
 		if (tree->total_before) {
 			tree->total_before[above] += tree->total_before[own];
+			tree->vanished[above] += settle_vanished(tree, own);
 			heavy |= tree->total_before[own] >= least_total;
 		}
 	}
@@ -89,6 +98,7 @@ static void add_weights(struct fg_tree *tree, size_t cell, const struct fg_profi
 	if (tree->self_before) {
 		tree->self_before[cell] += own ? line->before : 0;
 		tree->total_before[cell] += line->before;
+		tree->vanished[cell] += own || line->weight ? 0 : line->before;
 	}
 }
 
@@ -129,6 +139,8 @@ static bool grow(struct fg_tree *tree, const struct fg_profile *profile,
 	while (node)
 		node = close_node(tree, node, opts->least_total);
 	tree->end[0] = tree->count;
+	for (uint32_t column = 0; tree->vanished && column < tree->columns; column++)
+		settle_vanished(tree, column);
 	return true;
 }
 
@@ -213,6 +225,7 @@ void fg_tree_release(struct fg_tree *tree)
 	free(tree->total);
 	free(tree->self_before);
 	free(tree->total_before);
+	free(tree->vanished);
 	free(tree->start);
 	*tree = (struct fg_tree){ 0 };
 }

@@ -15,6 +15,9 @@ struct fg_tree {
 	/* By row * columns + column. The last two are NULL unless the profile is differential. */
 	fg_weight *self, *total;
 	fg_weight *self_before, *total_before;
+	/* The same, and NULL with them: the weight before of the subtrees at or below the node that
+	 * weigh nothing after, also of those that are left out. */
+	fg_weight *vanished;
 	/* By row, and NULL unless the profile keeps its order: the weight of the lines before the
 	 * node's first, in all columns. */
 	fg_weight *start;
