@@ -139,6 +139,18 @@ hue() {
 	sed '1,2s/rgb([0-9,]*)$/NEW/' palette.map | diff -u <(lines '->NEW' 'b->NEW' 'operator->->rgb(16,32,48)' 'unused->rgb(1,2,3)') -
 }
 
+@test "fg-render takes a typed palette.map, and names line ends that it cannot read" {
+	printf 'a -> rgb(16, 32, 48)\r\n \r\n' >palette.map
+	lines 'a 1' | draw --cp
+	[[ $(of a '*[2]/@fill') == '#102030' ]]
+	printf 'a->#102030\rb->#102030\r' >palette.map
+	printf 'a\tid=a\rb\tid=b\r' >attrs
+	for flag in --cp --nameattr=attrs; do
+		lines 'a 1' | exits 2 fg-render "$flag"
+		err_has 'lines end in a carriage return alone'
+	done
+}
+
 @test "fg-render keeps the useful end of a long name" {
 	lines 'some::very::long::space::Class::useful_end(int, char const*) 1' | draw --width 160
 	[[ $(value '//*[@id="frames"]/*[2]/*[3]') == …*::useful_end ]]

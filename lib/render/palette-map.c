@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "base/source.h"
+#include "base/sniff.h"
 
 static struct fg_error *set(struct fg_palette_map *map, struct fg_str name, struct fg_str value)
 {
@@ -30,7 +30,9 @@ static struct fg_error *read_line(struct fg_palette_map *map, struct fg_str line
 		fg_warn(fg_source_log(source),
 			"%s:%llu: '%.*s' is not rgb(R,G,B) or #rrggbb, and is not used", file,
 			number, FG_SHOW(value));
-	return set(map, fg_span(line.data, tip - 1), value);
+	/* A name may end in a blank, unless someone has typed blanks on both sides. */
+	struct fg_str name = fg_span(line.data, tip - 1);
+	return set(map, value.data > tip + 1 ? fg_str_trim(name) : name, value);
 }
 
 struct fg_error *fg_palette_map_read(struct fg_palette_map *map, const char *path,
@@ -42,6 +44,9 @@ struct fg_error *fg_palette_map_read(struct fg_palette_map *map, const char *pat
 		fg_error_free(err);
 		return NULL;
 	}
+	struct fg_head head; /* only for the check of its line ends */
+	if (!err)
+		err = fg_sniff_head(source, false, &head);
 	struct fg_str line;
 	while (!err && fg_source_line(source, &line, &err))
 		if (line.len)
