@@ -154,6 +154,13 @@ hue() {
 @test "fg-render keeps the useful end of a long name" {
 	lines 'some::very::long::space::Class::useful_end(int, char const*) 1' | draw --width 160
 	[[ $(value '//*[@id="frames"]/*[2]/*[3]') == …*::useful_end ]]
+	local script=/home/user/project/node_modules/lib/x.js:15:21 label='//*[@id="frames"]/*[2]/*[3]'
+	lines "JS:* $script 1" | draw --width 160
+	[[ $(value "$label") == …*/x.js:15:21 ]]
+	lines "JS:* $script 1" | draw --width 70
+	[[ $(value "$label") == …*x.js ]]
+	lines "JS:*parse /My Project$script 1" | draw --width 160
+	[[ $(value "$label") == 'JS:*parse…' ]]
 }
 
 @test "fg-render keeps any bytes as text" {

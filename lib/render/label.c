@@ -77,24 +77,62 @@ static void drop_group(struct fg_str *name, char open, char close)
 		*name = before;
 }
 
+static bool drop_number(struct fg_str *text)
+{
+	size_t len = text->len;
+	while (len && fg_is_digit(text->data[len - 1]))
+		len--;
+	if (len == text->len || len < 2 || text->data[len - 1] != ':' || text->data[len - 2] == ':')
+		return false;
+	text->len = len - 1;
+	return true;
+}
+
+/* V8 writes "JS:*function /path/file.js:1:2". A function with no name is known by its file. */
+static void drop_script_position(struct fg_str *name)
+{
+	struct fg_str file = *name;
+	if (!drop_number(&file))
+		return;
+	drop_number(&file);
+	const char *path = fg_str_search(file, " /");
+	struct fg_str before =
+		fg_str_trim_end(fg_span(file.data, path ? path : fg_str_last_word(file).data));
+	if (before.len && !strchr(":*~^+'", before.data[before.len - 1]))
+		*name = before;
+	else if (before.len || fg_str_find(file, '/'))
+		*name = file;
+}
+
 size_t fg_label_useful_end(struct fg_str name)
 {
 	if (!name.len)
 		return 0;
 	struct fg_frame frame = fg_frame_parse(name);
 	struct fg_str useful = frame.position.len ? fg_span(name.data, frame.position.data) : name;
-	/* V8 writes "function /path/file.js:1:2". */
-	struct fg_str word = fg_str_last_word(useful);
-	if (word.len && word.len < useful.len && fg_str_find(word, ':') &&
-	    !fg_str_search(word, "::") && fg_is_digit(word.data[word.len - 1])) {
-		struct fg_str before = fg_str_trim_end(fg_span(useful.data, word.data));
-		if (before.len && !strchr(":*~^+", before.data[before.len - 1]))
-			useful = before;
-	}
+	drop_script_position(&useful);
 	fg_str_drop_suffix(&useful, " const");
 	drop_group(&useful, '(', ')');
 	drop_group(&useful, '<', '>');
 	return useful.len ? useful.len : name.len;
+}
+
+struct fg_str fg_label_take_line(struct fg_str *rest, double room, fg_measure *measure)
+{
+	const char *end = rest->data, *word = NULL;
+	for (struct fg_str after = *rest; after.len; end = after.data) {
+		uint32_t character = fg_text_next(&after);
+		room -= measure(character);
+		if (character == ' ') {
+			word = after.data;
+		} else if (room < 0 && measure(character) > 0 && end > rest->data) {
+			end = word ? word : end;
+			break;
+		}
+	}
+	struct fg_str line = fg_span(rest->data, end);
+	*rest = fg_str_from(*rest, line.len);
+	return line;
 }
 
 void fg_label_fit(struct fg_buf *buf, struct fg_str name, double room, fg_measure *measure)
@@ -106,6 +144,10 @@ void fg_label_fit(struct fg_buf *buf, struct fg_str name, double room, fg_measur
 		return;
 	}
 	struct fg_str tail = { name.data, fg_label_useful_end(name) };
+	/* Only their lines tell a file's nameless functions apart, so folders go before those. */
+	if (fg_str_starts(fg_str_from(name, tail.len), ":") &&
+	    fg_label_width(fg_str_base_name(name), measure) + measure(ELLIPSIS) <= room)
+		tail = name;
 	double width = fg_label_width(tail, measure);
 	if (width <= room) {
 		fg_buf_add(buf, tail);

@@ -19,6 +19,10 @@ struct fg_str fg_label_name(struct fg_str frame);
  * follows is a source position, parameters or template arguments. */
 size_t fg_label_useful_end(struct fg_str name);
 
+/* Takes off `rest` as many words as fit in `room`, with the blanks after them. A word that fits no
+ * line is broken. */
+struct fg_str fg_label_take_line(struct fg_str *rest, double room, fg_measure *measure);
+
 /* Appends `name`, or the part before its useful end that fits in `room`, with "…" where it is cut;
  * or nothing, if that would be too little to read. */
 void fg_label_fit(struct fg_buf *buf, struct fg_str name, double room, fg_measure *measure);

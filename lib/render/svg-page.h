@@ -27,6 +27,15 @@ struct fg_svg_page {
 	double vanished_left; /* where the parts that vanished begin */
 };
 
+static inline unsigned fg_svg_inner_width(const struct fg_svg_page *page)
+{
+	return page->opts.width - 2 * FG_SVG_MARGIN;
+}
+
+/* These write the texts above and below the frames, and return the y at which they end. */
+double fg_svg_put_headings(const struct fg_svg_page *page, struct fg_buf *buf);
+double fg_svg_put_footer(struct fg_svg_page *page, struct fg_buf *buf);
+
 /* A weight in the page's unit, times the factor, as plain text. */
 void fg_svg_put_weight(const struct fg_svg_page *page, struct fg_buf *buf, fg_weight weight);
 

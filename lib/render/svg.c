@@ -1,6 +1,5 @@
-/* The SVG document: its size, and all that surrounds the frames. */
+/* The SVG document: its size, its style and its script. */
 #include <math.h>
-#include <stdio.h>
 
 #include "render/svg-page.h"
 #include "stack/frame.h"
@@ -16,14 +15,6 @@ enum {
 	LEAST_WIDTH = 2 * FG_SVG_MARGIN + 1,
 	MOST_FONT_SIZE = 1000,
 };
-
-/* In font sizes. */
-#define TITLE_SIZE 1.4
-#define TITLE_ROW 3.2
-#define TEXT_ROW 1.6
-#define STATUS_ROW 2.6
-#define CONTROLS_WIDTH 28 /* which the script adds at the top right */
-#define CONTROLS_ROW 2.2
 
 static void fill_in_defaults(struct fg_svg_page *page, const struct fg_profile *profile)
 {
@@ -42,11 +33,6 @@ static void fill_in_defaults(struct fg_svg_page *page, const struct fg_profile *
 	opts->font = opts->font ? opts->font : "Verdana, 'DejaVu Sans', sans-serif";
 	if (!opts->min_width.unit)
 		opts->min_width = (struct fg_min_width){ FG_MIN_WIDTH_PIXELS, FG_WEIGHT_ONE / 10 };
-}
-
-static unsigned inner_width(const struct fg_svg_page *page)
-{
-	return page->opts.width - 2 * FG_SVG_MARGIN;
 }
 
 static struct fg_error *check_factor(const struct fg_svg_page *page)
@@ -83,7 +69,8 @@ static struct fg_error *lay_out(struct fg_svg_page *page, const struct fg_profil
 		return err;
 	page->unit = fg_unit_of(page->view.sides[0], opts->count_name);
 	check_coloring(page);
-	unsigned full = opts->min_width.unit == FG_MIN_WIDTH_PERCENT ? 100 : inner_width(page);
+	unsigned full =
+		opts->min_width.unit == FG_MIN_WIDTH_PERCENT ? 100 : fg_svg_inner_width(page);
 	struct fg_layout_opts layout_opts = {
 		.sort = opts->sort,
 		.total = opts->total,
@@ -94,46 +81,20 @@ static struct fg_error *lay_out(struct fg_svg_page *page, const struct fg_profil
 	return err ? err : check_factor(page);
 }
 
-static bool has_legend(const struct fg_svg_page *page)
-{
-	return page->view.profile->differential || page->opts.coloring.by == FG_COLOR_BY_KIND;
-}
-
-static bool has_subtitle(const struct fg_svg_page *page)
-{
-	return page->opts.subtitle && page->opts.subtitle[0];
-}
-
-/* In font sizes, at the title's full size and in bold. */
-static double title_width(const struct fg_svg_page *page)
-{
-	return fg_label_width(fg_str(page->opts.title), page->measure) * page->opts.font_width *
-	       TITLE_SIZE * 1.15;
-}
-
-/* In font sizes. A title that would run into the controls goes below them. */
-static double title_top(const struct fg_svg_page *page)
-{
-	return title_width(page) + CONTROLS_WIDTH > inner_width(page) / page->opts.font_size
-		       ? CONTROLS_ROW
-		       : 0;
-}
-
 static void measure_page(struct fg_svg_page *page)
 {
 	const struct fg_layout *layout = &page->layout;
-	double em = page->opts.font_size;
-	int side_rows = page->view.side_count - 1;
-	page->frames_top =
-		ceil(em * (title_top(page) + TITLE_ROW +
-			   TEXT_ROW * (has_subtitle(page) + has_legend(page) + side_rows)));
+	/* How much room the texts take shows only in writing them. */
+	struct fg_buf trial = { 0 };
+	page->frames_top = ceil(fg_svg_put_headings(page, &trial));
 	page->frames_bottom = page->frames_top +
 			      (layout->highest - layout->lowest + 1.0) * page->opts.frame_height;
-	page->height = ceil(page->frames_bottom + em * (TEXT_ROW * side_rows + STATUS_ROW));
+	page->height = ceil(fg_svg_put_footer(page, &trial));
+	fg_buf_release(&trial);
 
-	double gap = layout->whole && layout->vanished ? inner_width(page) / 80.0 : 0;
-	page->scale =
-		(inner_width(page) - gap) / fg_weight_to_double(layout->whole + layout->vanished);
+	double gap = layout->whole && layout->vanished ? fg_svg_inner_width(page) / 80.0 : 0;
+	page->scale = (fg_svg_inner_width(page) - gap) /
+		      fg_weight_to_double(layout->whole + layout->vanished);
 	page->vanished_left =
 		FG_SVG_MARGIN + fg_weight_to_double(layout->whole) * page->scale + gap;
 }
@@ -201,109 +162,12 @@ static void put_head(struct fg_svg_page *page)
 		    "fill=\"url(#fg-paper)\"/>\n");
 }
 
-static void put_text(struct fg_buf *buf, const char *attributes, double x, double y,
-		     struct fg_str text)
-{
-	fg_buf_printf(buf, "<text %s", attributes);
-	fg_xml_number_attribute(buf, "x", x);
-	fg_xml_number_attribute(buf, "y", y);
-	fg_buf_putc(buf, '>');
-	fg_xml_text(buf, text);
-	fg_buf_puts(buf, "</text>\n");
-}
-
-static void put_legend(struct fg_svg_page *page, double y)
-{
-	const struct fg_legend_item changes[] = {
-		{ "less", fg_change_color(-1) },
-		{ "same", fg_change_color(0) },
-		{ "more", fg_change_color(1) },
-		{ 0 },
-	};
-	struct fg_buf *buf = &page->xml.buf;
-	double em = page->opts.font_size, x = FG_SVG_MARGIN;
-	for (const struct fg_legend_item *item = page->view.profile->differential ? changes
-										  : fg_kind_legend;
-	     item->name; item++) {
-		fg_buf_printf(buf, "<circle fill=\"#%06x\"", item->color);
-		fg_xml_number_attribute(buf, "cx", x + em / 2);
-		fg_xml_number_attribute(buf, "cy", y - em / 3);
-		fg_xml_number_attribute(buf, "r", em * 0.45);
-		fg_buf_puts(buf, "/>");
-		put_text(buf, "class=\"fg-muted\"", x + em * 1.3, y, fg_str(item->name));
-		x += em * (2.6 + page->opts.font_width *
-					 fg_label_width(fg_str(item->name), page->measure));
-	}
-}
-
-static void put_headings(struct fg_svg_page *page)
-{
-	struct fg_buf *buf = &page->xml.buf;
-	const struct fg_svg_opts *opts = &page->opts;
-	double em = opts->font_size, y = em * (title_top(page) + TITLE_SIZE + 0.7);
-	/* A long title shrinks, while it stays readable. */
-	double fit = inner_width(page) / em / FG_MAX(title_width(page), 1);
-	char attributes[64];
-	snprintf(attributes, sizeof(attributes),
-		 "id=\"title\" class=\"fg-ink\" font-size=\"%.0f%%\"",
-		 100 * TITLE_SIZE * FG_MAX(FG_MIN(fit, 1), 0.55));
-	put_text(buf, attributes, FG_SVG_MARGIN, y, fg_str(opts->title));
-	if (has_subtitle(page)) {
-		y += em * TEXT_ROW;
-		put_text(buf, "id=\"subtitle\" class=\"fg-muted\"", FG_SVG_MARGIN, y,
-			 fg_str(opts->subtitle));
-	}
-	if (has_legend(page))
-		put_legend(page, y + em * TEXT_ROW);
-	if (page->view.side_count == 2) {
-		put_text(buf, "class=\"fg-muted\"", FG_SVG_MARGIN, page->frames_top - em * 0.6,
-			 fg_str(opts->icicle ? "▲ callers" : "▲ callees"));
-		put_text(buf, "class=\"fg-muted\"", FG_SVG_MARGIN, page->frames_bottom + em * 1.2,
-			 fg_str(opts->icicle ? "▼ callees" : "▼ callers"));
-	}
-}
-
-/* What the picture is of, and what it leaves out. */
-static void put_caption(struct fg_svg_page *page)
-{
-	const struct fg_layout *layout = &page->layout;
-	const struct fg_series *series = page->view.sides[0];
-	struct fg_buf *text = &page->scratch;
-	text->len = 0;
-	if (series->metric.len && !fg_str_equal(series->metric, page->unit.name)) {
-		fg_buf_add(text, series->metric);
-		fg_buf_puts(text, ": ");
-	}
-	if (page->view.profile->differential) {
-		fg_svg_put_weight(page, text,
-				  page->opts.negate ? series->total : series->total_before);
-		fg_buf_puts(text, " before, ");
-		fg_svg_put_weight(page, text,
-				  page->opts.negate ? series->total_before : series->total);
-		fg_buf_puts(text, " after");
-	} else {
-		fg_svg_put_weight(page, text, series->total);
-	}
-	if (fg_view_is_callers(&page->view, 0))
-		fg_buf_puts(text, " · callers, leaf first");
-	fg_weight hidden = 0;
-	for (unsigned i = 0; i < layout->part_count; i++)
-		hidden = FG_MAX(hidden, layout->parts[i].vanished ? 0 : layout->parts[i].hidden);
-	if (hidden) {
-		fg_buf_puts(text, " · ");
-		fg_format_percent(text, hidden, layout->whole);
-		fg_buf_puts(text, " ends in frames too narrow to draw");
-	}
-	put_text(&page->xml.buf, "id=\"caption\" class=\"fg-muted\"", FG_SVG_MARGIN,
-		 page->height - page->opts.font_size * (STATUS_ROW / 2 - 0.4), fg_buf_str(text));
-}
-
 static struct fg_error *put_document(struct fg_svg_page *page)
 {
 	measure_page(page);
 	put_head(page);
-	put_headings(page);
-	put_caption(page);
+	fg_svg_put_headings(page, &page->xml.buf);
+	fg_svg_put_footer(page, &page->xml.buf);
 	struct fg_error *err = fg_svg_put_frames(page);
 	if (!err)
 		err = fg_buf_error(&page->scratch);

@@ -139,6 +139,28 @@ test("a long title stays in the picture and clear of the controls", async (t) =>
 	assert.ok(title.y >= field.y + field.height);
 });
 
+test("long texts wrap, and keep clear of each other and of the frames", async (t) => {
+	const [title, subtitle] = ["A long title ".repeat(12), `perf record ${"/a/long/path".repeat(12)} -g`];
+	const flags = ["--width=320", "--color-by=kind", "--minwidth=20%", "--title", title, "--subtitle", subtitle];
+	const page = await open(t, draw(STACKS, flags), { javaScriptEnabled: false });
+	assert.deepEqual([await page.textContent("#title"), await page.textContent("#subtitle")], [title, subtitle]);
+	const areas = await page.$$eval("svg > text, #frames", (all) => all.map((e) => e.getBoundingClientRect().toJSON()));
+	const height = Number(await page.getAttribute("svg", "height"));
+	areas.forEach((a, i) => {
+		assert.ok(a.right <= 320 && a.bottom <= height, JSON.stringify(a));
+		for (const b of areas.slice(0, i)) assert.ok(b.bottom <= a.top || a.bottom <= b.top || b.right <= a.left);
+	});
+});
+
+test("a nameless function keeps its file's name when zoomed, and its line if there is room", async (t) => {
+	const script = (name) => `JS:* ${"/folder".repeat(30)}/${name}.js:15:21`;
+	const page = await open(t, draw([`m;${script("a")} 5`, `m;${script("b")} 95`, "z 100"]));
+	await click(page, "m");
+	const [narrow, wide] = (await frames(page)).slice(2).map((frame) => frame.label);
+	assert.match(narrow, /^….*a\.js$/);
+	assert.match(wide, /^….*b\.js:15:21$/);
+});
+
 test("a tall graph opens at its root, with the controls in view", async (t) => {
 	const page = await open(t, draw([`${"f;".repeat(200)}leaf 1`]));
 	await page.waitForFunction(() =>

@@ -130,7 +130,8 @@ function describeShares(shares, whole) {
  * @param {(text: string) => boolean} fits
  */
 function fitLabel(name, suffix, fits) {
-	const useful = name.slice(0, name.length - suffix);
+	const keepsLine = name[name.length - suffix] === ":" && fits(ELLIPSIS + name.slice(name.lastIndexOf("/") + 1));
+	const useful = keepsLine ? name : name.slice(0, name.length - suffix);
 	const whole = [name, useful + ELLIPSIS, useful].find(fits);
 	if (whole) return whole;
 	const characters = useful.match(/\P{M}\p{M}*/gu) ?? [];
