@@ -25,7 +25,7 @@ named() {
 
 @test "so is text, even if its lines end in numbers" {
 	named callgrind KCachegrind 'version: 1\nevents: Ir\nfl=a.c\nfn=main\n16 20\n17 4\n18 1\n19 1\n'
-	named "a profile in one of pprof's legacy" 'pprof -proto' 'goroutine profile: total 4\n'
+	named "a profile in one of pprof's legacy" 'pprof -proto' 'goroutine profile: total 4\n4 @ 0x43a1d6 0x406f2c\n'
 	named 'a Firefox' speedscope '{"meta":{"interval":1,"stackwalk":1},"threads":[{"samples":{}}]}'
 	named 'a V8 log' --cpu-prof 'v8-version,10,2,154\n'
 	named 'an HTML page' 'made from' '<!DOCTYPE html>\n<script>\nlet a; a = 1\n'
@@ -60,8 +60,12 @@ named() {
 @test "folded text that starts like one of them stays folded" {
 	local line
 	for line in 'FLR;a 1' 'Nettrace;a 1' 'SIMPLEPERF;a 1' 'BZh9;a 1' 'PK;a 1' '<svg>;a 1' '<html>;a 1' \
-		'v8-version,;a 1' 'heap profile: x;a 1' 'events: a;fn=b 1'; do
+		'v8-version,;a 1' 'heap profile: x;a 1' 'events: a;fn=b 1' '<svg id>;a 1' '<html> 1' \
+		'<!DOCTYPE html>;a 1' 'BZh91AY&SY;a 1' '{"nodes":[{}]};a 1' '[{"ph":"X"}] 1' '@x[]: y 1' \
+		'Function Stack,x 1' '<trace-query-result>;a 1' 'tick 12.345678: x;a 1'; do
 		lines "$line" | exits 0 fg-collapse
+		out_is "$line"
+		lines "$line" | exits 0 fg-filter -e ''
 		out_is "$line"
 	done
 }

@@ -33,6 +33,9 @@ static const struct {
 
 static const char *judge(const struct fg_head *head)
 {
+	/* A frame may look like the start of any format. Only perf's lines also end as these do. */
+	if (fg_probe_is_all_stacks(head))
+		return fg_probe_perf_script(head) ? "perf-script" : "folded";
 	for (size_t i = 0; i < FG_COUNT(probes); i++)
 		if (probes[i].agrees(head))
 			return probes[i].format;
@@ -110,7 +113,7 @@ struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **form
 	struct fg_head head;
 	struct fg_error *err = fg_sniff_head(source, live, &head);
 	*format = err ? NULL : judge(&head);
-	if (err)
+	if (err || fg_probe_is_all_stacks(&head))
 		return err;
 	const struct fg_foreign *kind = fg_foreign_by_content(head.bytes);
 	if (!kind && (!*format || strcmp(*format, "folded") == 0))

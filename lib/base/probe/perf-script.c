@@ -13,6 +13,16 @@ static bool is_perf_time(struct fg_str word)
 	       fg_str_to_u64(word, 10, &number);
 }
 
+/* A tracepoint's fields may hold a ';' and end in a number, as a stack does. */
+static bool starts_with_tracepoint(struct fg_str rest)
+{
+	struct fg_str word = { 0 };
+	uint64_t period;
+	if (fg_str_next_word(&rest, &word) && fg_str_to_u64(word, 10, &period))
+		fg_str_next_word(&rest, &word);
+	return fg_str_drop_suffix(&word, ":") && fg_str_find(word, ':') && !fg_str_find(word, ';');
+}
+
 /* perf script has no magic, but it has a time, an address padded to 16 columns, or frames that end
  * in their module. */
 static bool is_perf_script_line(struct fg_str line)
@@ -24,7 +34,7 @@ static bool is_perf_script_line(struct fg_str line)
 		if (fg_str_find(word, ';'))
 			return false;
 		if (is_perf_time(word))
-			return true;
+			return !weighted || !fg_str_find(rest, ';') || starts_with_tracepoint(rest);
 		if (!fg_str_to_u64(word, 16, &number))
 			continue;
 		bool first = field == line.data;

@@ -31,4 +31,7 @@ static inline bool fg_probe_is_comment(struct fg_str line)
 /* As a folded line does. */
 bool fg_probe_ends_in_number(struct fg_str line);
 
+/* Whether the text is nothing but whole lines of frames and a weight, whatever those frames are. */
+bool fg_probe_is_all_stacks(const struct fg_head *head);
+
 #endif
