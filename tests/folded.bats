@@ -67,6 +67,9 @@ merge() {
 	err_has 'in:1001: one weight where differential lines have two'
 	{ yes 'a 1 2' | head -n 999 && echo 'b 3'; } | exits 0 merge
 	out_is 'a 1; 1998' 'b 3'
+	err_has 'stdin:1000: one weight after 999 lines with two'
+	lines 'Thread 1 2' 'Thread 2 2' 'b 3' | exits 0 merge
+	err_is
 }
 
 @test "two numbers alone are a frame and a weight" {

@@ -14,6 +14,7 @@
 
 enum {
 	LINES_THAT_DECIDE = 1000,
+	LINES_THAT_SUGGEST = 10,
 	MAX_LOOKAHEAD = 256 << 20,
 };
 
@@ -257,6 +258,15 @@ static struct fg_error *peek_line(struct fg_source *source, size_t start, struct
 	return err;
 }
 
+/* Else a differential file with a cut line would be drawn as a plain one, with numbers in names. */
+static void warn_of_lone_weight(const struct fg_source *source, size_t number, size_t pairs)
+{
+	fg_warn(fg_source_log(source),
+		"%s:%zu: one weight after %zu lines with two, so the first of each is taken for "
+		"part of a name; if the file is differential, use --counts 2",
+		fg_source_name(source), number, pairs);
+}
+
 /* The weights on each line of a file: 2 if all its first lines have two, 0 if it has no line. The
  * first line of a plain file nearly always settles it, so a live stream is not held up. */
 static struct fg_error *detect_counts(struct fg_source *source, unsigned *counts)
@@ -265,8 +275,8 @@ static struct fg_error *detect_counts(struct fg_source *source, unsigned *counts
 	struct fg_str head, line;
 	struct fg_error *err = fg_source_peek(source, 0, &head);
 	*counts = 0;
-	for (size_t start = 0, seen = 0;
-	     !err && *counts != 1 && seen < LINES_THAT_DECIDE && start < MAX_LOOKAHEAD;) {
+	for (size_t start = 0, seen = 0, number = 1;
+	     !err && *counts != 1 && seen < LINES_THAT_DECIDE && start < MAX_LOOKAHEAD; number++) {
 		err = peek_line(source, start, &head);
 		struct fg_str rest = fg_str_from(head, start);
 		if (err || !fg_str_next(&rest, '\n', &line) || line.len > FG_MAX_LINE)
@@ -279,6 +289,8 @@ static struct fg_error *detect_counts(struct fg_source *source, unsigned *counts
 		bool two = fg_line_take_before(&line, &weight);
 		labels.len = 0;
 		if (fg_labels_read(&line, &labels)) {
+			if (!two && seen >= LINES_THAT_SUGGEST)
+				warn_of_lone_weight(source, number, seen);
 			*counts = two ? 2 : 1;
 			seen++;
 		}
