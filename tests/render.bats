@@ -121,6 +121,10 @@ hue() {
 	[[ $(hue k) == bgr && $(of w '*[2]/@fill') == "$(lines 'w 1' | draw --colors aqua && of w '*[2]/@fill')" ]]
 	lines 'x`f;x`g;y`f 1' | draw --color-by module
 	[[ $(of 'x`f' '*[2]/@fill') == "$(of 'x`g' '*[2]/@fill')" && $(of 'x`f' '*[2]/@fill') != "$(of 'y`f' '*[2]/@fill')" ]]
+	lines 'f;g_[k] 1' | draw --color-by kind
+	err_is
+	lines 'f;g 1' | draw --color-by kind
+	err_has 'no frame has a mark, so kernel and JIT code look native'
 	lines 'abc1;abc2 1' | draw --hash
 	[[ $(of abc1 '*[2]/@fill') == "$(of abc2 '*[2]/@fill')" ]]
 }

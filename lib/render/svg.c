@@ -52,13 +52,19 @@ static void check_coloring(const struct fg_svg_page *page)
 	if (profile->differential && by != FG_COLOR_BY_NAME) {
 		fg_warn(page->opts.log,
 			"ignored --color-by: a differential graph is coloured by change");
-	} else if (by == FG_COLOR_BY_MODULE) {
-		for (size_t id = 0; id < profile->names->count; id++)
-			if (fg_frame_parse(profile->names->items[id]).module.len)
-				return;
+		return;
+	}
+	for (size_t id = 0; by != FG_COLOR_BY_NAME && id < profile->names->count; id++) {
+		struct fg_frame frame = fg_frame_parse(profile->names->items[id]);
+		if (frame.module.len || (by == FG_COLOR_BY_KIND && frame.mark))
+			return;
+	}
+	if (by == FG_COLOR_BY_MODULE)
 		fg_warn(page->opts.log,
 			"no frame has a module to colour by; fg-collapse --modules writes them");
-	}
+	else if (by == FG_COLOR_BY_KIND)
+		fg_warn(page->opts.log, "no frame has a mark, so kernel and JIT code look native; "
+					"fg-collapse --all writes them");
 }
 
 static struct fg_error *lay_out(struct fg_svg_page *page, const struct fg_profile *profile)
