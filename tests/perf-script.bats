@@ -107,6 +107,12 @@ frame_is() {
 	frame_is 'f<{a->b}> (/a)' 'f<{a->b}>'
 }
 
+@test "names that only look like Java's or like inlining stay whole" {
+	frame_is 'Ledger/store.Open (/a)' 'Ledger/store.Open'
+	frame_is 'RegExp:-->|x (/tmp/perf-1.map)' 'RegExp:-->|x'
+	frame_is 'RegExp::exec->f (/tmp/perf-1.map)' 'RegExp::exec;f_[i]'
+}
+
 @test "a banner and perf's own messages are skipped aloud, and name no event" {
 	{ lines '$ perf script' 'Warning:' 'Processed 9 events and lost 1 chunks!' '' &&
 		cat "$DATA/cases/perf-comm-one-letter.in"; } | exits 0 fg-collapse

@@ -10,12 +10,19 @@ struct fg_str fg_module_name(struct fg_str path)
 	return fg_str_base_name(path);
 }
 
+/* V8 names a regular expression's code after its source, in which anything may stand. */
+static bool is_regexp(struct fg_str name)
+{
+	return fg_str_starts(name, "RegExp.>") || fg_str_starts(name, "RegExp.<") ||
+	       (fg_str_starts(name, "RegExp:") && !fg_str_starts(name, "RegExp::"));
+}
+
 bool fg_next_jit_function(struct fg_str *rest, struct fg_str *function)
 {
 	if (!rest->len)
 		return false;
 	struct fg_str after = *rest;
-	for (const char *arrow; (arrow = fg_str_search(after, "->"));) {
+	for (const char *arrow; (arrow = fg_str_search(after, "->")) && !is_regexp(*rest);) {
 		*function = fg_span(rest->data, arrow);
 		after = fg_span(arrow + 2, fg_str_end(*rest));
 		/* C++'s operator-> and a return type's " -> " are part of a name. */
@@ -30,10 +37,11 @@ bool fg_next_jit_function(struct fg_str *rest, struct fg_str *function)
 	return true;
 }
 
-/* "Lpackage/Class;...", and not V8's "LazyCompile:f /path". */
+/* "Lpackage/Class;...", and not V8's "LazyCompile:f /path" or Go's "Lib/pkg.f". */
 static bool is_java_descriptor(struct fg_str name)
 {
-	if (!fg_str_drop_prefix(&name, "L"))
+	bool dotted = fg_str_find(name, '.') && !fg_str_find(name, ';') && !fg_str_find(name, ':');
+	if (dotted || !fg_str_drop_prefix(&name, "L"))
 		return false;
 	size_t len = 0;
 	while (len < name.len && (fg_is_letter(name.data[len]) || fg_is_digit(name.data[len]) ||
