@@ -1,3 +1,4 @@
+# shellcheck disable=SC2016 # backticks are part of frames
 load helpers
 
 # What perf script prints, from real recordings and from text made up after its faults.
@@ -36,7 +37,7 @@ each_selection_gives() {
 			done
 		done
 	done
-	for rest in +srcline +insn,+insnlen +pid,+misc,+flags comm,ip,sym,dso,srcline; do
+	for rest in +srcline +srccode +insn,+insnlen +pid,+misc,+flags comm,ip,sym,dso,srcline; do
 		selection_gives "$rest" "$1"
 	done
 }
@@ -54,6 +55,8 @@ each_selection_gives() {
 @test "headers, records and nanoseconds change nothing" {
 	record_spin -g --switch-events
 	perf script | fg-collapse >expected
+	perf script --Latency | fg-collapse --labels tid,cpu,comm | fg-group cpu,tid,stack >latency
+	perf script | fg-collapse --labels tid,cpu,comm | fg-group cpu,tid,stack | diff -u - latency
 	perf script --header -I --ns --show-task-events --show-mmap-events --show-switch-events \
 		--show-round-events | fg-collapse --strict | diff -u expected -
 }
@@ -142,4 +145,27 @@ frame_is() {
 	printf 'Render 2\t25/26 [007] 1.500000:\t\t1000 task-clock:u:\n        b3ce\tA::f() (/a.so)\n        a0\tmain (/a.so)\n\n' >in
 	exits 0 fg-collapse --tid in in
 	out_is 'Render_2-25/26;main;A::f 2000'
+}
+
+@test "simpleperf's tracing data are no frames" {
+	printf '%b\n' 'app\t25/26 [007] 1.500000: 1 syscalls:sys_enter_read:' '\t            b3ce read (/a.so)' \
+		'\ttracing data:' '\t\tfd : 3' '\t\tcount : 512' '' | exits 0 fg-collapse --strict
+	out_is 'app;read 1'
+}
+
+@test "a branch counts where it was taken" {
+	printf 'app  1234 1.000000: 1 branches:u:  %16s from+0x1 (/a) => %16s to+0x0 (/b)\n' 4005b1 4006c0 |
+		exits 0 fg-collapse --modules
+	out_is 'app;a`from 1'
+}
+
+@test "physical addresses and page sizes are no part of a name" {
+	printf 'app  1234 1.000000: 1 cycles:  %16s f+0x1%16s%s\n' 4005b1 1f3a000 '' 4005b1 0 ' N/A 4K' 4005b1 '' '' |
+		exits 0 fg-collapse
+	out_is 'app;f 3'
+}
+
+@test "a name that ends like a thread id does not hide the other threads" {
+	printf '%s cycles: \n\t          4005b1 f (/a)\n\n' app 'pool 12345' app | exits 0 fg-collapse --strict
+	out_is 'app;f 2' 'pool;f 1'
 }

@@ -13,12 +13,31 @@ static bool take_offset(struct fg_str *text, uint64_t *offset)
 	return true;
 }
 
+/* A page size such as "4K", or a physical address in 16 columns of its own. */
+static bool drop_memory_field(struct fg_str *text)
+{
+	struct fg_str word = fg_str_last_word(*text);
+	struct fg_str before = fg_str_trim_end(fg_span(text->data, word.data));
+	uint64_t number;
+	if (!before.len || !word.len)
+		return false;
+	bool is_size = fg_str_is(word, "N/A") ||
+		       (strchr("KMG", word.data[word.len - 1]) &&
+			fg_str_to_u64((struct fg_str){ word.data, word.len - 1 }, 10, &number));
+	if (!is_size && (text->len - before.len != 16 || !fg_str_to_u64(word, 16, &number)))
+		return false;
+	*text = before;
+	return true;
+}
+
 /* A sample on one line may go on after its frame. */
 static struct fg_str without_later_fields(struct fg_str text)
 {
 	static const char *const starts[] = { " ilen: ", " insn: ", " ABI:" };
 	if (fg_str_ends(text, ")"))
 		return text;
+	while (drop_memory_field(&text))
+		;
 	for (size_t i = 0; i < FG_COUNT(starts); i++) {
 		const char *found = fg_str_search(text, starts[i]);
 		if (found)
@@ -73,6 +92,9 @@ bool fg_perf_frame_parse(struct fg_str line, struct fg_symbol *symbol)
 		return false;
 	if (!line.len)
 		return true;
+	/* simpleperf lists a tracepoint's fields, and "fd : 3" starts as a frame does. */
+	if (fg_str_starts(line, " : "))
+		return false;
 	line = without_later_fields(line);
 
 	uint64_t offset;

@@ -6,6 +6,7 @@ enum {
 	/* The least widths of perf's columns, without the blank between two. */
 	COMM_WIDTH = 16, /* padded only where there are no call chains */
 	TID_WIDTH = 5,
+	LATENCY_CPU_WIDTH = 3,
 	SECONDS_WIDTH = 5,
 	PERIOD_WIDTH = 10,
 	ADDRESS_WIDTH = 16,
@@ -126,10 +127,16 @@ static size_t find_event(const struct words *words, bool *anchored)
 static struct fg_str find_frame(struct fg_str rest, const char *line_start)
 {
 	const char *end = fg_str_end(rest), *bare = NULL, *named = NULL, *previous = NULL;
-	struct fg_str all = fg_str_trim(rest);
+	struct fg_str all = fg_str_trim(rest), before = { 0 };
 	for (struct word word; next_word(&rest, line_start, &word);) {
 		/* At the start of a line, 16 columns are a command's name such as "dd". */
 		bool address = is_address(&word) && rest.data - line_start > COMM_WIDTH;
+		/* A branch is "FROM => TO", and counts where it was taken. */
+		if (address && bare && fg_str_is(before, "=>")) {
+			end = fg_str_end(fg_str_trim_end(fg_span(bare, before.data)));
+			break;
+		}
+		before = word.text;
 		if (previous && !address)
 			named = previous;
 		previous = address ? word.text.data : NULL;
@@ -174,6 +181,16 @@ static bool take_ids(const struct word *word, bool is_first, bool no_tid,
 	return true;
 }
 
+/* perf script -L writes the CPU without brackets, in a column narrower than the id's before it. */
+static bool to_latency_cpu(const struct word *word, bool no_tid, int64_t *cpu)
+{
+	int64_t id;
+	return word->width == LATENCY_CPU_WIDTH && (no_tid || word->text.len < word->width) &&
+	       word[-1].width >= TID_WIDTH &&
+	       (to_id(word[-1].text, &id) || to_pid_and_tid(word[-1].text, &id, &id)) &&
+	       to_id(word->text, cpu);
+}
+
 /* Reads the first `count` words from the right; what no field takes is the command's name. */
 static void parse_front(const struct words *words, size_t count, bool no_tid,
 			struct fg_perf_header *header)
@@ -183,7 +200,8 @@ static void parse_front(const struct words *words, size_t count, bool no_tid,
 		count -= 2;
 	if (count > 1 && is_misc(items[count - 1].text) && ends_in_fields(words, count))
 		count--;
-	if (count && to_cpu(items[count - 1].text, &header->cpu)) {
+	if ((count && to_cpu(items[count - 1].text, &header->cpu)) ||
+	    (count > 2 && to_latency_cpu(&items[count - 1], no_tid, &header->cpu))) {
 		header->has |= header->cpu >= 0 ? FG_HAS_CPU : 0;
 		count--;
 	}

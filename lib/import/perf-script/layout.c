@@ -48,6 +48,7 @@ bool fg_perf_starts_sample(const struct fg_perf_layout *layout, struct fg_str li
 struct fg_perf_layout fg_perf_layout_learn(struct fg_str head)
 {
 	size_t headers = 0, anchored = 0, bare = 0, one_line = 0, tabbed = 0, frames = 0, empty = 0;
+	size_t only_event = 0;
 	bool no_tid = false;
 	for (struct fg_str line; fg_str_next_line(&head, &line);) {
 		empty += !line.len;
@@ -59,6 +60,8 @@ struct fg_perf_layout fg_perf_layout_learn(struct fg_str head)
 		}
 		struct fg_perf_header header;
 		fg_perf_header_parse(line, false, &header);
+		only_event += !header.anchored && header.event.len &&
+			      (header.frame.len || starts_chain(line, head));
 		if (header.anchored) {
 			/* "Worker 1 cycles:" may be only a name and an event. */
 			struct fg_perf_header strict;
@@ -74,7 +77,8 @@ struct fg_perf_layout fg_perf_layout_learn(struct fg_str head)
 			frames += is_indented_frame(line) && !header.comm.len && !header.has;
 		}
 	}
-	if (anchored || !(bare + one_line + (headers ? 0 : tabbed)))
+	/* One thread with a name such as "pool 12345" must not decide for all the others. */
+	if ((anchored && anchored >= only_event) || !(bare + one_line + (headers ? 0 : tabbed)))
 		return (struct fg_perf_layout){ FG_PERF_ANCHORED, no_tid };
 	bool only_chains = tabbed || (frames == one_line && empty > 1);
 	return (struct fg_perf_layout){

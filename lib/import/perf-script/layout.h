@@ -18,8 +18,11 @@ struct fg_perf_layout {
 
 struct fg_perf_layout fg_perf_layout_learn(struct fg_str head);
 
+/* Also the code that -F +srccode lists after a sample, as "|12       return x;". */
 static inline bool fg_perf_is_comment(struct fg_str line)
 {
+	if (fg_str_starts(line, "|"))
+		return line.len > 1 && fg_is_digit(line.data[1]);
 	return fg_str_starts(line, "#") && (line.len == 1 || fg_is_blank(line.data[1]));
 }
 

@@ -172,11 +172,13 @@ static bool take_frame(struct pass *pass, struct fg_str line)
 	return push_frame(pass, line);
 }
 
-/* Registers, instructions, branches and source code come after a sample's frames. */
+/* Registers, instructions, branches and simpleperf's tracing data come after a sample's frames. */
 static bool is_trailer(const struct pass *pass, struct fg_str line)
 {
-	return pass->open && (pass->tabbed || !chain_length(pass)) &&
-	       (line.data[0] == ' ' || line.data[0] == '|') &&
+	if (fg_str_is(line, "\ttracing data:") ||
+	    (fg_str_starts(line, "\t\t") && fg_str_search(line, " :")))
+		return pass->open;
+	return pass->open && (pass->tabbed || !chain_length(pass)) && line.data[0] == ' ' &&
 	       !fg_str_starts(line, " instruction trace error");
 }
 
