@@ -132,6 +132,15 @@ recording() {
 	done
 }
 
+@test "an exec that each event reports keeps the old program's maps until the new one runs" {
+	recording <<-END
+		comm exec name=next
+		comm exec name=next
+		sample chain=kernel,0xf0000,user,0x1020,$ROOT
+	END
+	gives -- 'next;__start_thread;read;[[kernel.kallsyms]] 1'
+}
+
 @test "--kallsyms names the kernel, even from another boot, and the running one never does" {
 	recording <<-END
 		mmap kernel start=0xf5000 path=[kernel.kallsyms]_stext
@@ -211,6 +220,22 @@ record_game() {
 	gives -- 'app;__start_thread;a.B.run 1' 'app;__start_thread;a.B.run;wait 2' 'app;__start_thread;nterp;wait 4'
 	gives --art-frames -- 'app;__start_thread;a.B.run;art_jni_trampoline;wait;nterp 2' \
 		'app;__start_thread;nterp;nterp;a.B.run;nterp;a.B.run;nterp 1' 'app;__start_thread;nterp;wait 4'
+}
+
+@test "bytecode that was unpacked in memory belongs to its APK" {
+	local path='[anon:dalvik-classes.dex%20extracted%20in%20memory%20from%20/data/base.apk]'
+	recording <<-END
+		map start=0x3000 prot=1 data path=$path
+		file path=$path type=dex symbols=0x10:4:a.B.run
+		sample chain=user,0x3010,$ROOT
+	END
+	gives --modules -- 'app;libc.so`__start_thread;base.apk`a.B.run 1'
+}
+
+@test "a 32-bit stack that was left to the host keeps its sampled frame, aloud" {
+	make_data 'format simpleperf=2' "$EVENT,regs,stack registers=1" "$LIBC" <<<'sample ip=0x1020 abi=1 regs=0'
+	gives -- 'app;read 1'
+	err_has 'record without --no-unwind'
 }
 
 @test "--off-cpu ends a wait at the thread's switch in, or else at its next sample" {

@@ -96,7 +96,8 @@ static struct fg_error *apply_comm(struct fg_perf_tasks *tasks, const struct fg_
 	thread->comm_known = true;
 	set_alive(thread, process, true);
 	if (record->misc & PERF_RECORD_MISC_COMM_EXEC) {
-		if (process->in_exec)
+		/* With nothing mapped since, it is the same exec as another event saw it. */
+		if (process->maps_after_exec)
 			finish_exec(process);
 		process->in_exec = true;
 		process->dumped_jit = NULL;
