@@ -79,12 +79,13 @@ static void build(struct fg_feed *feed)
 
 	pthread_mutex_lock(&feed->lock);
 	feed->building = false;
-	if (err || version != feed->version) {
+	if (err) {
 		fg_scene_free(scene);
-		if (version == feed->version && !feed->news.query_error)
-			feed->news.query_error = err;
-		else
-			fg_error_free(err);
+		fg_error_free(feed->news.query_error);
+		feed->news.query_error = err;
+		feed->news.error_version = version;
+	} else if (version != feed->version) {
+		fg_scene_free(scene);
 	} else {
 		scene->version = version;
 		scene->final = final;

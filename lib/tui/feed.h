@@ -10,7 +10,8 @@ struct fg_feed;
 
 struct fg_news {
 	struct fg_scene *scene;	      /* the caller's now; or NULL */
-	struct fg_error *query_error; /* the latest query has no answer */
+	struct fg_error *query_error; /* why the query of this version has no answer */
+	uint64_t error_version;
 	struct fg_error *input_error;
 };
 

@@ -12,7 +12,7 @@ static void reshape(struct fg_state *state, struct fg_query query)
 {
 	state->out_of_memory |= !FG_PUSH(&state->undo, state->query);
 	state->query = query;
-	state->version++;
+	state->version = ++state->versions_used;
 	state->reshaping = true;
 }
 
@@ -26,7 +26,7 @@ void fg_undo(struct fg_state *state)
 	earlier.search = state->query.search;
 	earlier.ranking = state->query.ranking;
 	state->query = earlier;
-	state->version++;
+	state->version = ++state->versions_used;
 	state->reshaping = true;
 }
 
@@ -131,11 +131,11 @@ void fg_set_time(struct fg_state *state, struct fg_time_range range)
 void fg_set_search(struct fg_state *state, struct fg_str pattern)
 {
 	state->query.search = keep(state, pattern);
-	state->version++;
+	state->version = ++state->versions_used;
 }
 
 void fg_set_ranking(struct fg_state *state, enum fg_ranking ranking)
 {
 	state->query.ranking = ranking;
-	state->version++;
+	state->version = ++state->versions_used;
 }

@@ -151,7 +151,7 @@ static struct fg_error *take_news(void)
 	else
 		fg_scene_free(news.scene);
 	show_new_warnings();
-	if (!err && news.query_error &&
+	if (!err && news.query_error && news.error_version == session.state.version &&
 	    !fg_state_refuse(&session.state, fg_error_message(news.query_error)))
 		return news.query_error;
 	fg_error_free(news.query_error);

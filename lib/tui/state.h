@@ -71,7 +71,8 @@ struct fg_state {
 	bool metric_chosen;	   /* by a key, which overrules the opening */
 
 	struct fg_query query;
-	uint64_t version; /* rises with each change of the query */
+	uint64_t version; /* of the query; no two queries share one, though one may be refused */
+	uint64_t versions_used;
 	FG_ARRAY(struct fg_query) undo;
 	size_t undo_count_shown;
 	bool reshaping;			  /* the scene that is awaited has another tree */

@@ -130,6 +130,17 @@ TEST(a_query_without_an_answer_is_taken_back)
 	CHECK(!state.query.pivot.pattern.len && !state.undo.count && state.message.len);
 }
 
+TEST(the_query_after_a_refused_one_has_another_version)
+{
+	start_small();
+	for (const char *key = "/(\r"; *key; key++)
+		fg_state_handle(&state, (struct fg_event){ .key = *key });
+	uint64_t refused = state.version;
+	answer();
+	press("i");
+	CHECK(state.query.inverted && state.version != refused);
+}
+
 TEST(a_window_bounds_the_store)
 {
 	restart(FG_SECOND);
