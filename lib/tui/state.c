@@ -187,8 +187,6 @@ static void browse(struct fg_state *state, struct fg_event event)
 	} else if (key == '?') {
 		state->mode = FG_MODE_HELP;
 		state->help_scroll = 0;
-	} else if (!state->scene) {
-		return;
 	} else if (key == '/') {
 		state->mode = FG_MODE_SEARCH;
 		state->typed.len = 0;
@@ -216,19 +214,30 @@ static int without_vi(int key)
 	return letter ? keys[letter - letters] : key;
 }
 
-/* A key means the same however fast it follows one that changes the tree. Only q does not wait. */
+/* Whether a q that follows the queued keys is no more than a wish to leave. */
+static bool may_quit_at_once(const struct fg_state *state)
+{
+	bool typing = false, prints = false;
+	for (size_t i = 0; i < state->queued.count; i++) {
+		int key = state->queued.items[i].key;
+		prints |= !typing && key == 'P';
+		typing = typing ? key != FG_KEY_ENTER && key != FG_KEY_ESCAPE : key == '/';
+	}
+	return state->mode == FG_MODE_BROWSE && !typing && !(prints && state->scene);
+}
+
+/* A key means the same however early it comes: before the first tree, or right after a key that
+ * changes it. */
 static bool must_wait(const struct fg_state *state, int key)
 {
-	if (!fg_state_is_waiting(state))
+	if (key == 'q' && may_quit_at_once(state))
 		return false;
-	bool may_be_text = state->mode != FG_MODE_BROWSE;
-	for (size_t i = 0; key == 'q' && i < state->queued.count; i++)
-		may_be_text |=
-			state->queued.items[i].key == '/' || state->queued.items[i].key == 'P';
-	if (key == 'q' && !may_be_text)
-		return false;
-	return state->reshaping || state->queued.count || state->tab == FG_TAB_TOP || key == 'n' ||
-	       key == 'N';
+	if (state->queued.count)
+		return true;
+	if (!state->scene)
+		return state->mode != FG_MODE_HELP && key != '?' && key != 'P';
+	return fg_state_is_waiting(state) &&
+	       (state->reshaping || state->tab == FG_TAB_TOP || key == 'n' || key == 'N');
 }
 
 void fg_state_handle(struct fg_state *state, struct fg_event event)

@@ -76,7 +76,7 @@ struct fg_state {
 	FG_ARRAY(struct fg_query) undo;
 	size_t undo_count_shown;
 	bool reshaping;			  /* the scene that is awaited has another tree */
-	FG_ARRAY(struct fg_event) queued; /* typed ahead of that scene */
+	FG_ARRAY(struct fg_event) queued; /* typed ahead of that scene, or of the first */
 	struct fg_arena query_memory;
 	const struct fg_scene *scene; /* borrowed; NULL before the first */
 

@@ -109,6 +109,19 @@ TEST(keys_typed_ahead_wait_for_the_new_tree_but_q_does_not)
 	CHECK(state.quit);
 }
 
+TEST(keys_wait_for_the_first_tree_too)
+{
+	restart(0);
+	press("/q|draw\rn");
+	CHECK(!state.quit);
+	add("", "main;draw", 1);
+	answer();
+	CHECK_STR(name_of(state.selected), "draw");
+	restart(0);
+	press("j/a\rq");
+	CHECK(state.quit);
+}
+
 TEST(selection_zoom_and_open_rows_survive_a_new_order)
 {
 	start_small();
