@@ -26,6 +26,10 @@ terminal_is() {
 	[[ $(tmux -S tmux display -p '#{alternate_on} #{mouse_any_flag} #{cursor_flag}') == "$1" ]]
 }
 
+reads_single_keys() {
+	stty -F "$(tmux -S tmux display -p '#{pane_tty}')" | grep -q -- -icanon
+}
+
 @test "without a terminal it prints the graph as text" {
 	small_profile
 	exits 0 fg-view --width 60 in
@@ -211,11 +215,13 @@ terminal_is() {
 
 @test "it paints while input arrives, keeps the selection, and forgets what leaves the window" {
 	mkfifo in
-	FIRST='Waiting for stacks' view '--window 10'
+	in_terminal 'fg-view --window 10 in'
 	exec 5>in
+	press j
+	shows 'Waiting for stacks'
 	lines '@time=1;main;old 1' '@time=8;main;kept 2' >&5
 	shows '▏old'
-	press j j
+	press j
 	shows 'kept  total 2'
 	lines '@time=12;main;new 5' >&5
 	shows 'kept  total 2 samples (28.57%)'
@@ -300,6 +306,17 @@ terminal_is() {
 		cmp before after
 		teardown
 	done
+}
+
+@test "what the commands before it say while it waits is not lost" {
+	mkfifo go
+	in_terminal 'stty -g >before; { cat go; fg-collapse missing; } | fg-view; stty -g >after'
+	eventually reads_single_keys
+	: >go
+	shows finished
+	screen_has 'fg-collapse: missing: No such file'
+	screen_has 'fg-view: no stacks in the input'
+	cmp before after
 }
 
 @test "errors and warnings outlast the screen" {

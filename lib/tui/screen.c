@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <langinfo.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -24,7 +25,8 @@ enum {
 static struct {
 	SCREEN *curses;
 	FILE *keys;
-	bool taken, utf8, asks_background;
+	struct termios modes; /* from before listening */
+	bool listening, taken, utf8, asks_background;
 } screen;
 
 static void send_sequence(const char *sequence)
@@ -51,11 +53,31 @@ static SCREEN *start_curses(void)
 	return curses ? curses : newterm(NULL, stdout, screen.keys);
 }
 
+struct fg_error *fg_screen_listen(void)
+{
+	if (screen.listening)
+		return NULL;
+	screen.keys = screen.keys ? screen.keys : fopen("/dev/tty", "re");
+	if (!screen.keys || tcgetattr(fileno(screen.keys), &screen.modes) != 0)
+		return fg_error_system(errno, "/dev/tty");
+	struct termios modes = screen.modes;
+	modes.c_lflag &= ~(ICANON | ECHO);
+	modes.c_cc[VMIN] = 1;
+	screen.listening = true;
+	tcsetattr(fileno(screen.keys), TCSANOW, &modes);
+	return NULL;
+}
+
+static void stop_listening(void)
+{
+	if (screen.listening)
+		tcsetattr(fileno(screen.keys), TCSANOW, &screen.modes);
+	screen.listening = false;
+}
+
 struct fg_error *fg_screen_open(enum fg_theme_mode theme, struct fg_canvas *canvas)
 {
-	screen.keys = fopen("/dev/tty", "re");
-	if (!screen.keys)
-		return fg_error_system(errno, "/dev/tty");
+	stop_listening();
 	screen.curses = start_curses();
 	if (!screen.curses || !tigetstr("cup"))
 		return fg_error_new("the terminal '%.*s' is unknown or cannot move its cursor; set "
@@ -82,6 +104,7 @@ struct fg_error *fg_screen_open(enum fg_theme_mode theme, struct fg_canvas *canv
 
 void fg_screen_leave(void)
 {
+	stop_listening();
 	if (screen.taken)
 		send_sequence(MOUSE_OFF);
 	screen.taken = false;

@@ -6,10 +6,13 @@
 #include "tui/canvas.h"
 #include "tui/state.h"
 
-/* Draws on stdout and takes keys from /dev/tty. Sets the canvas's colours and lightness. */
+/* Makes single keys readable from /dev/tty, and leaves the screen as it is. It may be repeated. */
+struct fg_error *fg_screen_listen(void);
+
+/* Call it after that. Draws on stdout, and sets the canvas's colours and lightness. */
 struct fg_error *fg_screen_open(enum fg_theme_mode theme, struct fg_canvas *canvas);
 
-/* Gives the terminal back as it was. The next fg_screen_show takes it again. */
+/* Gives the terminal back as it was. The next listen or show takes it again. */
 void fg_screen_leave(void);
 void fg_screen_close(void);
 

@@ -22,7 +22,8 @@ static struct session {
 	struct fg_scene *scene;
 	struct fg_viewer_end *end;
 	int signals;
-	bool interrupted, checked;
+	enum fg_theme_mode theme;
+	bool on_screen, interrupted, checked;
 
 	struct fg_log log;
 	pthread_mutex_t warnings_lock;
@@ -87,10 +88,24 @@ static struct fg_error *catch_signals(sigset_t *earlier)
 
 static void fit_screen(void)
 {
+	if (!session.on_screen)
+		return;
 	int width, height;
 	fg_screen_measure(&width, &height);
 	if (width != session.state.width || height != session.state.height)
 		fg_state_resize(&session.state, width, height);
+}
+
+/* Not before there are stacks or keys: what the commands before us in the pipe say until then, such
+ * as why there will be no stacks, must not go with the screen. */
+static struct fg_error *take_screen(void)
+{
+	if (session.on_screen)
+		return NULL;
+	struct fg_error *err = fg_screen_open(session.theme, &session.painter.canvas);
+	session.on_screen = !err;
+	fit_screen();
+	return err;
 }
 
 static void suspend(void)
@@ -129,11 +144,12 @@ static struct fg_error *take_scene(struct fg_scene *scene)
 {
 	struct fg_state *state = &session.state;
 	bool checks = scene->final && !session.checked && !state->undo.count;
+	struct fg_error *err = scene->wings.count ? take_screen() : NULL;
 	fg_state_show(state, scene);
 	fg_feed_discard(session.feed, session.scene);
 	session.scene = scene;
-	if (!checks)
-		return NULL;
+	if (err || !checks)
+		return err;
 	session.checked = true;
 	/* The commands before us in the pipe say their last words on our screen. */
 	fit_screen();
@@ -158,14 +174,26 @@ static struct fg_error *take_news(void)
 	return err;
 }
 
-static void take_keys(void)
+static struct fg_error *take_keys(void)
 {
-	for (struct fg_event event; fg_screen_event(&session.painter.canvas, &event);) {
+	struct fg_error *err = take_screen();
+	for (struct fg_event event; !err && fg_screen_event(&session.painter.canvas, &event);) {
 		if (event.key == FG_KEY_REPAINT)
 			fit_screen();
 		else if (event.key)
 			fg_state_handle(&session.state, event);
 	}
+	return err;
+}
+
+static struct fg_error *paint(void)
+{
+	if (!session.on_screen)
+		return fg_screen_listen();
+	struct fg_error *err = fg_draw(&session.painter, &session.state);
+	if (!err)
+		fg_screen_show(&session.painter.canvas);
+	return err;
 }
 
 static struct fg_error *loop(bool reads_pipe)
@@ -177,12 +205,10 @@ static struct fg_error *loop(bool reads_pipe)
 	};
 	struct fg_state *state = &session.state;
 	struct fg_error *err = NULL;
-	fit_screen();
 	while (!err && !state->quit) {
-		err = fg_draw(&session.painter, state);
+		err = paint();
 		if (err)
 			break;
-		fg_screen_show(&session.painter.canvas);
 		/* After the painting, so that the builder does not take its core. */
 		fg_feed_ask(session.feed, &state->query, state->version);
 		if (poll(sources, FG_COUNT(sources), -1) < 0 && errno != EINTR)
@@ -193,7 +219,7 @@ static struct fg_error *loop(bool reads_pipe)
 		if (sources[2].revents & (POLLHUP | POLLERR))
 			state->quit = true;
 		else if (sources[2].revents && !err)
-			take_keys();
+			err = take_keys();
 	}
 	return err;
 }
@@ -203,6 +229,7 @@ struct fg_error *fg_viewer_run(const struct fg_input *input, const struct fg_vie
 {
 	*end = (struct fg_viewer_end){ .had_stacks = true };
 	session.end = end;
+	session.theme = opts->theme;
 	session.log = (struct fg_log){ .warn = keep_warning, .strict = input->log->strict };
 	struct fg_input quiet = *input;
 	quiet.log = &session.log;
@@ -213,7 +240,7 @@ struct fg_error *fg_viewer_run(const struct fg_input *input, const struct fg_vie
 	if (!err)
 		err = fg_feed_start(&quiet, opts->window, &session.state.query, &session.feed);
 	if (!err)
-		err = fg_screen_open(opts->theme, &session.painter.canvas);
+		err = fg_screen_listen();
 	if (!err)
 		err = loop(fg_input_has_pipe(input));
 	fg_screen_close();
