@@ -296,7 +296,7 @@ reads_single_keys() {
 @test "the terminal is restored on every way out" {
 	small_profile
 	local way
-	for way in 0 TERM HUP INT SEGV; do
+	for way in 0 TERM HUP INT USR1 ALRM XCPU PIPE BUS SEGV; do
 		rm -f pid
 		in_terminal "ulimit -c 0; stty -g >before; bash -c 'echo \$\$ >pid; exec fg-view in'; stty -g >after"
 		shows '▏work'

@@ -69,10 +69,10 @@ static void on_crash(int number)
 /* Call it before any thread starts, so that all of them leave these signals to the descriptor. */
 static struct fg_error *catch_signals(sigset_t *earlier)
 {
-	static const int handled[] = {
-		SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH
-	};
-	static const int crashes[] = { SIGABRT, SIGFPE, SIGILL, SIGSEGV };
+	static const int handled[] = { SIGHUP,	SIGINT,	 SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2,
+				       SIGALRM, SIGXCPU, SIGTSTP, SIGCONT, SIGWINCH };
+	static const int crashes[] = { SIGABRT, SIGBUS,	 SIGFPE, SIGILL,
+				       SIGPIPE, SIGSEGV, SIGSYS, SIGTRAP };
 	sigset_t set;
 	sigemptyset(&set);
 	for (size_t i = 0; i < FG_COUNT(handled); i++)
