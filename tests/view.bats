@@ -80,6 +80,14 @@ reads_single_keys() {
 	shows 'Call tree'
 }
 
+@test "a key that terminfo does not know does nothing" {
+	VARIABLES=TERM=screen view
+	# Shift-F1, Alt-Right and the keypad's 1, between two moves.
+	type_text $'j\e[1;2P\e[1;3C\eOqj'
+	shows 'work  total 60'
+	screen_lacks 'Call tree'
+}
+
 @test "the wheel scrolls, and the view follows the selection" {
 	echo "$(seq -s ';' -f 'level%02g' 40) 1" >in
 	view

@@ -126,6 +126,22 @@ static void read_background(bool *light)
 	*light = fg_color_ink(color) == FG_BLACK;
 }
 
+/* After an escape: skips a key that terminfo does not know, whose bytes would act as commands. */
+static bool skip_unknown_key(void)
+{
+	timeout(0);
+	int byte = getch();
+	if (byte != '[' && byte != 'O') {
+		if (byte != ERR)
+			ungetch(byte);
+		return false;
+	}
+	timeout(REST_OF_SEQUENCE_MS);
+	while ((byte = getch()) >= ' ' && byte < '@')
+		;
+	return true;
+}
+
 bool fg_keyboard_event(struct fg_event *event, bool *light)
 {
 	*event = (struct fg_event){ .time_ms = fg_clock_ms() };
@@ -138,6 +154,8 @@ bool fg_keyboard_event(struct fg_event *event, bool *light)
 		read_x10_mouse(event);
 	else if (key == BACKGROUND_ANSWER)
 		read_background(light);
+	else if (key == FG_KEY_ESCAPE)
+		event->key = skip_unknown_key() ? 0 : key;
 	else if (key > 0 && key <= 0xff)
 		event->key = key;
 	for (size_t i = 0; i < FG_COUNT(keys); i++)
