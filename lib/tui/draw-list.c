@@ -37,10 +37,10 @@ static void draw_cell(struct fg_painter *painter, const struct fg_state *state,
 static void draw_headings(struct fg_painter *painter, const struct fg_state *state, int y)
 {
 	static const enum fg_list_column sorted[] = {
-		[FG_RANK_SELF] = FG_COLUMN_SELF,
-		[FG_RANK_TOTAL] = FG_COLUMN_TOTAL,
-		[FG_RANK_CHANGE] = FG_COLUMN_SELF_CHANGE,
-		[FG_RANK_NAME] = FG_COLUMN_NAME,
+		[FG_RANK_SELF] = FG_LIST_SELF,
+		[FG_RANK_TOTAL] = FG_LIST_TOTAL,
+		[FG_RANK_CHANGE] = FG_LIST_SELF_CHANGE,
+		[FG_RANK_NAME] = FG_LIST_NAME,
 	};
 	bool top = state->tab == FG_TAB_TOP;
 	const char *const titles[] = {
@@ -53,13 +53,13 @@ static void draw_headings(struct fg_painter *painter, const struct fg_state *sta
 	};
 	struct fg_style style = fg_plain(FG_BOLD | FG_UNDERLINE);
 	fg_canvas_fill(&painter->canvas, 0, state->width, y, style);
-	for (enum fg_list_column column = 0; column <= FG_COLUMN_NAME; column++) {
+	for (enum fg_list_column column = 0; column <= FG_LIST_NAME; column++) {
 		bool marked = top && column == sorted[state->scene->query.ranking];
 		fg_buf_printf(fg_new_text(painter), "%s%s", titles[column], marked ? "▾" : "");
-		if (column < FG_COLUMN_NAME)
+		if (column < FG_LIST_NAME)
 			draw_cell(painter, state, column, y, style);
 	}
-	fg_canvas_put(&painter->canvas, fg_column_left(state, FG_COLUMN_NAME) + 1, y,
+	fg_canvas_put(&painter->canvas, fg_column_left(state, FG_LIST_NAME) + 1, y,
 		      fg_buf_str(&painter->text), style);
 }
 
@@ -82,16 +82,16 @@ static void draw_numbers(struct fg_painter *painter, const struct fg_state *stat
 {
 	const struct fg_cost *cost = &row->cost;
 	fg_format_percent(fg_new_text(painter), cost->total, row->wing->series->total);
-	draw_cell(painter, state, FG_COLUMN_TOTAL, row->y, row->style);
+	draw_cell(painter, state, FG_LIST_TOTAL, row->y, row->style);
 	fg_format_percent(fg_new_text(painter), cost->self, row->wing->series->total);
-	draw_cell(painter, state, FG_COLUMN_SELF, row->y, row->style);
+	draw_cell(painter, state, FG_LIST_SELF, row->y, row->style);
 	fg_word_weight(row->wing, state->tab == FG_TAB_TOP ? cost->self : cost->total,
 		       fg_new_text(painter));
-	draw_cell(painter, state, FG_COLUMN_WEIGHT, row->y, row->style);
+	draw_cell(painter, state, FG_LIST_WEIGHT, row->y, row->style);
 	if (!state->scene->differential)
 		return;
-	draw_change(painter, state, row, FG_COLUMN_TOTAL_CHANGE, cost->total_before, cost->total);
-	draw_change(painter, state, row, FG_COLUMN_SELF_CHANGE, cost->self_before, cost->self);
+	draw_change(painter, state, row, FG_LIST_TOTAL_CHANGE, cost->total_before, cost->total);
+	draw_change(painter, state, row, FG_LIST_SELF_CHANGE, cost->self_before, cost->self);
 }
 
 static void draw_name(struct fg_painter *painter, const struct row *row, int x, bool found)
@@ -145,7 +145,7 @@ static void draw_item(struct fg_painter *painter, struct fg_state *state, struct
 			   .selected = line == state->cursor_line };
 	row.style = row.selected ? fg_plain(FG_REVERSE | FG_BOLD) : shade_of(painter, line);
 	fg_canvas_fill(&painter->canvas, 0, state->width, y, row.style);
-	int x = fg_column_left(state, FG_COLUMN_NAME) + 1;
+	int x = fg_column_left(state, FG_LIST_NAME) + 1;
 	if (state->tab == FG_TAB_REPORT) {
 		row.cost = fg_wing_cost(row.wing, item.row);
 		draw_node(painter, state, item, &row, x);

@@ -56,17 +56,17 @@ int fg_column_left(const struct fg_state *state, enum fg_list_column column)
 	/* The columns that count most are placed first, while names keep half of the screen. */
 	bool top = state->tab == FG_TAB_TOP, differential = state->scene->differential;
 	const enum fg_list_column by_worth[] = {
-		top ? FG_COLUMN_SELF : FG_COLUMN_TOTAL,
-		top ? FG_COLUMN_SELF_CHANGE : FG_COLUMN_TOTAL_CHANGE,
-		top ? FG_COLUMN_TOTAL : FG_COLUMN_SELF,
-		top ? FG_COLUMN_TOTAL_CHANGE : FG_COLUMN_SELF_CHANGE,
-		FG_COLUMN_WEIGHT,
+		top ? FG_LIST_SELF : FG_LIST_TOTAL,
+		top ? FG_LIST_SELF_CHANGE : FG_LIST_TOTAL_CHANGE,
+		top ? FG_LIST_TOTAL : FG_LIST_SELF,
+		top ? FG_LIST_TOTAL_CHANGE : FG_LIST_SELF_CHANGE,
+		FG_LIST_WEIGHT,
 	};
 	int left = 0, used = 0;
 	for (size_t i = 0; i < FG_COUNT(by_worth); i++) {
-		bool is_change = by_worth[i] == FG_COLUMN_SELF_CHANGE ||
-				 by_worth[i] == FG_COLUMN_TOTAL_CHANGE;
-		int width = by_worth[i] == FG_COLUMN_WEIGHT ? WEIGHT_WIDTH : SHARE_WIDTH;
+		bool is_change =
+			by_worth[i] == FG_LIST_SELF_CHANGE || by_worth[i] == FG_LIST_TOTAL_CHANGE;
+		int width = by_worth[i] == FG_LIST_WEIGHT ? WEIGHT_WIDTH : SHARE_WIDTH;
 		if ((is_change && !differential) || used + width > state->width / 2)
 			continue;
 		used += width;

@@ -22,12 +22,12 @@ int fg_tab_left(const struct fg_state *state, enum fg_tab tab);
 
 /* A list's columns of numbers, before the names. A narrow screen has fewer. */
 enum fg_list_column {
-	FG_COLUMN_TOTAL,
-	FG_COLUMN_SELF,
-	FG_COLUMN_TOTAL_CHANGE,
-	FG_COLUMN_SELF_CHANGE,
-	FG_COLUMN_WEIGHT,
-	FG_COLUMN_NAME,
+	FG_LIST_TOTAL,
+	FG_LIST_SELF,
+	FG_LIST_TOTAL_CHANGE,
+	FG_LIST_SELF_CHANGE,
+	FG_LIST_WEIGHT,
+	FG_LIST_NAME,
 };
 
 /* A column that is left out starts where the next does. */

@@ -118,11 +118,11 @@ static void read_help(struct fg_state *state, int key)
 static void click_heading(struct fg_state *state, int x)
 {
 	static const enum fg_ranking rankings[] = {
-		[FG_COLUMN_TOTAL] = FG_RANK_TOTAL,	   [FG_COLUMN_SELF] = FG_RANK_SELF,
-		[FG_COLUMN_TOTAL_CHANGE] = FG_RANK_CHANGE, [FG_COLUMN_SELF_CHANGE] = FG_RANK_CHANGE,
-		[FG_COLUMN_WEIGHT] = FG_RANK_SELF,	   [FG_COLUMN_NAME] = FG_RANK_NAME,
+		[FG_LIST_TOTAL] = FG_RANK_TOTAL,	 [FG_LIST_SELF] = FG_RANK_SELF,
+		[FG_LIST_TOTAL_CHANGE] = FG_RANK_CHANGE, [FG_LIST_SELF_CHANGE] = FG_RANK_CHANGE,
+		[FG_LIST_WEIGHT] = FG_RANK_SELF,	 [FG_LIST_NAME] = FG_RANK_NAME,
 	};
-	enum fg_list_column column = FG_COLUMN_NAME;
+	enum fg_list_column column = FG_LIST_NAME;
 	while (fg_column_left(state, column) > x)
 		column--;
 	fg_set_ranking(state, rankings[column]);
