@@ -18,7 +18,7 @@ static bool tree, timeline;
 static const char *annotate;
 static struct cli_strings budget_rules, source_dirs;
 static struct cli_choice format = { "text|markdown|csv|json", FG_TABLE_TEXT };
-static struct cli_choice order = { "self|total|name|change|total-change", -1 };
+static struct cli_choice order = { FG_ORDER_NAMES, -1 };
 
 static const char *set_timeline(void *target, const char *value)
 {

@@ -19,6 +19,7 @@ struct fg_metric_sides {
 	const struct fg_series *down, *up;
 };
 
+#define FG_ORDER_NAMES "self|total|name|change|total-change"
 enum fg_order {
 	FG_ORDER_SELF,
 	FG_ORDER_TOTAL,
