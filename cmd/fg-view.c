@@ -11,6 +11,7 @@ enum {
 
 static struct fg_viewer_opts opts = { .width = 100 };
 static struct cli_choice tab = { FG_TAB_NAMES, FG_TAB_FLAME };
+static struct cli_choice order = { FG_ORDER_NAMES, FG_ORDER_SELF };
 static struct cli_choice theme = { FG_THEME_NAMES, FG_THEME_AUTO };
 
 static const struct cli_option options[] = {
@@ -18,6 +19,8 @@ static const struct cli_option options[] = {
 	{ "window", 0, "S", "keep only the last S seconds", cli_duration, &opts.window },
 	{ "metric", 0, "NAME", "start with this metric", cli_text, &opts.opening.metric },
 	{ "tab", 0, FG_TAB_NAMES, "start in this tab", cli_choice, &tab },
+	{ "sort", 0, "KEY", "order Top by self, total, name, change or total-change", cli_choice,
+	  &order },
 	{ "search", 0, "PATTERN", "start with this search", cli_text, &opts.opening.search },
 	{ "zoom", 0, "'A;B'", "start zoomed to this path from the root", cli_text,
 	  &opts.opening.zoom },
@@ -47,6 +50,7 @@ int main(int argc, char **argv)
 	if (opts.width > MAX_WIDTH)
 		cli_usage_error("--width: at most %d", MAX_WIDTH);
 	opts.opening.tab = tab.index;
+	opts.opening.ranking = order.index;
 	opts.theme = theme.index;
 	setlocale(LC_CTYPE, "");
 	cli_start(cli);

@@ -201,6 +201,21 @@ reads_single_keys() {
 	shows 'shrank  total 40 samples (40.00%; -30.00%)'
 	press l
 	shows 'gone  total 0 samples (0.00%; -20.00%)'
+	lines 'new 0 5' | fg-view | grep -qF '5 samples, +inf%'
+}
+
+@test "Top has fg-report's order and changes, and P keeps the order" {
+	lines 'main;a;grew 10 60' 'main;a;shrank 70 45' 'main;b;gone 50 0' 'main;b;c 30 0' >in
+	FIRST=Function view '--tab top' 160
+	local order
+	for order in 'Self▾ self' 'Total▾ total' 'Function▾ name' 'Self+-▾ change' 'Total+-▾ total-change'; do
+		[[ $order == *self ]] || press s
+		shows "${order% *}"
+		fg-report --sort "${order#* }" in | awk '/%/ && /[0-9]/ { print $4, $8, $NF }' >expected
+		sed -n 3,9p screen | awk '{ print $4, $3, $NF }' | diff -u expected -
+	done
+	press P
+	shows 'fg-view --tab top --sort total-change in'
 }
 
 @test "P prints a pipeline that gives the same view" {

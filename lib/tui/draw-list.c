@@ -37,10 +37,11 @@ static void draw_cell(struct fg_painter *painter, const struct fg_state *state,
 static void draw_headings(struct fg_painter *painter, const struct fg_state *state, int y)
 {
 	static const enum fg_list_column sorted[] = {
-		[FG_RANK_SELF] = FG_LIST_SELF,
-		[FG_RANK_TOTAL] = FG_LIST_TOTAL,
-		[FG_RANK_CHANGE] = FG_LIST_SELF_CHANGE,
-		[FG_RANK_NAME] = FG_LIST_NAME,
+		[FG_ORDER_SELF] = FG_LIST_SELF,
+		[FG_ORDER_TOTAL] = FG_LIST_TOTAL,
+		[FG_ORDER_CHANGE] = FG_LIST_SELF_CHANGE,
+		[FG_ORDER_TOTAL_CHANGE] = FG_LIST_TOTAL_CHANGE,
+		[FG_ORDER_NAME] = FG_LIST_NAME,
 	};
 	bool top = state->tab == FG_TAB_TOP;
 	const char *const titles[] = {

@@ -213,10 +213,10 @@ static bool report_key(struct fg_state *state, int key)
 
 static bool top_key(struct fg_state *state, int key)
 {
-	enum fg_ranking next = (state->query.ranking + 1) % FG_RANKING_COUNT;
+	enum fg_order last = state->scene->differential ? FG_ORDER_TOTAL_CHANGE : FG_ORDER_NAME;
 	if (key == 's')
-		fg_set_ranking(state,
-			       next + (next == FG_RANK_CHANGE && !state->scene->differential));
+		fg_set_ranking(state, state->query.ranking < last ? state->query.ranking + 1
+								  : FG_ORDER_SELF);
 	else if (key == FG_KEY_ENTER)
 		fg_pivot_on_selection(state);
 	return key == 's' || key == FG_KEY_ENTER;

@@ -57,6 +57,15 @@ static void add_option(struct fg_buf *line, const char *name, struct fg_str valu
 	add_word(line, value);
 }
 
+/* The first of the choices is the default. */
+static void add_choice(struct fg_buf *line, const char *name, const char *choices, unsigned index)
+{
+	struct fg_str rest = fg_str(choices), choice = { 0 };
+	for (unsigned i = 0; index && i <= index; i++)
+		fg_str_next(&rest, '|', &choice);
+	add_option(line, name, choice);
+}
+
 static void start_command(struct pipeline *pipeline, const char *name)
 {
 	fg_buf_printf(pipeline->line, "%s%s", pipeline->started ? " | " : "", name);
@@ -142,7 +151,6 @@ static void add_zoom(struct fg_buf *line, const struct fg_state *state)
 void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,
 		       const struct fg_input *input, int64_t window)
 {
-	static const char *const tabs[] = { "", "report", "top" };
 	struct pipeline pipeline = { line, input, false };
 	if (state->scene) {
 		add_time(&pipeline, state->scene, window);
@@ -153,7 +161,8 @@ void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,
 		fg_buf_puts(line, " --window ");
 		fg_weight_format(line, window);
 	}
-	add_option(line, "tab", fg_str(tabs[state->tab]));
+	add_choice(line, "tab", FG_TAB_NAMES, state->tab);
+	add_choice(line, "sort", FG_ORDER_NAMES, state->query.ranking);
 	add_option(line, "search", state->query.search);
 	if (fg_state_has_stacks(state)) {
 		add_option(line, "metric", fg_state_main_wing(state)->series->metric);

@@ -3,6 +3,7 @@
 #ifndef FG_TUI_QUERY_H
 #define FG_TUI_QUERY_H
 
+#include "render/values.h"
 #include "stack/times.h"
 #include "transform/steps.h"
 
@@ -20,14 +21,6 @@ struct fg_query_filter {
 	struct fg_target target;
 };
 
-enum fg_ranking {
-	FG_RANK_SELF,
-	FG_RANK_TOTAL,
-	FG_RANK_CHANGE,
-	FG_RANK_NAME,
-	FG_RANKING_COUNT,
-};
-
 #define FG_MAX_FILTERS 64
 
 struct fg_query {
@@ -38,7 +31,7 @@ struct fg_query {
 	bool inverted;
 
 	struct fg_str search;
-	enum fg_ranking ranking;
+	enum fg_order ranking;
 };
 
 /* Lists the filters in the order in which they run, and returns their number. */

@@ -134,7 +134,7 @@ void fg_set_search(struct fg_state *state, struct fg_str pattern)
 	state->version = ++state->versions_used;
 }
 
-void fg_set_ranking(struct fg_state *state, enum fg_ranking ranking)
+void fg_set_ranking(struct fg_state *state, enum fg_order ranking)
 {
 	state->query.ranking = ranking;
 	state->version = ++state->versions_used;

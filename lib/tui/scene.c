@@ -90,24 +90,10 @@ static struct fg_error *grow_tree(struct fg_scene *scene, struct fg_wing *wing)
 	return NULL;
 }
 
-static int compare_functions(const void *left, const void *right, void *context)
+static struct fg_cost cost_of_function(const void *tally, uint32_t function, uint32_t metric)
 {
-	const struct fg_scene *scene = ((void **)context)[0];
-	const struct fg_wing *wing = ((void **)context)[1];
-	uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
-	const struct fg_cost *a = &wing->tally.costs.items[first],
-			     *b = &wing->tally.costs.items[second];
-	enum fg_ranking ranking = scene->query.ranking;
-	int order = 0;
-	if (ranking == FG_RANK_CHANGE)
-		order = FG_COMPARE(fabs(fg_change_of(b->self_before, b->self)),
-				   fabs(fg_change_of(a->self_before, a->self)));
-	if (!order && ranking != FG_RANK_NAME && ranking != FG_RANK_TOTAL)
-		order = FG_COMPARE(b->self, a->self);
-	if (!order && ranking != FG_RANK_NAME)
-		order = FG_COMPARE(b->total, a->total);
-	const struct fg_str *names = scene->functions.names.items;
-	return order ? order : fg_str_compare(names[first], names[second]);
+	(void)metric;
+	return fg_tally_cost(tally, function);
 }
 
 static struct fg_error *rank_functions(struct fg_scene *scene, struct fg_wing *wing)
@@ -129,9 +115,11 @@ static struct fg_error *rank_functions(struct fg_scene *scene, struct fg_wing *w
 		if ((cost->total || cost->total_before) && !FG_PUSH(&wing->ranking, function))
 			return fg_error_no_memory();
 	}
-	if (wing->ranking.count)
-		qsort_r(wing->ranking.items, wing->ranking.count, sizeof(uint32_t),
-			compare_functions, (void *[]){ scene, wing });
+	struct fg_costs costs = { .of = cost_of_function,
+				  .context = &wing->tally,
+				  .names = scene->functions.names.items };
+	fg_values_sort(&(struct fg_values){ .count = 1 }, &costs, scene->query.ranking,
+		       wing->ranking.items, wing->ranking.count);
 	return NULL;
 }
 

@@ -19,6 +19,7 @@ void fg_state_init(struct fg_state *state, const struct fg_opening *opening)
 		.opening = *opening,
 		.tab = opening->tab,
 		.query.search = fg_str(opening->search),
+		.query.ranking = opening->ranking,
 	};
 }
 
@@ -117,10 +118,13 @@ static void read_help(struct fg_state *state, int key)
 
 static void click_heading(struct fg_state *state, int x)
 {
-	static const enum fg_ranking rankings[] = {
-		[FG_LIST_TOTAL] = FG_RANK_TOTAL,	 [FG_LIST_SELF] = FG_RANK_SELF,
-		[FG_LIST_TOTAL_CHANGE] = FG_RANK_CHANGE, [FG_LIST_SELF_CHANGE] = FG_RANK_CHANGE,
-		[FG_LIST_WEIGHT] = FG_RANK_SELF,	 [FG_LIST_NAME] = FG_RANK_NAME,
+	static const enum fg_order rankings[] = {
+		[FG_LIST_TOTAL] = FG_ORDER_TOTAL,
+		[FG_LIST_SELF] = FG_ORDER_SELF,
+		[FG_LIST_TOTAL_CHANGE] = FG_ORDER_TOTAL_CHANGE,
+		[FG_LIST_SELF_CHANGE] = FG_ORDER_CHANGE,
+		[FG_LIST_WEIGHT] = FG_ORDER_SELF,
+		[FG_LIST_NAME] = FG_ORDER_NAME,
 	};
 	enum fg_list_column column = FG_LIST_NAME;
 	while (fg_column_left(state, column) > x)

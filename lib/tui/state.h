@@ -52,6 +52,7 @@ enum fg_mode {
 /* What the command line asks to see first. */
 struct fg_opening {
 	enum fg_tab tab;
+	enum fg_order ranking;
 	const char *metric, *search;
 	const char *zoom; /* frames from the root, joined by ';' */
 };

@@ -12,10 +12,12 @@ void fg_word_weight(const struct fg_wing *wing, fg_weight weight, struct fg_buf 
 void fg_word_change(const struct fg_wing *wing, fg_weight before, fg_weight after,
 		    struct fg_buf *text)
 {
-	const struct fg_series *series = wing->series;
+	fg_weight whole = wing->series->total_before;
 	fg_buf_puts(text, after > before ? "+" : after < before ? "-" : "");
-	fg_format_percent(text, after > before ? after - before : before - after,
-			  series->total_before ? series->total_before : series->total);
+	if (after && !whole)
+		fg_buf_puts(text, "inf%");
+	else
+		fg_format_percent(text, after > before ? after - before : before - after, whole);
 }
 
 void fg_word_range(int64_t start, int64_t end, struct fg_buf *text)

@@ -17,7 +17,7 @@ void fg_word_summary(const struct fg_state *state, struct fg_buf *text);
 /* A frame's name, or a root's. */
 void fg_word_node(const struct fg_state *state, struct fg_place node, struct fg_buf *text);
 
-/* "+1.25%", as a share of the wing's whole. */
+/* "+1.25%", as a share of the wing's whole before. */
 void fg_word_change(const struct fg_wing *wing, fg_weight before, fg_weight after,
 		    struct fg_buf *text);
 
