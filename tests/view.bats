@@ -53,6 +53,13 @@ reads_single_keys() {
 	exits 1 fg-view /dev/null
 }
 
+@test "of mixed sides it shows what fg-render does, and says what is left out" {
+	lines 'plain 1' '@side=callees;a;b 2' >in
+	exits 0 fg-view in
+	grep -q '^\[b ' out
+	err_has 'left out 1 of 2 stacks'
+}
+
 @test "keys walk the flame graph, and zoom in and out" {
 	view
 	press j Down

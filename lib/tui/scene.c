@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "render/view.h"
+
 struct fg_error *fg_scene_start(const struct fg_store *store, const struct fg_query *query,
 				struct fg_scene **scene)
 {
@@ -176,8 +178,9 @@ struct fg_error *fg_scene_choose(const struct fg_scene *scene, const char *metri
 {
 	uint32_t series;
 	struct fg_error *err = fg_series_choose(&scene->series, metric, log, &series);
-	for (*wing = 0; !fg_series_same_metric(scene->wings.items[*wing].series,
-					       &scene->series.items[series]);)
+	struct fg_view view = { .series = scene->series };
+	fg_view_show(&view, &scene->series.items[series], err ? NULL : log);
+	for (*wing = 0; scene->wings.items[*wing].series != view.sides[0];)
 		++*wing;
 	return err;
 }
