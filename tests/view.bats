@@ -208,6 +208,8 @@ reads_single_keys() {
 	shows 'shrank  total 40 samples (40.00%; -30.00%)'
 	press l
 	shows 'gone  total 0 samples (0.00%; -20.00%)'
+	press i
+	styled_shows '48;2;238;106;44m▏main'
 	lines 'new 0 5' | fg-view | grep -qF '5 samples, +inf%'
 }
 

@@ -14,7 +14,9 @@ static fg_color color_of(const struct fg_state *state, const struct fg_flame_box
 				      state->scene->names.items[wing->tree.frame[box->node.row]],
 				      false);
 	struct fg_cost cost = fg_wing_cost(wing, box->node.row);
-	double change = fg_change_of(cost.self_before, cost.self);
+	/* Callers have no self weight to show. */
+	double change = wing->leaf_first ? fg_change_of(cost.total_before, cost.total)
+					 : fg_change_of(cost.self_before, cost.self);
 	return fg_change_color(wing->most_change > 0 ? change / wing->most_change : 0);
 }
 
