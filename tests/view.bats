@@ -237,6 +237,17 @@ reads_single_keys() {
 	lines "main;it's \$x 3" 'main;b 9' 'main;-c 4' | fg-view --zoom 'main;b' | diff -u - out
 }
 
+@test "P keeps a window that a filter would move, and a zoom among callers" {
+	lines '@time=1;old;a 1' '@time=8;kept;a 2' '@time=9;other;a 4' '@time=12;b 1' >in
+	view '--window 10' 200
+	press j j p g k k l Enter P
+	shows 'finished 0'
+	head -n 1 screen >pipeline
+	bash pipeline >out
+	[[ $(head -n 1 out) == '6 samples' ]]
+	grep -qE '^\[kept +33.33%\]$' out
+}
+
 @test "? lists the keys" {
 	view '' 80 24
 	press '?'

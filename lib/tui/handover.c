@@ -53,12 +53,16 @@ static bool is_turned(const struct fg_query *old, const struct fg_query *new)
 
 static void meet_opening_zoom(struct fg_state *state)
 {
-	const struct fg_tree *tree = fg_state_tree(state, state->selected);
-	uint32_t row = fg_find_path(state->scene, tree, fg_str(state->opening.zoom));
-	if (row == FG_NONE)
+	struct fg_str path = fg_str(state->opening.zoom);
+	struct fg_place node = { fg_scene_main_wing(state->scene, state->selected.wing), 0 };
+	if (fg_str_drop_prefix(&path, ";"))
+		node.wing = fg_state_wing(state, node.wing)->partner;
+	if (node.wing == FG_NONE)
 		return;
-	state->selected.row = row;
-	state->zoom = state->selected;
+	node.row = fg_find_path(state->scene, fg_state_tree(state, node), path);
+	if (node.row == FG_NONE)
+		return;
+	state->zoom = state->selected = node;
 	state->first_level = fg_level_of(state, state->zoom) - state->height / 4;
 	state->opening.zoom = NULL;
 }

@@ -92,18 +92,22 @@ static void end_command(struct pipeline *pipeline, struct fg_str operand)
 	pipeline->input = NULL;
 }
 
+/* A window counts back from the newest line, which the commands before the viewer may drop. */
 static void add_time(struct pipeline *pipeline, const struct fg_scene *scene, int64_t window)
 {
-	struct fg_time_range range = scene->query.time;
-	if (!range.given)
+	const struct fg_query *query = &scene->query;
+	struct fg_time_range range = query->time;
+	int64_t start = range.given ? range.start : scene->strips.start;
+	if (!range.given && !(window && (query->last_filter || query->pivot.pattern.len)))
 		return;
-	if (window)
-		range.start = FG_MAX(range.start, FG_MIN(scene->strips.start, range.end - 1));
+	if (window && range.given)
+		start = FG_MAX(start, FG_MIN(scene->strips.start, range.end - FG_MICROSECOND));
 	start_command(pipeline, "fg-filter");
 	fg_buf_puts(pipeline->line, " --time ");
-	fg_time_format(pipeline->line, range.start);
+	fg_time_format(pipeline->line, start);
 	fg_buf_putc(pipeline->line, ',');
-	fg_time_format(pipeline->line, range.end);
+	if (range.given)
+		fg_time_format(pipeline->line, range.end);
 	end_command(pipeline, fg_str(""));
 }
 
@@ -137,10 +141,10 @@ static void add_zoom(struct fg_buf *line, const struct fg_state *state)
 {
 	const struct fg_wing *wing = fg_state_wing(state, state->zoom.wing);
 	struct fg_buf path = { 0 };
-	for (uint32_t row = 0; row != state->zoom.row && !wing->upward;) {
+	for (uint32_t row = 0; row != state->zoom.row;) {
 		for (row++; wing->tree.end[row] <= state->zoom.row;)
 			row = wing->tree.end[row];
-		fg_buf_puts(&path, path.len ? ";" : "");
+		fg_buf_puts(&path, path.len || wing->upward ? ";" : "");
 		fg_buf_add(&path, state->scene->names.items[wing->tree.frame[row]]);
 	}
 	add_option(line, "zoom", fg_buf_str(&path));
