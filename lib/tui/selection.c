@@ -3,10 +3,6 @@
 #include "transform/invert.h"
 #include "transform/pivot.h"
 
-enum {
-	MICROSECOND = 1000,
-};
-
 struct line {
 	fg_weight weight, before; /* within the range of time */
 	bool timed, in_range, in_window;
@@ -122,9 +118,9 @@ static struct fg_error *weigh_lines(const struct fg_store *store, const struct f
 		if (!err)
 			err = fg_weight_add(&line->before, event->before);
 	}
-	strips->start = fg_time_floor(strips->start, MICROSECOND);
-	strips->end =
-		fg_time_floor(store->newest, MICROSECOND) + (store->events.count ? MICROSECOND : 0);
+	strips->start = fg_time_floor(strips->start, FG_MICROSECOND);
+	strips->end = fg_time_floor(store->newest, FG_MICROSECOND) +
+		      (store->events.count ? FG_MICROSECOND : 0);
 	return err;
 }
 
@@ -206,9 +202,9 @@ void fg_strips_resample(const struct fg_strips *strips, const struct fg_series *
 
 int64_t fg_strips_time(const struct fg_strips *strips, int column, int columns)
 {
-	fg_weight microseconds = (strips->end - strips->start) / MICROSECOND;
+	fg_weight microseconds = (strips->end - strips->start) / FG_MICROSECOND;
 	return strips->start +
-	       (int64_t)((microseconds * column + columns - 1) / columns) * MICROSECOND;
+	       (int64_t)((microseconds * column + columns - 1) / columns) * FG_MICROSECOND;
 }
 
 void fg_strips_release(struct fg_strips *strips)
