@@ -174,6 +174,16 @@ reads_single_keys() {
 	screen_has '▏work'
 }
 
+@test "a filter says when its name matches other frames too" {
+	lines "app;app\`main;app\`work;libc\`read 1" >in
+	view
+	press j p
+	shows 'pivot app'
+	screen_lacks namesake
+	press u g j x
+	shows 'hide app and 2 namesakes'
+}
+
 @test "m cycles the metrics, and each is a root in Report" {
 	lines '@metric=cycles;a 1' '@metric=space;@unit=bytes;a 2097152' >in
 	FIRST='cycles  total 1' view

@@ -12,6 +12,7 @@ struct fg_target {
 	struct fg_str pattern; /* empty for none */
 	bool literal;
 	struct fg_str name; /* what to call it */
+	size_t namesakes;   /* the frames of other functions that it matches too */
 };
 
 /* Each works on what the one before it left, as in a pipe. */

@@ -43,6 +43,24 @@ static void add_escaped(struct fg_buf *pattern, struct fg_str text)
 	}
 }
 
+/* A pattern cannot tell the frame "app" from the function, module or file of that name. */
+static size_t count_namesakes(const struct fg_scene *scene, uint32_t function, bool pivots)
+{
+	struct fg_str name = scene->functions.names.items[function];
+	size_t count = 0;
+	for (uint32_t id = 0; id < scene->names.count; id++) {
+		struct fg_str text = scene->names.items[id];
+		if (fg_scene_function(scene, id) == function ||
+		    !memmem(text.data, text.len, name.data, name.len))
+			continue;
+		struct fg_frame frame = fg_frame_parse(text);
+		count += fg_str_equal(frame.function, name) ||
+			 (!pivots &&
+			  (fg_str_equal(frame.module, name) || fg_str_equal(frame.file, name)));
+	}
+	return count;
+}
+
 /* A function that has one frame is matched by that frame's text, which reads best in a pipeline. */
 static struct fg_target target_of(struct fg_state *state, uint32_t function)
 {
@@ -76,14 +94,16 @@ static struct fg_target target_of(struct fg_state *state, uint32_t function)
 	return target;
 }
 
-static bool target_selection(struct fg_state *state, struct fg_target *target)
+static bool target_selection(struct fg_state *state, bool pivots, struct fg_target *target)
 {
 	uint32_t function = fg_selected_function(state);
-	if (function == FG_NONE)
+	if (function == FG_NONE) {
 		fg_tell(state, "Select a function first.");
-	else
-		*target = target_of(state, function);
-	return function != FG_NONE;
+		return false;
+	}
+	*target = target_of(state, function);
+	target->namesakes = count_namesakes(state->scene, function, pivots);
+	return true;
 }
 
 void fg_filter_selection(struct fg_state *state, enum fg_step step)
@@ -95,7 +115,7 @@ void fg_filter_selection(struct fg_state *state, enum fg_step step)
 		fg_tell(state, "That is the limit of 64 filters; P prints them as a pipeline.");
 		return;
 	}
-	if (!target_selection(state, &filter.target))
+	if (!target_selection(state, false, &filter.target))
 		return;
 	query.last_filter = (const void *)keep(state, FG_KEY(filter)).data;
 	reshape(state, query);
@@ -104,7 +124,7 @@ void fg_filter_selection(struct fg_state *state, enum fg_step step)
 void fg_pivot_on_selection(struct fg_state *state)
 {
 	struct fg_query query = state->query;
-	if (!target_selection(state, &query.pivot))
+	if (!target_selection(state, true, &query.pivot))
 		return;
 	query.inverted = false;
 	reshape(state, query);

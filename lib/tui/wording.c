@@ -102,6 +102,14 @@ static void word_filter(struct fg_buf *text, const char *title, struct fg_str na
 	fg_buf_add(text, name);
 }
 
+static void word_target(struct fg_buf *text, const char *title, const struct fg_target *target)
+{
+	word_filter(text, title, target->name);
+	if (target->namesakes)
+		fg_buf_printf(text, " and %zu namesake%s", target->namesakes,
+			      fg_plural(target->namesakes));
+}
+
 void fg_word_query(const struct fg_state *state, struct fg_buf *text)
 {
 	const struct fg_query *query = state->scene ? &state->scene->query : &state->query;
@@ -126,14 +134,14 @@ void fg_word_query(const struct fg_state *state, struct fg_buf *text)
 	const struct fg_query_filter *filters[FG_MAX_FILTERS];
 	for (size_t i = 0, count = fg_query_filters(query, filters); i < count; i++) {
 		enum fg_step step = filters[i]->step;
-		word_filter(text,
+		word_target(text,
 			    step == FG_HIDE_FRAME  ? "hide "
 			    : step == FG_SHOW_FROM ? "from "
 						   : "focus ",
-			    filters[i]->target.name);
+			    &filters[i]->target);
 	}
 	if (query->pivot.pattern.len)
-		word_filter(text, "pivot ", query->pivot.name);
+		word_target(text, "pivot ", &query->pivot);
 	if (query->inverted)
 		word_filter(text, "inverted", fg_str(""));
 }
