@@ -187,6 +187,7 @@ reads_single_keys() {
 @test "m cycles the metrics, and each is a root in Report" {
 	lines '@metric=cycles;a 1' '@metric=space;@unit=bytes;a 2097152' >in
 	FIRST='cycles  total 1' view
+	shows 'm metric'
 	press j m
 	shows 'a  total 2 MiB'
 	press 2

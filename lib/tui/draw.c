@@ -109,6 +109,12 @@ static void word_range_prompt(const struct fg_state *state, struct fg_buf *text)
 		      state->range_anchor < 0 ? "start" : "end");
 }
 
+static bool has_other_metrics(const struct fg_state *state)
+{
+	return fg_state_has_stacks(state) &&
+	       state->scene->wings.count > (fg_state_main_wing(state)->partner == FG_NONE ? 1 : 2);
+}
+
 static void draw_footer(struct fg_painter *painter, const struct fg_state *state, int y)
 {
 	static const char *const keys[] = {
@@ -131,10 +137,10 @@ static void draw_footer(struct fg_painter *painter, const struct fg_state *state
 	} else if (state->message.len) {
 		fg_buf_add(text, fg_buf_str(&state->message));
 	} else {
-		fg_buf_printf(
-			text,
-			"q quit  ? keys  / search  %s  i invert  p pivot  x hide  f focus  u undo",
-			keys[state->tab]);
+		fg_buf_printf(text,
+			      "q quit  ? keys  / search  %s%s  i invert  p pivot  x hide  f focus  "
+			      "u undo",
+			      has_other_metrics(state) ? "m metric  " : "", keys[state->tab]);
 		flags = FG_DIM;
 	}
 	draw_line(painter, 0, y, fg_plain(flags));
