@@ -66,7 +66,8 @@ static void build(struct fg_feed *feed)
 	bool final = feed->ended;
 	struct fg_scene *scene, *discarded = feed->discarded;
 	feed->discarded = NULL;
-	feed->urgent = feed->store_changed = false;
+	feed->urgent = false;
+	feed->store_changed = false;
 	feed->building = true;
 	pthread_mutex_unlock(&feed->lock);
 
