@@ -26,10 +26,6 @@ terminal_is() {
 	[[ $(tmux -S tmux display -p '#{alternate_on} #{mouse_any_flag} #{cursor_flag}') == "$1" ]]
 }
 
-reads_single_keys() {
-	stty -F "$(tmux -S tmux display -p '#{pane_tty}')" | grep -q -- -icanon
-}
-
 @test "without a terminal it prints the graph as text" {
 	small_profile
 	exits 0 fg-view --width 60 in
@@ -365,7 +361,7 @@ reads_single_keys() {
 @test "what the commands before it say while it waits is not lost" {
 	mkfifo go
 	in_terminal 'stty -g >before; { cat go; fg-collapse missing; } | fg-view; stty -g >after'
-	eventually reads_single_keys
+	shows 'fg-view: waiting for stacks; q quits'
 	: >go
 	shows finished
 	screen_has 'fg-collapse: missing: No such file'

@@ -14,6 +14,10 @@
 #include "tui/screen.h"
 #include "tui/viewer.h"
 
+enum {
+	SILENT_WAIT_MS = 1000,
+};
+
 /* Static, because a reader that waits for a pipe outlasts the call. */
 static struct session {
 	struct fg_state state;
@@ -145,14 +149,16 @@ static struct fg_error *take_scene(struct fg_scene *scene)
 	struct fg_state *state = &session.state;
 	bool checks = scene->final && !session.checked && !state->undo.count;
 	struct fg_error *err = scene->wings.count ? take_screen() : NULL;
+	/* The commands before us in the pipe may have written on our screen, first words or last.
+	 */
+	if (!session.scene || scene->final != session.scene->final)
+		fit_screen();
 	fg_state_show(state, scene);
 	fg_feed_discard(session.feed, session.scene);
 	session.scene = scene;
 	if (err || !checks)
 		return err;
 	session.checked = true;
-	/* The commands before us in the pipe say their last words on our screen. */
-	fit_screen();
 	session.end->had_stacks = scene->wings.count;
 	state->quit |= !scene->wings.count;
 	return scene->wings.count ? fg_opening_check(state, NULL) : NULL;
@@ -196,8 +202,10 @@ static struct fg_error *paint(void)
 	return err;
 }
 
-static struct fg_error *loop(bool reads_pipe)
+static struct fg_error *loop(const struct fg_input *input)
 {
+	bool reads_pipe = fg_input_has_pipe(input);
+	int patience = reads_pipe ? SILENT_WAIT_MS : -1;
 	struct pollfd sources[] = {
 		{ session.signals, POLLIN, 0 },
 		{ fg_feed_descriptor(session.feed), POLLIN, 0 },
@@ -211,8 +219,13 @@ static struct fg_error *loop(bool reads_pipe)
 			break;
 		/* After the painting, so that the builder does not take its core. */
 		fg_feed_ask(session.feed, &state->query, state->version);
-		if (poll(sources, FG_COUNT(sources), -1) < 0 && errno != EINTR)
+		int ready = poll(sources, FG_COUNT(sources), session.on_screen ? -1 : patience);
+		if (ready < 0 && errno != EINTR)
 			return fg_error_system(errno, "poll");
+		if (!ready) {
+			fg_warn(input->log, "waiting for stacks; q quits");
+			patience = -1;
+		}
 		take_signals(reads_pipe);
 		if (sources[1].revents)
 			err = take_news();
@@ -242,7 +255,7 @@ struct fg_error *fg_viewer_run(const struct fg_input *input, const struct fg_vie
 	if (!err)
 		err = fg_screen_listen();
 	if (!err)
-		err = loop(fg_input_has_pipe(input));
+		err = loop(input);
 	fg_screen_close();
 	pthread_sigmask(SIG_SETMASK, &earlier, NULL);
 	pass_on_warnings(input->log);
