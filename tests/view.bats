@@ -255,6 +255,14 @@ terminal_is() {
 	grep -qE '^\[kept +33.33%\]$' out
 }
 
+@test "P chooses the lines without a metric too" {
+	lines '@metric=cycles;a 1' 'b 2' >in
+	FIRST='cycles  total' view
+	press m P
+	shows "fg-view --metric '' in"
+	fg-view --metric '' in | grep -q '^\[b '
+}
+
 @test "? lists the keys" {
 	view '' 80 24
 	press '?'

@@ -137,6 +137,19 @@ static void add_transforms(struct pipeline *pipeline, const struct fg_query *que
 	}
 }
 
+/* The lines without a metric need choosing only beside those with one. */
+static void add_metric(struct fg_buf *line, const struct fg_state *state)
+{
+	const struct fg_series_table *all = &state->scene->series;
+	for (size_t i = 0; i < all->count; i++) {
+		if (all->items[i].metric.len) {
+			fg_buf_puts(line, " --metric");
+			add_word(line, fg_state_main_wing(state)->series->metric);
+			return;
+		}
+	}
+}
+
 static void add_zoom(struct fg_buf *line, const struct fg_state *state)
 {
 	const struct fg_wing *wing = fg_state_wing(state, state->zoom.wing);
@@ -169,7 +182,7 @@ void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,
 	add_choice(line, "sort", FG_ORDER_NAMES, state->query.ranking);
 	add_option(line, "search", state->query.search);
 	if (fg_state_has_stacks(state)) {
-		add_option(line, "metric", fg_state_main_wing(state)->series->metric);
+		add_metric(line, state);
 		if (state->tab == FG_TAB_FLAME)
 			add_zoom(line, state);
 	}
