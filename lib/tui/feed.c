@@ -178,8 +178,11 @@ bool fg_feed_stop(struct fg_feed *feed)
 {
 	if (!feed)
 		return true;
-	if (!ask_to_stop(feed))
+	if (!ask_to_stop(feed)) {
+		pthread_detach(feed->reader);
+		pthread_detach(feed->builder);
 		return false;
+	}
 	pthread_join(feed->reader, NULL);
 	pthread_join(feed->builder, NULL);
 	free_feed(feed);
