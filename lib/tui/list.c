@@ -15,25 +15,30 @@ static uint32_t *paths_of_wing(struct fg_state *state, uint32_t wing)
 	return *paths && **paths ? *paths : NULL;
 }
 
-/* Whether the row differs from the default; NULL when memory runs out. */
-static bool *toggle_of(struct fg_state *state, struct fg_place node)
+/* Whether the row differs from the default. Only `adds` gives a path its entry, or live input would
+ * add one for each row that is ever drawn. NULL without an entry, and when memory runs out. */
+static bool *toggle_of(struct fg_state *state, struct fg_place node, bool adds)
 {
 	struct fg_folds *folds = &state->folds;
 	const struct fg_tree *tree = fg_state_tree(state, node);
 	uint32_t *paths = paths_of_wing(state, node.wing);
 	bool ok = paths;
 	folds->scratch.count = 0;
-	for (uint32_t row = node.row; ok && !paths[row]; row = tree->parent[row])
+	for (uint32_t row = node.row; ok && (!paths[row] || (adds && paths[row] == FG_NONE));
+	     row = tree->parent[row])
 		ok = FG_PUSH(&folds->scratch, row);
 	while (ok && folds->scratch.count) {
 		uint32_t row = folds->scratch.items[--folds->scratch.count];
 		/* The 0 keeps it apart from a root's key, which is empty or starts with '@'. */
 		uint32_t key[] = { 0, paths[tree->parent[row]], tree->frame[row] };
-		ok = (paths[row] = fg_intern(&folds->paths, FG_KEY(key)) + 1) != 0;
+		uint32_t path = adds ? fg_intern(&folds->paths, FG_KEY(key))
+				     : fg_intern_find(&folds->paths, FG_KEY(key));
+		paths[row] = path == FG_NONE ? FG_NONE : path + 1;
+		ok = !adds || path != FG_NONE;
 	}
 	ok = ok && FG_EXTEND(&folds->toggled, folds->paths.count);
 	state->out_of_memory |= !ok;
-	return ok ? &folds->toggled.items[paths[node.row] - 1] : NULL;
+	return ok && paths[node.row] != FG_NONE ? &folds->toggled.items[paths[node.row] - 1] : NULL;
 }
 
 static bool is_open_by_default(const struct fg_state *state, struct fg_place node)
@@ -43,15 +48,16 @@ static bool is_open_by_default(const struct fg_state *state, struct fg_place nod
 
 bool fg_row_is_open(struct fg_state *state, struct fg_place node)
 {
-	const bool *toggled = toggle_of(state, node);
+	const bool *toggled = toggle_of(state, node, false);
 	return is_open_by_default(state, node) != (toggled && *toggled);
 }
 
 void fg_row_set_open(struct fg_state *state, struct fg_place node, bool open)
 {
-	bool *toggled = toggle_of(state, node);
+	bool differs = open != is_open_by_default(state, node);
+	bool *toggled = toggle_of(state, node, differs);
 	if (toggled)
-		*toggled = open != is_open_by_default(state, node);
+		*toggled = differs;
 }
 
 void fg_row_reveal(struct fg_state *state, struct fg_place node)

@@ -62,7 +62,8 @@ struct fg_folds {
 	bool all_open;
 	struct fg_intern paths; /* each a parent's path and a frame, or a series' labels */
 	FG_ARRAY(bool) toggled; /* by path */
-	FG_ARRAY(uint32_t *) path_of_row; /* by wing and row: the path plus one, or 0 */
+	/* By wing and row: the path plus one, FG_NONE if it has no entry, or 0 until looked up. */
+	FG_ARRAY(uint32_t *) path_of_row;
 	struct fg_ids scratch;
 };
 

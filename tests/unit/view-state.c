@@ -168,6 +168,16 @@ TEST(a_window_bounds_the_store)
 	CHECK(fg_state_main_wing(&state)->series->total == fg_weight_of(100));
 }
 
+TEST(rows_that_are_only_looked_at_are_not_remembered)
+{
+	start_small();
+	press("2+Gkkkkk");
+	CHECK(state.folds.paths.count == 1);
+	press("jj\r");
+	CHECK_STR(name_of(state.selected), "work");
+	CHECK(state.folds.paths.count == 3 && !fg_row_is_open(&state, state.selected));
+}
+
 TEST(a_click_selects_the_frame_that_is_drawn_there)
 {
 	struct fg_painter painter = { 0 };
