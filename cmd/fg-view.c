@@ -45,7 +45,10 @@ static const struct cli_command command = {
 int main(int argc, char **argv)
 {
 	struct cli *cli = cli_parse(&command, argc, argv);
-	if (!cli->input.path_count && isatty(STDIN_FILENO))
+	bool reads_stdin = !cli->input.path_count;
+	for (size_t i = 0; i < cli->input.path_count; i++)
+		reads_stdin |= strcmp(cli->input.paths[i], "-") == 0;
+	if (reads_stdin && isatty(STDIN_FILENO))
 		cli_usage_error("no input: name a file, or run fg-collapse | fg-view");
 	if (opts.width > MAX_WIDTH)
 		cli_usage_error("--width: at most %d", MAX_WIDTH);

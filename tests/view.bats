@@ -377,6 +377,12 @@ terminal_is() {
 	cmp before after
 }
 
+@test "it refuses to read stacks from the keyboard" {
+	in_terminal 'fg-view; fg-view -'
+	shows 'finished 2'
+	[[ $(grep -c 'no input: name a file' screen) == 2 ]]
+}
+
 @test "errors and warnings outlast the screen" {
 	lines 'a 1' 'bad' >in
 	view
