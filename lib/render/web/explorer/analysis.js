@@ -70,7 +70,9 @@ export class Analysis {
 	#stacks(name) {
 		const { tree, frames } = this.profile;
 		const { filters } = this.state;
-		const filtered = this.keep("filtered", [JSON.stringify(filters)], () => applyFilters(allStacks(tree), frames, filters));
+		const filtered = this.keep("filtered", [JSON.stringify(filters)], () =>
+			applyFilters(allStacks(tree), frames, filters),
+		);
 		if (!this.pivot) return filtered;
 		const halves = this.keep("pivoted", [filtered, this.pivot], () => pivot(filtered, frames, this.pivot));
 		return name === "callers" ? halves.callers : halves.callees;
@@ -90,11 +92,20 @@ export class Analysis {
 		return this.keep(`side ${name}`, [lines, String(time), String(threads ?? box)], () => {
 			const stacks = this.#stacks(name);
 			const weighed = weigh(this.profile, narrow(this.profile, lines, time, threads ?? box), stacks);
-			return { ...stacks, ...weighed, name, leafFirst: name === "callers", reversed: name === "callers" && !!this.pivot };
+			return {
+				...stacks,
+				...weighed,
+				name,
+				leafFirst: name === "callers",
+				reversed: name === "callers" && !!this.pivot,
+			};
 		});
 	}
 
-	/** Those that the view shows. @returns {Side[]} */
+	/**
+	 * Those that the view shows.
+	 * @returns {Side[]}
+	 */
 	get sides() {
 		const { direction, sideNames } = this;
 		if (direction === "both") return sideNames.map((name) => this.side(name));
@@ -118,8 +129,11 @@ export class Analysis {
 		const { profile, state, before, sides } = this;
 		const keys = state.view === "tree" ? state.group : [];
 		const sort = state.view === "tree" ? "weight" : state.sort;
-		const grow = (/** @type {Side} */ side) => (keys.length ? growGroups(profile, side, keys, before) : growCalls(profile, side, { sort, before }));
-		return this.keep(state.view === "tree" ? "rows" : "roots", [...sides, sort, before, String(keys)], () => sides.map(grow));
+		const grow = (/** @type {Side} */ side) =>
+			keys.length ? growGroups(profile, side, keys, before) : growCalls(profile, side, { sort, before });
+		return this.keep(state.view === "tree" ? "rows" : "roots", [...sides, sort, before, String(keys)], () =>
+			sides.map(grow),
+		);
 	}
 
 	get functions() {
@@ -131,7 +145,9 @@ export class Analysis {
 	get threads() {
 		const { time, box } = this.state;
 		const lines = this.passing();
-		return this.keep("threads", [lines, String(time), String(box)], () => tallyThreads(this.profile, narrow(this.profile, lines, time, box)));
+		return this.keep("threads", [lines, String(time), String(box)], () =>
+			tallyThreads(this.profile, narrow(this.profile, lines, time, box)),
+		);
 	}
 
 	get tracks() {
@@ -142,13 +158,20 @@ export class Analysis {
 	/** By frame: whether the search matches it. Null without a sound pattern. */
 	get matches() {
 		const { search } = this.state;
-		return this.keep("matches", [search], () => (search && !faultOf(search) ? matchFrames(this.profile.frames, search) : null));
+		return this.keep("matches", [search], () =>
+			search && !faultOf(search) ? matchFrames(this.profile.frames, search) : null,
+		);
 	}
 
-	/** The weight that the search matches. @param {Side} side */
+	/**
+	 * The weight that the search matches.
+	 * @param {Side} side
+	 */
 	matched(side) {
 		const { matches, before } = this;
-		return this.keep(`matched ${side.name}`, [side, matches, before], () => (matches ? weighMatches(side, matches, before) : 0));
+		return this.keep(`matched ${side.name}`, [side, matches, before], () =>
+			matches ? weighMatches(side, matches, before) : 0,
+		);
 	}
 
 	/** @param {{total: number, totalBefore: number}} weighed */

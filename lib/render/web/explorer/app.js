@@ -35,6 +35,7 @@ export class App {
 	/** The key of the state that is being changed little by little, in one entry of the history. */
 	#gesture = "";
 	#timer = 0;
+	#surroundings = "";
 
 	/** @param {import("./profile.js").Profile} profile @param {boolean} dark */
 	constructor(profile, dark) {
@@ -46,7 +47,13 @@ export class App {
 		this.finder = new Finder(this);
 		this.strip = profile.extent && new Strip(this, profile.extent);
 		/** @type {Record<string, View>} */
-		this.views = { flame: new Flame(this), timeline: new Timeline(this), sunburst: new Sunburst(this), tree: new TreeTable(this), functions: new FunctionTable(this) };
+		this.views = {
+			flame: new Flame(this),
+			timeline: new Timeline(this),
+			sunburst: new Sunburst(this),
+			tree: new TreeTable(this),
+			functions: new FunctionTable(this),
+		};
 	}
 
 	get state() {
@@ -65,10 +72,14 @@ export class App {
 		this.#gesture = this.cursor = "";
 		this.analysis.state = state;
 		this.render();
-		if (refused.length) showDialog("Part of the link was left out", [`This profile has no use for ${refused.join(", ")}.`]);
+		if (refused.length)
+			showDialog("Part of the link was left out", [`This profile has no use for ${refused.join(", ")}.`]);
 	}
 
-	/** @param {Partial<import("./state.js").State>} change @param {string} gesture names a series of changes that Back undoes as one */
+	/**
+	 * @param {Partial<import("./state.js").State>} change
+	 * @param {string} gesture names a series of changes that Back undoes as one
+	 */
 	update(change, gesture = "") {
 		const continues = gesture !== "" && gesture === this.#gesture;
 		if (this.#timer && !continues) this.#amendUrl();
@@ -106,10 +117,20 @@ export class App {
 	}
 
 	render() {
+		const { state, view } = this;
+		const hadFocus = document.activeElement !== document.body;
+		// Zooming and panning must be quick, and change only the view.
+		const surroundings = JSON.stringify({ ...state, zoom: "", span: !!state.span, dark: this.dark });
+		hideTip();
+		if (surroundings !== this.#surroundings) this.#renderSurroundings();
+		this.#surroundings = surroundings;
+		view.render();
+		if (hadFocus && document.activeElement === document.body) view.focus();
+	}
+
+	#renderSurroundings() {
 		const { state, view, analysis } = this;
 		const panel = byId("panel");
-		const hadFocus = document.activeElement !== document.body;
-		hideTip();
 		this.#renderTabs();
 		this.finder.render();
 		renderToolbar(this, view.controls?.());
@@ -120,17 +141,21 @@ export class App {
 		if (panel.firstChild !== view.element) fill(panel, [view.element]);
 		const isEmpty = state.view === "timeline" ? !analysis.passing().length : !analysis.sizeOf(analysis.side());
 		byId("empty").hidden = !isEmpty;
-		byId("empty").textContent = analysis.side().lines.length ? "The selected stacks weigh nothing." : "No stacks are left. Remove a chip above, or go back.";
+		byId("empty").textContent = analysis.side().lines.length
+			? "The selected stacks weigh nothing."
+			: "No stacks are left. Remove a chip above, or go back.";
 		this.strip?.render();
-		view.render();
-		if (hadFocus && document.activeElement === document.body) view.focus();
 	}
 
 	#renderTabs() {
 		const titles = ["Flame graph", this.profile.extent ? "Timeline" : "Threads", "Sunburst", "Tree", "Functions"];
 		const tabs = VIEWS.map((name, i) => {
 			const selected = name === this.state.view;
-			return button(titles[i], () => this.open(name), { role: "tab", "aria-selected": selected, tabindex: selected ? 0 : -1 });
+			return button(titles[i], () => this.open(name), {
+				role: "tab",
+				"aria-selected": selected,
+				tabindex: selected ? 0 : -1,
+			});
 		});
 		refill(byId("tabs"), tabs);
 	}

@@ -88,10 +88,16 @@ function arrange(parent, children) {
 
 /** @param {Growth} growth */
 function rootOf(growth) {
-	return Object.assign(new Branch(growth, null, -1), { total: growth.side.total, totalBefore: growth.side.totalBefore });
+	return Object.assign(new Branch(growth, null, -1), {
+		total: growth.side.total,
+		totalBefore: growth.side.totalBefore,
+	});
 }
 
-/** The side's own tree. @param {Omit<Growth, "sprout">} growth */
+/**
+ * The side's own tree.
+ * @param {Omit<Growth, "sprout">} growth
+ */
 function followTree(growth) {
 	const { tree, self, selfBefore } = growth.side;
 	const { first, next } = linksOf(tree);
@@ -115,8 +121,12 @@ function followTree(growth) {
 	return rootOf({ ...growth, sprout });
 }
 
-/** Merges items level by level: all that agree, or in the input's order only neighbours.
- * @param {Omit<Growth, "sprout">} growth @param {number[]} all @param {Items} items */
+/**
+ * Merges items level by level: all that agree, or in the input's order only neighbours.
+ * @param {Omit<Growth, "sprout">} growth
+ * @param {number[]} all
+ * @param {Items} items
+ */
 export function mergeItems(growth, all, { weight, before, next }) {
 	const inOrder = growth.arrangement.sort === "input";
 	const size = growth.arrangement.before ? before : weight;
@@ -147,13 +157,18 @@ export function mergeItems(growth, all, { weight, before, next }) {
 			start += size[item];
 		}
 		parent.items = [];
-		return inOrder ? [...found.values()] : arrange(parent, [...found.values()]);
+		const children = [...found.values()].filter(({ total, totalBefore }) => total || totalBefore);
+		return inOrder ? children : arrange(parent, children);
 	};
 	return Object.assign(rootOf({ ...growth, sprout }), { items: all });
 }
 
-/** Reads the stack of each item, which is at `nodes[item]`, in the side's direction. @param {Side} side @param {Uint32Array} nodes
- * @returns {Items["next"]} */
+/**
+ * Reads the stack of each item, which is at `nodes[item]`, in the side's direction.
+ * @param {Side} side
+ * @param {Uint32Array} nodes
+ * @returns {Items["next"]}
+ */
 function frameReader({ tree, reversed }, nodes) {
 	/** @type {number[][]} */
 	const paths = new Array(reversed ? 0 : tree.parent.length);
@@ -169,8 +184,15 @@ function frameReader({ tree, reversed }, nodes) {
 export function growCalls({ frames, lines }, side, arrangement) {
 	const growth = { side, arrangement, textOf: (/** @type {number} */ level) => frames[level].text };
 	if (arrangement.sort === "input") {
-		const next = frameReader(side, lines.node.map((node) => side.place[node]));
-		return mergeItems(growth, Array.from(side.lines), { weight: lines.weight, before: lines.before ?? new Uint8Array(lines.count), next });
+		const next = frameReader(
+			side,
+			lines.node.map((node) => side.place[node]),
+		);
+		return mergeItems(growth, Array.from(side.lines), {
+			weight: lines.weight,
+			before: lines.before ?? new Uint8Array(lines.count),
+			next,
+		});
 	}
 	if (!side.reversed) return followTree(growth);
 	const nodes = side.tree.parent.map((_, node) => node);
@@ -178,12 +200,19 @@ export function growCalls({ frames, lines }, side, arrangement) {
 	return mergeItems(growth, ends, { weight: side.self, before: side.selfBefore, next: frameReader(side, nodes) });
 }
 
-/** A branch's place, which outlasts its tree: the side's name and the keys on the way. @param {Branch} branch */
+/**
+ * A branch's place, which outlasts its tree: the side's name and the keys on the way.
+ * @param {Branch} branch
+ */
 export function pathOf(branch) {
 	return branch.parent ? branch.trail.map((step) => (step.parent ? step.key.toString(36) : step.text)).join(".") : "";
 }
 
-/** The deepest branch with a size on a path, if that is of one of the roots. @param {Branch[]} roots @param {string} path */
+/**
+ * The deepest branch with a size on a path, if that is of one of the roots.
+ * @param {Branch[]} roots
+ * @param {string} path
+ */
 export function followPath(roots, path) {
 	const [side, ...keys] = path.split(".");
 	let branch = roots.find((root) => root.text === side);

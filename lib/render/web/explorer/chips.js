@@ -8,15 +8,23 @@ import { counted } from "./text.js";
 /** @param {App} app @returns {{kind: string, text: string, undo: Partial<import("./state.js").State>}[]} */
 export function chipsOf({ state, analysis, profile: { clock, extent, threads } }) {
 	const { time, box, filters } = state;
-	const named = (/** @type {number[]} */ chosen) => (chosen.length === 1 ? threads[chosen[0]].name : counted(chosen.length, "thread"));
-	const since = (/** @type {number} */ tick) => clock.describe(tick - (extent?.[0] ?? 0), time ? (time[1] - time[0]) / 100 : 1);
+	const named = (/** @type {number[]} */ chosen) =>
+		chosen.length === 1 ? threads[chosen[0]].name : counted(chosen.length, "thread");
+	const since = (/** @type {number} */ tick) =>
+		clock.describe(tick - (extent?.[0] ?? 0), time ? (time[1] - time[0]) / 100 : 1);
 	const titles = Object.fromEntries(ACTIONS);
 	return [
 		time && { kind: "Time", text: time.map(since).join(" – "), undo: { time: null } },
 		box && { kind: "Rows", text: named(box), undo: { box: null } },
 		state.threads && { kind: "Threads", text: named(state.threads), undo: { threads: null } },
-		...filters.map(({ kind, pattern }, i) => ({ kind: titles[kind], text: pattern, undo: { filters: filters.toSpliced(i, 1) } })),
-		analysis.pivot ? { kind: "Pivot", text: analysis.pivot, undo: { pivot: "", direction: "both", zoom: "" } } : null,
+		...filters.map(({ kind, pattern }, i) => ({
+			kind: titles[kind],
+			text: pattern,
+			undo: { filters: filters.toSpliced(i, 1) },
+		})),
+		analysis.pivot
+			? { kind: "Pivot", text: analysis.pivot, undo: { pivot: "", direction: "both", zoom: "" } }
+			: null,
 	].flatMap((chip) => chip ?? []);
 }
 
@@ -25,7 +33,14 @@ export function renderChips(app) {
 	const chips = chipsOf(app);
 	const elements = chips.map(({ kind, text, undo }) => {
 		const remove = button("×", () => app.update(undo), { "aria-label": `Remove ${kind} ${text}` });
-		return element("div", { class: "chip", title: text }, element("b", {}, kind), " ", element("span", {}, text), remove);
+		return element(
+			"div",
+			{ class: "chip", title: text },
+			element("b", {}, kind),
+			" ",
+			element("span", {}, text),
+			remove,
+		);
 	});
 	const clear = () => app.update(Object.assign({}, ...chips.map(({ undo }) => undo), { filters: [] }));
 	byId("chips").hidden = !chips.length;

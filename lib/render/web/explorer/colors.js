@@ -15,30 +15,42 @@ export const ACCENT = "#f08c35";
 export const PIVOT = "#4d5366";
 
 const MODULES_NAMED = 12;
+/** Neighbours are far apart, and none is near MATCH. */
+const PROCESS_HUES = [28, 210, 145, 355, 48, 180, 235, 95];
 
-/** Neighbours are far apart on the wheel. @param {number} process */
+/** @param {number} process */
 export function processColor(process) {
-	return `hsl(${(28 + process * 137.5) % 360} 68% 54%)`;
+	return `hsl(${PROCESS_HUES[process % PROCESS_HUES.length]} 66% 52%)`;
 }
 
-/** The sunburst is by module, where there are any. @param {Analysis} analysis */
+/**
+ * The sunburst is by module, where there are any.
+ * @param {Analysis} analysis
+ */
 function colorKey(analysis) {
 	const { state, profile } = analysis;
 	const hasModules = analysis.keep("has modules", [], () => profile.frames.some(({ module }) => module));
 	return state.view === "sunburst" && state.color !== "change" && hasModules ? "module" : state.color;
 }
 
-/** Empty for a root, and for a level of a group that is no frame.
- * @param {Analysis} analysis @param {number} frame */
+/**
+ * Empty for a root, and for a level of a group that is no frame.
+ * @param {Analysis} analysis
+ * @param {number} frame
+ */
 export function frameColor(analysis, frame, waker = false) {
 	const { frameColors } = analysis.profile.display;
 	const color = (frameColors[colorKey(analysis)] ?? frameColors.name)[frame * 2 + Number(waker)];
 	return color === undefined ? "" : cssColor(color);
 }
 
-/** As in the SVG, a frame's own change, but all of it where it has no weight of its own to show. @param {Branch} branch */
+/**
+ * As in the SVG, a frame's own change, but all of it where it has no weight of its own to show.
+ * @param {Branch} branch
+ */
 function changeOf(branch) {
-	const [after, before] = branch.growth.side.leafFirst && branch.parent ? [branch.total, branch.totalBefore] : branch.self;
+	const [after, before] =
+		branch.growth.side.leafFirst && branch.parent ? [branch.total, branch.totalBefore] : branch.self;
 	return after - before;
 }
 
@@ -62,11 +74,17 @@ export function branchColors(analysis) {
 		if (!most) return cssColor(frameColors[key][branch.level * 2 + Number(branch.waker)]);
 		const change = changeOf(branch) / (most.get(branch.growth) ?? 1);
 		const middle = changeColors.length >> 1;
-		return cssColor(changeColors[middle + Math.sign(change) * Math.round(Math.sqrt(Math.min(Math.abs(change), 1)) * middle)]);
+		return cssColor(
+			changeColors[middle + Math.sign(change) * Math.round(Math.sqrt(Math.min(Math.abs(change), 1)) * middle)],
+		);
 	};
 }
 
-/** The heaviest by self weight. @param {Analysis} analysis @returns {LegendItem[]} */
+/**
+ * The heaviest by self weight.
+ * @param {Analysis} analysis
+ * @returns {LegendItem[]}
+ */
 function moduleLegend(analysis) {
 	const { frames, display } = analysis.profile;
 	/** @type {Map<string, {frame: number, self: number}>} */
@@ -76,23 +94,30 @@ function moduleLegend(analysis) {
 		modules.set(module, { frame, self: (modules.get(module)?.self ?? 0) + (analysis.before ? selfBefore : self) });
 	}
 	const whole = analysis.sizeOf(analysis.side());
-	const items = [...modules].sort(([, a], [, b]) => b.self - a.self).map(([module, { frame, self }]) => ({
-		color: cssColor(display.frameColors.module[frame * 2]),
-		name: shown(module) || "no module",
-		note: formatShare(self, whole),
-	}));
+	const items = [...modules]
+		.sort(([, a], [, b]) => b.self - a.self)
+		.map(([module, { frame, self }]) => ({
+			color: cssColor(display.frameColors.module[frame * 2]),
+			name: shown(module) || "no module",
+			note: formatShare(self, whole),
+		}));
 	const others = items.splice(MODULES_NAMED).length;
 	return others ? [...items, { color: "transparent", name: `and ${others} more` }] : items;
 }
 
 /** @param {Analysis} analysis @returns {LegendItem[]} */
 export function legendOf(analysis) {
-	const { state, profile: { display } } = analysis;
+	const {
+		state,
+		profile: { display },
+	} = analysis;
 	const key = state.view === "flame" || state.view === "sunburst" ? colorKey(analysis) : "";
 	if (key === "module") return moduleLegend(analysis);
 	if (key === "kind") {
 		const used = new Set(display.frameColors.kind);
-		return display.kinds.filter(({ value }) => used.has(value)).map(({ name, value }) => ({ name, color: cssColor(value) }));
+		return display.kinds
+			.filter(({ value }) => used.has(value))
+			.map(({ name, value }) => ({ name, color: cssColor(value) }));
 	}
 	const last = display.changeColors.length - 1;
 	const names = key === "change" ? ["shrank", "unchanged", "grew"] : [];

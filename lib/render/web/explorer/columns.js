@@ -4,7 +4,12 @@ import { formatCell, formatShare, signed } from "./units.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
 
-/** @param {Analysis} analysis @param {string} title @param {string} key "" if the table does not sort @returns {import("./grid.js").Column[]} */
+/**
+ * @param {Analysis} analysis
+ * @param {string} title
+ * @param {string} key "" if the table does not sort
+ * @returns {import("./grid.js").Column[]}
+ */
 export function weightColumns({ profile, metric: { unit } }, title, key, minor = false) {
 	if (!profile.differential)
 		return [
@@ -18,18 +23,34 @@ export function weightColumns({ profile, metric: { unit } }, title, key, minor =
 	];
 }
 
-/** @param {Analysis} analysis @param {number[]} weights now and before @param {number} whole @returns {import("./grid.js").Cell[]} */
+/**
+ * @param {Analysis} analysis
+ * @param {number[]} weights now and before
+ * @param {number} whole
+ * @returns {import("./grid.js").Cell[]}
+ */
 export function weightCells({ profile, metric }, [after, before], whole) {
 	const format = (/** @type {number} */ weight) => formatCell(metric, weight);
 	const amount = (/** @type {number} */ weight) => ({ text: format(weight), tone: weight ? "" : "muted" });
-	if (!profile.differential) return [amount(after), { ...amount(after), text: formatShare(after, whole), share: after / whole }];
-	return [amount(before), amount(after), { text: signed(after - before, format), tone: after > before ? "more" : after < before ? "less" : "muted" }];
+	if (!profile.differential)
+		return [amount(after), { ...amount(after), text: formatShare(after, whole), share: after / whole }];
+	return [
+		amount(before),
+		amount(after),
+		{ text: signed(after - before, format), tone: after > before ? "more" : after < before ? "less" : "muted" },
+	];
 }
 
-/** By the key of a column, after "-" to descend; then heaviest first, and by name.
- * @template {{name: string, total: number}} T @param {T[]} rows @param {string} order */
+/**
+ * By the key of a column, after "-" to descend; then heaviest first, and by name.
+ * @template {{name: string, total: number}} T
+ * @param {T[]} rows
+ * @param {string} order
+ */
 export function sortRows(rows, order) {
 	const [, minus, key, change] = /^(-?)(.*?)(Change)?$/s.exec(order) ?? [];
 	const valueOf = (/** @type {Record<string, any>} */ row) => (change ? row[key] - row[`${key}Before`] : row[key]);
-	return rows.toSorted((a, b) => (minus ? -1 : 1) * compare(valueOf(a), valueOf(b)) || b.total - a.total || compare(a.name, b.name));
+	return rows.toSorted(
+		(a, b) => (minus ? -1 : 1) * compare(valueOf(a), valueOf(b)) || b.total - a.total || compare(a.name, b.name),
+	);
 }

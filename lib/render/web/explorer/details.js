@@ -3,7 +3,7 @@ import { byId, element, fill } from "./dom.js";
 import { showMenu } from "./overlays.js";
 import { patternFor } from "./pattern.js";
 import { shown } from "./text.js";
-import { formatShare, formatWeight, signed } from "./units.js";
+import { formatCell, formatShare, formatWeight, signed } from "./units.js";
 
 /**
  * @typedef {import("./app.js").App} App
@@ -31,9 +31,15 @@ export function actionsOf({ analysis }) {
 	return ACTIONS.filter(([kind]) => kind !== "pivot" || analysis.canPivot);
 }
 
-/** The change of state that one of the actions makes. @param {App} app @param {string} kind @param {string} pattern */
+/**
+ * The change of state that one of the actions makes.
+ * @param {App} app
+ * @param {string} kind
+ * @param {string} pattern
+ */
 export function changeFor({ state }, kind, pattern) {
-	if (kind === "pivot") return { pivot: pattern, direction: "both", zoom: "", view: state.view === "tree" ? "tree" : "flame" };
+	if (kind === "pivot")
+		return { pivot: pattern, direction: "both", zoom: "", view: state.view === "tree" ? "tree" : "flame" };
 	const others = state.filters.filter((filter) => filter.kind !== kind || filter.pattern !== pattern);
 	return { filters: [...others, { kind, pattern }] };
 }
@@ -41,23 +47,44 @@ export function changeFor({ state }, kind, pattern) {
 /** @param {App} app @param {import("./branch.js").Branch} branch @returns {Subject} */
 export function subjectOf({ profile }, branch) {
 	const frame = profile.frames[branch.level];
-	return { name: shown(frame?.name ?? branch.text), frame, total: [branch.total, branch.totalBefore], self: branch.self, side: branch.growth.side };
+	return {
+		name: shown(frame?.name ?? branch.text),
+		frame,
+		total: [branch.total, branch.totalBefore],
+		self: branch.self,
+		side: branch.growth.side,
+	};
 }
 
 /** @param {App} app @param {Subject} subject @param {"p" | "span"} tag */
 function figures({ analysis, profile }, { total, self, side }, tag) {
 	const weight = (/** @type {number} */ amount) => formatWeight(analysis.metric, amount);
+	const bare = (/** @type {number} */ amount) => formatCell(analysis.metric, amount);
 	return Object.entries({ total, self }).map(([name, [after, before]]) => {
-		if (!profile.differential) return element(tag, {}, `${name} `, element("b", {}, weight(after)), ` (${formatShare(after, side.total)})`);
-		const change = element("span", { class: after > before ? "more" : after < before ? "less" : "" }, signed(after - before, weight));
-		return element(tag, {}, `${name} `, element("b", {}, `${weight(before)} → ${weight(after)}`), " (", change, ")");
+		if (!profile.differential)
+			return element(
+				tag,
+				{},
+				`${name} `,
+				element("b", {}, weight(after)),
+				` (${formatShare(after, side.total)})`,
+			);
+		const change = element(
+			"span",
+			{ class: after > before ? "more" : after < before ? "less" : "" },
+			signed(after - before, bare),
+		);
+		return element(tag, {}, `${name} `, element("b", {}, `${bare(before)} → ${weight(after)}`), " (", change, ")");
 	});
 }
 
 /** @param {App} app @param {Subject} subject */
 export function tipFor(app, subject) {
 	const { name } = subject;
-	return [element("h3", {}, name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name), ...figures(app, subject, "p")];
+	return [
+		element("h3", {}, name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name),
+		...figures(app, subject, "p"),
+	];
 }
 
 /** @param {App} app @param {Subject | string} subject or a hint */
@@ -75,12 +102,20 @@ export function showFrameMenu(app, subject, point) {
 	/** @type {[string, () => void][]} */
 	const items = actionsOf(app).map(([kind, text]) => [text, () => app.update(changeFor(app, kind, pattern))]);
 	items.push(["Search for it", () => app.update({ search: pattern })]);
-	items.push(["Copy name", () => navigator.clipboard?.writeText(subject.name).catch(() => showStatus(app, "The browser refused to copy."))]);
+	items.push([
+		"Copy name",
+		() => navigator.clipboard?.writeText(subject.name).catch(() => showStatus(app, "The browser refused to copy.")),
+	]);
 	showMenu(subject.name, items, point);
 }
 
-/** Applies one of the actions to the frame in the status line. @param {App} app @param {string} kind */
+/**
+ * Applies one of the actions to the frame in the status line.
+ * @param {App} app
+ * @param {string} kind
+ */
 export function actOnSubject(app, kind) {
 	const frame = app.subject?.frame;
-	if (frame && actionsOf(app).some(([offered]) => offered === kind)) app.update(changeFor(app, kind, patternFor(app.profile.frames, frame)));
+	if (frame && actionsOf(app).some(([offered]) => offered === kind))
+		app.update(changeFor(app, kind, patternFor(app.profile.frames, frame)));
 }

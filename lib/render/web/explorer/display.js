@@ -41,7 +41,8 @@ function frameOf(text, [functionId, moduleEnd, functionEnd, fileStart, fileEnd, 
 
 /** @param {Message} message @param {string[]} frameTexts */
 export function readDisplay(message, frameTexts) {
-	const messages = (/** @type {Message} */ from, /** @type {number} */ field) => from.all(field).map((bytes) => new Message(bytes));
+	const messages = (/** @type {Message} */ from, /** @type {number} */ field) =>
+		from.all(field).map((bytes) => new Message(bytes));
 	const lists = (/** @type {number} */ field) => message.all(field).map((bytes) => new Varints(bytes).rest());
 	const [series, sort, colorBy, theme, bottomUp, inOrder] = message.column(FIRST_VIEW).rest();
 	const parts = message.column(FRAME_PARTS).rest();

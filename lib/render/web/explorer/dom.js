@@ -2,11 +2,16 @@
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
-/** @template {keyof HTMLElementTagNameMap} K @param {K} tag
- * @param {Record<string, string | number | boolean | undefined>} attributes undefined ones are left out @param {Child[]} children */
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Record<string, string | number | boolean | undefined>} attributes undefined ones are left out
+ * @param {Child[]} children
+ */
 export function element(tag, attributes = {}, ...children) {
 	const made = document.createElement(tag);
-	for (const [name, value] of Object.entries(attributes)) if (value !== undefined) made.setAttribute(name, String(value));
+	for (const [name, value] of Object.entries(attributes))
+		if (value !== undefined) made.setAttribute(name, String(value));
 	fill(made, children);
 	return made;
 }
@@ -16,9 +21,14 @@ export function fill(parent, children) {
 	parent.replaceChildren(...children.flatMap((child) => child || []));
 }
 
-/** The same, but the keyboard stays on the control of the same name. @param {HTMLElement} parent @param {Child[]} children */
+/**
+ * The same, but the keyboard stays on the control of the same name.
+ * @param {HTMLElement} parent
+ * @param {Child[]} children
+ */
 export function refill(parent, children) {
-	const nameOf = (/** @type {Element | null} */ control) => control?.getAttribute("aria-label") ?? control?.textContent;
+	const nameOf = (/** @type {Element | null} */ control) =>
+		control?.getAttribute("aria-label") ?? control?.textContent;
 	const focused = parent.contains(document.activeElement) ? nameOf(document.activeElement) : undefined;
 	fill(parent, children);
 	if (focused === undefined) return;
@@ -58,20 +68,31 @@ export function dropdown(name, choices, value, choose) {
 
 /** @param {string} name @param {Choices} choices @param {string} value @param {(value: string) => void} choose */
 export function segments(name, choices, value, choose) {
-	const buttons = choices.map(([choice, text]) => button(text, () => choose(choice), { "aria-pressed": choice === value }));
+	const buttons = choices.map(([choice, text]) =>
+		button(text, () => choose(choice), { "aria-pressed": choice === value }),
+	);
 	return element("div", { class: "segments", role: "group", "aria-label": name }, ...buttons);
 }
 
 /** @typedef {{x: number, y: number}} Point */
 
-/** Where an event is within an element. @param {MouseEvent} event @param {Element} target @returns {Point} */
+/**
+ * Where an event is within an element.
+ * @param {MouseEvent} event
+ * @param {Element} target
+ * @returns {Point}
+ */
 export function pointIn(event, target) {
 	const { left, top } = target.getBoundingClientRect();
 	return { x: event.clientX - left, y: event.clientY - top };
 }
 
-/** Follows a mouse, pen or finger. `begin` gives what to call as it moves, and at its end with null if it was cancelled.
- * @param {HTMLElement} target @param {(from: Point, event: PointerEvent) => {move(to: Point): void, end(to: Point | null): void}} begin */
+/**
+ * Follows a mouse, pen or finger. `begin` gives what to call as it moves, and at its end with null if it was
+ * cancelled.
+ * @param {HTMLElement} target
+ * @param {(from: Point, event: PointerEvent) => {move(to: Point): void, end(to: Point | null): void}} begin
+ */
 export function onDrag(target, begin) {
 	target.addEventListener("pointerdown", (down) => {
 		if (down.button > 1 || !down.isPrimary) return;
@@ -89,13 +110,17 @@ export function onDrag(target, begin) {
 	});
 }
 
-/** Runs the action for a key that is pressed alone or with Shift, unless it returns false.
- * @param {HTMLElement} target @param {Record<string, () => unknown>} actions by keys, with blanks between them */
+/**
+ * Runs the action for a key that is pressed alone or with Shift, unless it returns false.
+ * @param {HTMLElement} target
+ * @param {Record<string, () => unknown>} actions by keys, with blanks between them
+ */
 export function onKeys(target, actions) {
 	target.addEventListener("keydown", (event) => {
 		const name = event.key === " " ? "Space" : event.key;
 		const action = Object.entries(actions).find(([keys]) => keys.split(" ").includes(name))?.[1];
-		if (!action || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || action() === false) return;
+		if (!action || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || action() === false)
+			return;
 		event.preventDefault();
 		event.stopPropagation();
 	});

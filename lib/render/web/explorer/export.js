@@ -27,10 +27,16 @@ function save(blob, ending) {
 	setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** It is shown too, as a browser may refuse the clipboard. @param {App} app */
+/**
+ * It is shown too, as a browser may refuse the clipboard.
+ * @param {App} app
+ */
 export async function copyPipeline({ analysis }) {
 	const text = pipeline(analysis, fileName());
-	const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+	const copied = await navigator.clipboard?.writeText(text).then(
+		() => true,
+		() => false,
+	);
 	showDialog(copied ? "Pipeline copied" : "Copy this pipeline", [element("pre", {}, text)]);
 }
 
@@ -40,9 +46,15 @@ export function downloadFolded({ analysis }) {
 	save(new Blob(Array.from(foldedChunks(analysis), (bytes) => new Blob([bytes]))), ".folded");
 }
 
-/** Under the title and what is selected, and above the legend. @param {App} app */
+/**
+ * Under the title and what is selected, and above the legend.
+ * @param {App} app
+ */
 export function downloadPicture(app) {
-	const { theme, profile: { display } } = app;
+	const {
+		theme,
+		profile: { display },
+	} = app;
 	const { width, height: wanted, paint } = app.view.picture();
 	const height = Math.min(wanted, TALLEST);
 	const legend = legendOf(app.analysis);
@@ -55,7 +67,12 @@ export function downloadPicture(app) {
 	pen.translate(MARGIN, HEADING);
 	Object.assign(pen, { fillStyle: theme.ink, font: "600 17px system-ui, sans-serif" });
 	pen.fillText(fitText(pen, display.title, width), 0, -38);
-	const notes = [display.subtitle, height < wanted && "cut short", byId("summary").textContent, ...chipsOf(app).map(({ kind, text }) => `${kind} ${text}`)];
+	const notes = [
+		display.subtitle,
+		height < wanted && "cut short",
+		byId("summary").textContent,
+		...chipsOf(app).map(({ kind, text }) => `${kind} ${text}`),
+	];
 	Object.assign(pen, { fillStyle: theme.muted, font: FONT });
 	pen.fillText(fitText(pen, notes.filter(Boolean).join(" · "), width), 0, -16);
 	legend.forEach(({ color, name, note = "" }, i) => {

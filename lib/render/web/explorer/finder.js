@@ -15,6 +15,7 @@ export class Finder {
 		byId("case").addEventListener("click", () => {
 			this.#ignoreCase = !this.#ignoreCase;
 			app.update({ search: this.#typed });
+			this.render();
 		});
 		onKeys(this.input, {
 			Enter: () => app.view.focus(),
@@ -51,7 +52,10 @@ export class Finder {
 			app.update({ ...changeFor(app, kind, search), search: "" });
 			app.view.focus();
 		};
-		refill(byId("actions"), actionsOf(app).map(([kind, text]) => button(text, use(kind), { disabled: fault ? "" : undefined })));
+		refill(
+			byId("actions"),
+			actionsOf(app).map(([kind, text]) => button(text, use(kind), { disabled: fault ? "" : undefined })),
+		);
 	}
 
 	#shares() {

@@ -11,13 +11,21 @@
 
 const LEAST_PIXELS = 0.5;
 
-/** Whether the sides of a butterfly start with the same frames, which can then be drawn once. @param {Branch[]} roots */
+/**
+ * Whether the sides of a butterfly start with the same frames, which can then be drawn once.
+ * @param {Branch[]} roots
+ */
 export function sharePivots(roots) {
 	const [a, b] = roots.map((root) => root.children.map(({ level, size }) => `${level} ${size}`).join());
 	return a === b;
 }
 
-/** The rows of a side, by depth. @param {Branch} focus @param {number} pixels @returns {Box[][]} */
+/**
+ * The rows of a side, by depth.
+ * @param {Branch} focus
+ * @param {number} pixels
+ * @returns {Box[][]}
+ */
 function layOutSide(focus, pixels) {
 	const least = (focus.size * LEAST_PIXELS) / pixels;
 	/** @type {Box[][]} */
@@ -27,10 +35,15 @@ function layOutSide(focus, pixels) {
 		const row = [];
 		for (const { branch } of rows[rows.length - 1]) {
 			for (const child of branch?.children ?? []) {
-				const [x, width, last] = [(child.start - focus.start) / focus.size, child.size / focus.size, row[row.length - 1]];
+				const [x, width, last] = [
+					(child.start - focus.start) / focus.size,
+					child.size / focus.size,
+					row[row.length - 1],
+				];
 				if (!child.size) continue;
 				if (child.size >= least) row.push({ branch: child, x, width });
-				else if (last && !last.branch && (x - last.x - last.width) * pixels < LEAST_PIXELS) last.width = x + width - last.x;
+				else if (last && !last.branch && (x - last.x - last.width) * pixels < LEAST_PIXELS)
+					last.width = x + width - last.x;
 				else row.push({ branch: null, x, width });
 			}
 		}
@@ -39,13 +52,20 @@ function layOutSide(focus, pixels) {
 	}
 }
 
-/** Callees hang from the centre row, and a butterfly's callers stand on it.
- * @param {Branch[]} roots @param {Branch} focus @param {number} pixels @param {number} leastWing rows on each side of a butterfly */
+/**
+ * Callees hang from the centre row, and a butterfly's callers stand on it.
+ * @param {Branch[]} roots
+ * @param {Branch} focus
+ * @param {number} pixels
+ * @param {number} leastWing rows on each side of a butterfly
+ */
 export function layOutFlame(roots, focus, pixels, leastWing) {
 	const joined = roots.length === 2 && sharePivots(roots);
 	const pivot = focus.trail[1];
 	const focusOn = (/** @type {Branch} */ root) =>
-		root.growth === focus.growth ? focus : (joined && root.children.find(({ level }) => level === pivot?.level)) || root;
+		root.growth === focus.growth
+			? focus
+			: (joined && root.children.find(({ level }) => level === pivot?.level)) || root;
 	const [down, up = []] = roots.map((root) => layOutSide(focusOn(root), pixels));
 	const wings = [down.slice(Number(joined)), up.slice(joined ? 2 : 0)];
 	for (const wing of roots.length === 2 ? wings : []) while (wing.length < leastWing) wing.push([]);
@@ -54,12 +74,17 @@ export function layOutFlame(roots, focus, pixels, leastWing) {
 		rows: [...wings[1].reverse(), ...wings[0]],
 		centre,
 		joined,
-		/** Also for a branch that is too narrow to have a box. @param {Branch} branch */
+		/**
+		 * Also for a branch that is too narrow to have a box.
+		 * @param {Branch} branch
+		 */
 		locate(branch) {
 			const isCaller = branch.growth !== roots[0].growth;
 			const { start, size, depth } = focusOn(roots[Number(isCaller)]);
 			const row = isCaller ? centre - branch.depth + (joined ? 1 : -1) : centre + branch.depth - Number(joined);
-			return branch.depth <= depth ? { row, x: 0, width: 1 } : { row, x: (branch.start - start) / size, width: branch.size / size };
+			return branch.depth <= depth
+				? { row, x: 0, width: 1 }
+				: { row, x: (branch.start - start) / size, width: branch.size / size };
 		},
 	};
 }

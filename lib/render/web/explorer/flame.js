@@ -6,22 +6,33 @@ import { fitName } from "./names.js";
 import { Surface } from "./surface.js";
 import { Walker } from "./walker.js";
 
-/** @typedef {import("./surface.js").Pen} Pen @typedef {import("./branch.js").Branch} Branch */
+/**
+ * @typedef {import("./surface.js").Pen} Pen
+ * @typedef {import("./branch.js").Branch} Branch
+ */
 
 const ROW = 20;
 const LEAST_LABELLED = 28;
 const PADDING = 4;
 
 export class Flame {
-	surface = new Surface("Flame graph", () => this.paint(), () => this.#arrange());
+	surface = new Surface(
+		"Flame graph",
+		() => this.paint(),
+		() => this.#arrange(),
+	);
 	element = element("div", { id: "flame" }, this.surface.element);
 	/** @type {ReturnType<typeof layOutFlame> | null} */
 	#layout = null;
+	/** Outlines are elements, so that pointing at a frame repaints nothing. */
+	#hoverBox = element("div", { class: "outline" });
+	#cursorBox = element("div", { class: "outline cursor" });
 
 	/** @param {import("./app.js").App} app */
 	constructor(app) {
 		this.app = app;
 		this.walker = new Walker(app, this);
+		this.surface.element.append(this.#hoverBox, this.#cursorBox);
 	}
 
 	focus() {
@@ -35,15 +46,26 @@ export class Flame {
 	}
 
 	#arrange() {
-		const { surface, walker: { roots, focus, cursor } } = this;
+		const {
+			surface,
+			walker: { roots, focus, cursor },
+		} = this;
 		const { width, height, top } = surface;
 		const old = this.#layout;
 		const wing = Math.floor(height / ROW / 2);
-		const layout = this.app.analysis.keep("flame", [roots, focus, width, wing], () => layOutFlame(roots, focus, Math.max(width, 1), wing));
+		const layout = this.app.analysis.keep("flame", [roots, focus, width, wing], () =>
+			layOutFlame(roots, focus, Math.max(width, 1), wing),
+		);
 		this.#layout = layout;
+		this.#hoverBox.hidden = this.#cursorBox.hidden = true;
 		surface.extend(layout.rows.length * ROW + 1);
 		// The centre stays where it was, unless that would hide the selected frame.
-		const steady = old?.centre && layout.centre ? top + (layout.centre - old.centre) * ROW : layout.centre ? (layout.centre - wing) * ROW : top;
+		const steady =
+			old?.centre && layout.centre
+				? top + (layout.centre - old.centre) * ROW
+				: layout.centre
+					? (layout.centre - wing) * ROW
+					: top;
 		const y = layout.locate(cursor).row * ROW;
 		surface.element.scrollTop = clamp(steady, y + 2 * ROW - height, y);
 		this.paint();
@@ -53,7 +75,9 @@ export class Flame {
 	branchAt(event) {
 		const { x, y } = pointIn(event, this.surface.canvas);
 		const share = x / this.surface.width;
-		return this.#layout?.rows[Math.floor((y + this.surface.top) / ROW)]?.find((box) => share >= box.x && share < box.x + box.width)?.branch;
+		return this.#layout?.rows[Math.floor((y + this.surface.top) / ROW)]?.find(
+			(box) => share >= box.x && share < box.x + box.width,
+		)?.branch;
 	}
 
 	/** @param {Branch} branch */
@@ -70,8 +94,12 @@ export class Flame {
 		const pen = surface.pen();
 		pen.translate(0, -surface.top);
 		this.#paintRows(pen, Math.floor(surface.top / ROW), Math.ceil((surface.top + surface.height) / ROW));
-		if (walker.hovered) this.#outline(pen, walker.hovered, 1);
-		if (walker.cursor.parent) this.#outline(pen, walker.cursor, 2);
+		this.#outline(this.#cursorBox, walker.cursor.parent && walker.cursor);
+		this.showHovered();
+	}
+
+	showHovered() {
+		this.#outline(this.#hoverBox, this.walker.hovered);
 	}
 
 	picture() {
@@ -104,25 +132,33 @@ export class Flame {
 				const frame = profile.frames[branch.level];
 				pen.globalAlpha = faint ? 0.85 : 1;
 				pen.fillStyle = isPivot ? "#fff" : faint ? theme.ink : "#000";
-				pen.fillText(frame ? fitName(pen, frame, span - 2 * PADDING) : branch.text, x * pixels + PADDING, row * ROW + ROW / 2 + 1);
+				pen.fillText(
+					frame ? fitName(pen, frame, span - 2 * PADDING) : branch.text,
+					x * pixels + PADDING,
+					row * ROW + ROW / 2 + 1,
+				);
 			}
 		}
 		pen.globalAlpha = 1;
 	}
 
-	/** @param {Pen} pen @param {Branch} branch @param {number} thickness */
-	#outline(pen, branch, thickness) {
-		if (!this.#layout) return;
+	/** @param {HTMLElement} box @param {Branch | null} branch */
+	#outline(box, branch) {
+		box.hidden = !branch;
+		if (!branch || !this.#layout) return;
 		const { row, x, width } = this.#layout.locate(branch);
 		const pixels = this.surface.width;
-		Object.assign(pen, { strokeStyle: this.app.theme.ink, lineWidth: thickness });
-		pen.beginPath();
-		pen.roundRect(x * pixels + thickness / 2, row * ROW + 1 + thickness / 2, Math.max(width * pixels - 1 - thickness, 1), ROW - 1 - thickness, 2);
-		pen.stroke();
+		box.style.cssText = `left: ${x * pixels}px; top: ${row * ROW + 1}px; width: ${width * pixels - 1}px; height: ${ROW - 1}px`;
 	}
 }
 
-/** Only boxes wide enough to show it get a gap and round corners. @param {Pen} pen @param {number} x @param {number} y @param {number} width */
+/**
+ * Only boxes wide enough to show it get a gap and round corners.
+ * @param {Pen} pen
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ */
 function fillBox(pen, x, y, width) {
 	if (width < 8) return pen.fillRect(x, y, width > 2 ? width - 0.5 : width, ROW - 1);
 	pen.beginPath();

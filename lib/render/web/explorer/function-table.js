@@ -13,12 +13,15 @@ export class FunctionTable {
 	/** @param {import("./app.js").App} app */
 	constructor(app) {
 		this.app = app;
-		this.grid = new Grid({ "aria-label": "Functions" }, {
-			moved: () => this.#showStatus(),
-			activated: () => actOnSubject(app, "pivot"),
-			sorted: (order) => app.update({ order }),
-			menu: (_, point) => showFrameMenu(app, app.subject, point),
-		});
+		this.grid = new Grid(
+			{ "aria-label": "Functions" },
+			{
+				moved: () => this.#showStatus(),
+				activated: () => actOnSubject(app, "pivot"),
+				sorted: (order) => app.update({ order }),
+				menu: (_, point) => showFrameMenu(app, app.subject, point),
+			},
+		);
 		this.element = element("div", { id: "functions" }, this.grid.element);
 	}
 
@@ -35,11 +38,18 @@ export class FunctionTable {
 		const { functions, matches } = analysis;
 		const rows = analysis.keep("function rows", [functions, matches, state.order], () => {
 			const found = new Set(profile.frames.filter((_, i) => matches?.[i]).map(({ functionId }) => functionId));
-			return sortRows(functions.filter(({ frame }) => !matches || found.has(profile.frames[frame].functionId)), state.order);
+			return sortRows(
+				functions.filter(({ frame }) => !matches || found.has(profile.frames[frame].functionId)),
+				state.order,
+			);
 		});
 		if (rows !== this.#rows) this.grid.cursor = this.grid.element.scrollTop = 0;
 		this.#rows = rows;
-		const columns = [...weightColumns(analysis, "Self", "self"), ...weightColumns(analysis, "Total", "total"), { title: "Function", key: "name" }];
+		const columns = [
+			...weightColumns(analysis, "Self", "self"),
+			...weightColumns(analysis, "Total", "total"),
+			{ title: "Function", key: "name" },
+		];
 		this.grid.show({ columns, count: rows.length, order: state.order, row: (index) => this.#row(rows[index]) });
 		this.#showStatus();
 	}
@@ -50,7 +60,10 @@ export class FunctionTable {
 		const { module, function: name, file } = profile.frames[frame];
 		const whole = analysis.side().total;
 		return {
-			cells: [...weightCells(analysis, [self, selfBefore], whole), ...weightCells(analysis, [total, totalBefore], whole)],
+			cells: [
+				...weightCells(analysis, [self, selfBefore], whole),
+				...weightCells(analysis, [total, totalBefore], whole),
+			],
 			name: shown(name),
 			detail: shown([module, file].filter(Boolean).join("  ")),
 			color: frameColor(analysis, frame),
@@ -62,6 +75,11 @@ export class FunctionTable {
 		const row = this.#rows[this.grid.cursor];
 		if (!row) return showStatus(app, "No function matches.");
 		const weights = { total: [row.total, row.totalBefore], self: [row.self, row.selfBefore] };
-		showStatus(app, { name: shown(row.name), frame: app.profile.frames[row.frame], ...weights, side: app.analysis.side() });
+		showStatus(app, {
+			name: shown(row.name),
+			frame: app.profile.frames[row.frame],
+			...weights,
+			side: app.analysis.side(),
+		});
 	}
 }

@@ -37,7 +37,8 @@ import { fitText } from "./surface.js";
 const ROW = 26;
 const INDENT = 14;
 const DIGIT = 8.3;
-const LEAST_NAME = 260;
+const LETTER = 7.2;
+const LEAST_NAME = 200;
 
 export class Grid {
 	cursor = 0;
@@ -51,9 +52,16 @@ export class Grid {
 	/** @param {Record<string, string>} attributes @param {Listener} listener */
 	constructor(attributes, listener) {
 		this.listener = listener;
-		this.element = element("div", { class: "grid", tabindex: 0, role: "grid", ...attributes }, this.#head, this.#body);
+		this.element = element(
+			"div",
+			{ class: "grid", tabindex: 0, role: "grid", ...attributes },
+			this.#head,
+			this.#body,
+		);
 		this.element.addEventListener("scroll", () => this.#fillBody());
-		new ResizeObserver(() => requestAnimationFrame(() => this.element.isConnected && this.show(this.#table))).observe(this.element);
+		new ResizeObserver(() =>
+			requestAnimationFrame(() => this.element.isConnected && this.show(this.#table)),
+		).observe(this.element);
 		this.#body.addEventListener("click", (event) => this.#click(event));
 		this.#body.addEventListener("mousedown", (event) => {
 			// A double click or Shift would select text.
@@ -65,7 +73,10 @@ export class Grid {
 			this.moveTo(this.#indexAt(event));
 			listener.menu(this.cursor, event);
 		});
-		const move = (/** @type {number} */ rows, pages = 0) => () => this.moveTo(this.cursor + rows + pages * (this.#inSight - 2));
+		const move =
+			(/** @type {number} */ rows, pages = 0) =>
+			() =>
+				this.moveTo(this.cursor + rows + pages * (this.#inSight - 2));
 		onKeys(this.element, {
 			"j ArrowDown": move(1),
 			"k ArrowUp": move(-1),
@@ -73,7 +84,8 @@ export class Grid {
 			PageUp: move(0, -1),
 			Home: move(-Infinity),
 			End: move(Infinity),
-			"Enter Space": () => document.activeElement === this.element && this.#table.count > 0 && listener.activated(this.cursor),
+			"Enter Space": () =>
+				document.activeElement === this.element && this.#table.count > 0 && listener.activated(this.cursor),
 		});
 	}
 
@@ -88,7 +100,10 @@ export class Grid {
 
 	/** @param {MouseEvent} event */
 	#click(event) {
-		const acts = event.detail === 2 || this.element.hasAttribute("aria-multiselectable") || /** @type {Element} */ (event.target).matches(".twisty");
+		const acts =
+			event.detail === 2 ||
+			this.element.hasAttribute("aria-multiselectable") ||
+			/** @type {Element} */ (event.target).matches(".twisty");
 		this.element.focus();
 		this.moveTo(this.#indexAt(event));
 		if (acts) this.listener.activated(this.cursor, event);
@@ -98,7 +113,11 @@ export class Grid {
 	moveTo(index) {
 		if (!this.#table.count) return;
 		this.cursor = clamp(index, 0, this.#table.count - 1);
-		this.element.scrollTop = clamp(this.element.scrollTop, (this.cursor + 2) * ROW - this.element.clientHeight, this.cursor * ROW);
+		this.element.scrollTop = clamp(
+			this.element.scrollTop,
+			(this.cursor + 2) * ROW - this.element.clientHeight,
+			this.cursor * ROW,
+		);
 		this.#fillBody();
 		this.listener.moved(this.cursor);
 	}
@@ -113,28 +132,44 @@ export class Grid {
 		this.#fillBody();
 	}
 
-	/** Columns only widen while one table is shown, so that scrolling does not shake them. @param {Row[]} rows */
+	/**
+	 * Columns only widen while one table is shown, so that scrolling does not shake them.
+	 * @param {Row[]} rows
+	 */
 	#fitColumns(rows) {
 		const { columns, order = "" } = this.#table;
 		const needed = columns.slice(0, -1).map(({ title }, i) => {
-			const longest = Math.max(title.length + 1, ...rows.map(({ cells }) => cells[i].text.length));
-			return Math.max(this.#widths[i] ?? 0, Math.ceil(longest * DIGIT) + 16);
+			const longest = Math.max(
+				(title.length + 1) * LETTER,
+				...rows.map(({ cells }) => cells[i].text.length * DIGIT),
+			);
+			return Math.max(this.#widths[i] ?? 0, Math.ceil(longest) + 16);
 		});
 		const cramped = needed.reduce((sum, width) => sum + width, LEAST_NAME) > this.element.clientWidth;
 		const widths = needed.map((width, i) => (cramped && columns[i].minor ? 0 : width));
 		if (String(widths) === String(this.#widths)) return;
 		this.#widths = widths;
-		this.element.style.setProperty("--columns", `${widths.flatMap((width) => (width ? `${width}px` : [])).join(" ")} minmax(0, 1fr)`);
+		this.element.style.setProperty(
+			"--columns",
+			`${widths.flatMap((width) => (width ? `${width}px` : [])).join(" ")} minmax(0, 1fr)`,
+		);
 		const visible = columns.filter((_, i) => widths[i] !== 0);
 		const sorting = visible.find(({ key }) => key === order.replace("-", ""));
-		refill(this.#head, visible.map((column) => this.#heading(column, column === sorting, column === columns.at(-1))));
+		refill(
+			this.#head,
+			visible.map((column) => this.#heading(column, column === sorting, column === columns.at(-1))),
+		);
 	}
 
 	/** @param {Column} column @param {boolean} sorts @param {boolean} isName */
 	#heading({ title, key }, sorts, isName) {
 		const descends = this.#table.order?.startsWith("-");
 		const next = (sorts ? descends : isName) ? `${key}` : `-${key}`;
-		const attributes = { role: "columnheader", class: isName ? "" : "number", "aria-sort": sorts ? (descends ? "descending" : "ascending") : undefined };
+		const attributes = {
+			role: "columnheader",
+			class: isName ? "" : "number",
+			"aria-sort": sorts ? (descends ? "descending" : "ascending") : undefined,
+		};
 		return element("div", attributes, key ? button(title, () => this.listener.sorted?.(next)) : title);
 	}
 
@@ -154,19 +189,27 @@ export class Grid {
 	#fillBody() {
 		const { first, rows, indentOf } = this.#rowsInSight();
 		this.#body.style.paddingTop = `${first * ROW}px`;
-		fill(this.#body, rows.map((row, i) => this.#rowElement(row, first + i, indentOf(row))));
+		fill(
+			this.#body,
+			rows.map((row, i) => this.#rowElement(row, first + i, indentOf(row))),
+		);
 		this.element.setAttribute("aria-activedescendant", `row-${this.cursor}`);
 	}
 
 	/** @param {Row} row @param {number} index @param {number} indent */
 	#rowElement({ cells, name, detail, color, depth, open, chosen, match }, index, indent) {
-		const figures = cells.filter((_, i) => this.#widths[i]).map(({ text, share, tone = "" }) => {
-			const meter = share ? element("i", { class: "meter" }) : null;
-			if (meter) meter.style.scale = `${Math.min(share ?? 0, 1)} 1`;
-			return element("div", { role: "gridcell", class: `number ${tone}` }, meter, element("span", {}, text));
-		});
+		const figures = cells
+			.filter((_, i) => this.#widths[i])
+			.map(({ text, share, tone = "" }) => {
+				const meter = share ? element("i", { class: "meter" }) : null;
+				if (meter) meter.style.scale = `${Math.min(share ?? 0, 1)} 1`;
+				return element("div", { role: "gridcell", class: `number ${tone}` }, meter, element("span", {}, text));
+			});
 		const twisty = (depth !== undefined || chosen !== undefined) && element("i", { class: "twisty" });
-		const names = [element("span", { class: "name" }, name), detail && element("span", { class: "name detail" }, detail)];
+		const names = [
+			element("span", { class: "name" }, name),
+			detail && element("span", { class: "name detail" }, detail),
+		];
 		const label = element("div", { role: "gridcell", title: name }, twisty, color && swatch(color), ...names);
 		label.style.marginLeft = `${indent}px`;
 		const attributes = {
@@ -181,7 +224,10 @@ export class Grid {
 		return element("div", attributes, ...figures, label);
 	}
 
-	/** Of the rows in sight. @param {import("./theme.js").Theme} theme */
+	/**
+	 * Of the rows in sight.
+	 * @param {import("./theme.js").Theme} theme
+	 */
 	picture(theme) {
 		const { rows, indentOf } = this.#rowsInSight();
 		const width = this.element.clientWidth;
@@ -192,11 +238,16 @@ export class Grid {
 		const paint = (pen) =>
 			all.forEach((row, i) => {
 				const y = (i + 0.5) * ROW;
-				Object.assign(pen, { fillStyle: row.chosen ? ACCENT : theme.ink, globalAlpha: row.chosen ? 0.2 : i % 2 ? 0 : 0.04 });
+				Object.assign(pen, {
+					fillStyle: row.chosen ? ACCENT : theme.ink,
+					globalAlpha: row.chosen ? 0.2 : i % 2 ? 0 : 0.04,
+				});
 				pen.fillRect(0, i * ROW, width, ROW);
 				Object.assign(pen, { fillStyle: i ? theme.ink : theme.muted, globalAlpha: 1, textAlign: "right" });
 				let x = 0;
-				this.#widths.forEach((size, column) => size && pen.fillText(row.cells[column].text, (x += size) - 8, y));
+				this.#widths.forEach(
+					(size, column) => size && pen.fillText(row.cells[column].text, (x += size) - 8, y),
+				);
 				x += 8 + (i && indentOf(row));
 				pen.textAlign = "left";
 				pen.fillText(fitText(pen, `${row.name}   ${row.detail ?? ""}`, width - x - 16), x + 16, y);

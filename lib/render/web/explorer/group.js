@@ -17,7 +17,9 @@ const leaf = (stack) => stack[stack.length - 1];
 function lineLevel(_, stack, keys) {
 	const { file, name, module, function: own } = leaf(stack);
 	const position = name.slice((module && `${module}\``).length + own.length);
-	const number = /^:0*(\d+)/.exec(position.slice(position.indexOf(file, position[1] === "-" ? 3 : 2) + file.length))?.[1];
+	const number = /^:0*(\d+)/.exec(
+		position.slice(position.indexOf(file, position[1] === "-" ? 3 : 2) + file.length),
+	)?.[1];
 	return [file && (keys.includes("file") ? `${number}` : `${file}:${number}`)];
 }
 
@@ -27,26 +29,44 @@ const FRAME_KEYS = {
 	function: { levels: (_, stack) => [leaf(stack).function], ofLeaf: true },
 	file: { levels: (_, stack) => [leaf(stack).file], needs: "file", ofLeaf: true },
 	line: { levels: lineLevel, needs: "file", ofLeaf: true },
-	callers: { levels: (_, stack) => stack.slice(0, -1).reverse().map(({ text }) => text) },
+	callers: {
+		levels: (_, stack) =>
+			stack
+				.slice(0, -1)
+				.reverse()
+				.map(({ text }) => text),
+	},
 	stack: { levels: (_, stack) => stack.map(({ text }) => text) },
 	"root-module": { levels: (_, stack) => [stack[0].module], needs: "module" },
-	modules: { levels: (_, stack) => stack.map(({ module }) => module).filter((module, i, all) => module !== all[i - 1]), needs: "module" },
+	modules: {
+		levels: (_, stack) => stack.map(({ module }) => module).filter((module, i, all) => module !== all[i - 1]),
+		needs: "module",
+	},
 };
 
 const RESERVED = ["thread", "role", ...Object.keys(FRAME_KEYS)];
 
-/** The keys that this profile has values for, as fg-group spells them. @param {Profile} profile */
+/**
+ * The keys that this profile has values for, as fg-group spells them.
+ * @param {Profile} profile
+ */
 export function groupKeysOf({ sets, frames }) {
 	const labels = new Set(sets.flatMap((set) => [...set.labels.keys()]));
 	for (const key of ["metric", "unit", "side", "time"]) labels.delete(key);
 	return [
 		...[...labels].map((key) => (RESERVED.includes(key) ? `@${key}` : key)),
 		...(labels.has("tid") ? ["thread"] : []),
-		...Object.entries(FRAME_KEYS).flatMap(([key, { needs }]) => (!needs || frames.some((frame) => frame[needs]) ? [key] : [])),
+		...Object.entries(FRAME_KEYS).flatMap(([key, { needs }]) =>
+			!needs || frames.some((frame) => frame[needs]) ? [key] : [],
+		),
 	];
 }
 
-/** Merges the side's lines by their labels and stack. @param {Profile} profile @param {import("./selection.js").Side} side */
+/**
+ * Merges the side's lines by their labels and stack.
+ * @param {Profile} profile
+ * @param {import("./selection.js").Side} side
+ */
 function distinctLines({ lines, sets }, side) {
 	/** @type {Record<"set" | "node" | "weight" | "before", number[]>} */
 	const items = { set: [], node: [], weight: [], before: [] };
@@ -67,7 +87,10 @@ function distinctLines({ lines, sets }, side) {
 	return items;
 }
 
-/** A level that is also a frame's text gets that frame's number. @param {Frame[]} frames */
+/**
+ * A level that is also a frame's text gets that frame's number.
+ * @param {Frame[]} frames
+ */
 function levelNumbers(frames) {
 	const texts = frames.map(({ text }) => text);
 	const numbers = new Map(texts.map((text, level) => [text, level]));
@@ -79,7 +102,12 @@ function levelNumbers(frames) {
 	return { texts, numberOf };
 }
 
-/** @param {Profile} profile @param {import("./selection.js").Side} side @param {string[]} keys @param {boolean} before */
+/**
+ * @param {Profile} profile
+ * @param {import("./selection.js").Side} side
+ * @param {string[]} keys
+ * @param {boolean} before
+ */
 export function growGroups(profile, side, keys, before) {
 	const { frames, sets } = profile;
 	const items = distinctLines(profile, side);
@@ -87,10 +115,15 @@ export function growGroups(profile, side, keys, before) {
 	/** @param {number} item @param {string} key */
 	const levelsOf = (item, key) => {
 		const { labels } = sets[items.set[item]];
-		if (!Object.hasOwn(FRAME_KEYS, key)) return [key === "thread" ? threadName(labels) : labels.get(key.replace("@", ""))];
+		if (!Object.hasOwn(FRAME_KEYS, key))
+			return [key === "thread" ? threadName(labels) : labels.get(key.replace("@", ""))];
 		const { levels, ofLeaf } = FRAME_KEYS[key];
 		const path = ofLeaf ? [side.tree.frame[items.node[item]]] : pathTo(side.tree, items.node[item]);
-		return levels(labels, path.map((frame) => frames[frame]), keys);
+		return levels(
+			labels,
+			path.map((frame) => frames[frame]),
+			keys,
+		);
 	};
 	// An item's levels are worked out a key at a time, as rows open.
 	const keysDone = new Uint32Array(items.set.length);
@@ -98,9 +131,14 @@ export function growGroups(profile, side, keys, before) {
 	const waiting = new Array(items.set.length);
 	/** @type {import("./branch.js").Items["next"]} */
 	const next = (item, depth) => {
-		while (!waiting[item]?.length && keysDone[item] < keys.length) waiting[item] = levelsOf(item, keys[keysDone[item]++]).reverse();
+		while (!waiting[item]?.length && keysDone[item] < keys.length)
+			waiting[item] = levelsOf(item, keys[keysDone[item]++]).reverse();
 		return waiting[item]?.length || !depth ? numberOf(waiting[item]?.pop() || NO_VALUE) : -1;
 	};
-	const growth = { side, arrangement: { sort: "weight", before }, textOf: (/** @type {number} */ level) => texts[level] };
+	const growth = {
+		side,
+		arrangement: { sort: "weight", before },
+		textOf: (/** @type {number} */ level) => texts[level],
+	};
 	return mergeItems(growth, [...items.set.keys()], { ...items, next });
 }

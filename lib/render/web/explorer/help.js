@@ -32,7 +32,11 @@ const KEYS = {
 export function showHelp() {
 	const section = (/** @type {[string, Record<string, string>]} */ [title, keys]) => [
 		element("h3", {}, title),
-		element("dl", {}, ...Object.entries(keys).flatMap(([key, meaning]) => [element("dt", {}, key), element("dd", {}, meaning)])),
+		element(
+			"dl",
+			{},
+			...Object.entries(keys).flatMap(([key, meaning]) => [element("dt", {}, key), element("dd", {}, meaning)]),
+		),
 	];
 	showDialog("Keys", Object.entries(KEYS).flatMap(section));
 }

@@ -23,12 +23,19 @@ function parseLabels(text) {
 	return new Map(Array.from(text.matchAll(/@([^=]*)=([^;]*);/g), ([, key, value]) => [key, value]));
 }
 
-/** Equal only if the values are, where a missing one is not an empty one. @param {Labels} labels @param {string[]} keys */
+/**
+ * Equal only if the values are, where a missing one is not an empty one.
+ * @param {Labels} labels
+ * @param {string[]} keys
+ */
 function identity(labels, keys) {
 	return keys.map((key) => labels.get(key) ?? "\n").join(";");
 }
 
-/** Raw, as fg-group names it. @param {Labels} labels */
+/**
+ * Raw, as fg-group names it.
+ * @param {Labels} labels
+ */
 export function threadName(labels) {
 	const [comm, pid, tid] = THREAD_KEYS.map((key) => labels.get(key));
 	return comm || pid || tid ? `${comm || NO_VALUE} ${pid || NO_VALUE}/${tid || NO_VALUE}` : NO_VALUE;
@@ -42,7 +49,13 @@ function findMetrics(sets, { seriesOfSet, units }) {
 		const side = labels.get("side");
 		const pivoted = side === "callees" || side === "callers";
 		const key = identity(labels, pivoted ? ["metric", "unit"] : ["metric", "unit", "side"]);
-		const metric = found.get(key) ?? { name: "", labels, series: new Map(), unit: units[seriesOfSet[set]], scale: 1 };
+		const metric = found.get(key) ?? {
+			name: "",
+			labels,
+			series: new Map(),
+			unit: units[seriesOfSet[set]],
+			scale: 1,
+		};
 		metric.series.set(pivoted ? side : "all", seriesOfSet[set]);
 		found.set(key, metric);
 		return metric;
@@ -52,7 +65,10 @@ function findMetrics(sets, { seriesOfSet, units }) {
 	return { metrics, ofSet };
 }
 
-/** A name says as much as it takes to differ from the others. @param {Metric[]} metrics */
+/**
+ * A name says as much as it takes to differ from the others.
+ * @param {Metric[]} metrics
+ */
 function nameMetrics(metrics) {
 	const taken = new Set();
 	for (const metric of metrics) {
@@ -67,13 +83,20 @@ function nameMetrics(metrics) {
 	}
 }
 
-/** In the order of their ids, so that those of a process are neighbours. @param {Labels[]} sets */
+/**
+ * In the order of their ids, so that those of a process are neighbours.
+ * @param {Labels[]} sets
+ */
 function findThreads(sets) {
 	const identities = sets.map((labels) => identity(labels, THREAD_KEYS));
 	const processOf = (/** @type {Labels} */ labels) => labels.get("pid") ?? labels.get("comm") ?? "";
 	const id = (/** @type {Labels} */ labels, /** @type {string} */ key) => Number(labels.get(key)) || 0;
 	const sorted = [...new Map(identities.map((key, set) => [key, sets[set]]))].sort(
-		([aKey, a], [bKey, b]) => id(a, "pid") - id(b, "pid") || compare(processOf(a), processOf(b)) || id(a, "tid") - id(b, "tid") || compare(aKey, bKey),
+		([aKey, a], [bKey, b]) =>
+			id(a, "pid") - id(b, "pid") ||
+			compare(processOf(a), processOf(b)) ||
+			id(a, "tid") - id(b, "tid") ||
+			compare(aKey, bKey),
 	);
 	let process = -1;
 	const threads = sorted.map(([, labels], i) => {
@@ -85,17 +108,32 @@ function findThreads(sets) {
 	return { threads, ofSet: identities.map((key) => numbers.get(key) ?? 0) };
 }
 
-/** @param {string[]} texts @param {import("./display.js").Display} display
- * @returns {{sets: LabelSet[], metrics: Metric[], threads: Thread[]}} */
+/**
+ * @param {string[]} texts
+ * @param {import("./display.js").Display} display
+ * @returns {{sets: LabelSet[], metrics: Metric[], threads: Thread[]}}
+ */
 export function readLabels(texts, display) {
 	const parsed = texts.map(parseLabels);
 	const { metrics, ofSet: metricOf } = findMetrics(parsed, display);
 	const { threads, ofSet: threadOf } = findThreads(parsed);
-	const sets = texts.map((text, i) => ({ text, labels: parsed[i], series: display.seriesOfSet[i], metric: metricOf[i], thread: threadOf[i] }));
+	const sets = texts.map((text, i) => ({
+		text,
+		labels: parsed[i],
+		series: display.seriesOfSet[i],
+		metric: metricOf[i],
+		thread: threadOf[i],
+	}));
 	return { sets, metrics, threads };
 }
 
-/** A line's labels as folded text has them. @param {import("./profile.js").Profile} profile @param {number} line */
+/**
+ * A line's labels as folded text has them.
+ * @param {import("./profile.js").Profile} profile
+ * @param {number} line
+ */
 export function spellLabels({ sets, lines, clock }, line) {
-	return sets[lines.set[line]].text.replace(/\n(\d)/, (_, decimals) => clock.spell(lines.time[line], Number(decimals)));
+	return sets[lines.set[line]].text.replace(/\n(\d)/, (_, decimals) =>
+		clock.spell(lines.time[line], Number(decimals)),
+	);
 }

@@ -33,7 +33,10 @@ function connectKeys(app) {
 	};
 	onKeys(byId("tabs"), { ArrowLeft: nextTab(-1), ArrowRight: nextTab(1) });
 	// What is typed into a control is no command.
-	byId("app").addEventListener("keydown", (event) => /** @type {Element} */ (event.target).matches("input, select") && event.stopPropagation());
+	byId("app").addEventListener(
+		"keydown",
+		(event) => /** @type {Element} */ (event.target).matches("input, select") && event.stopPropagation(),
+	);
 	onKeys(document.body, {
 		...Object.fromEntries(VIEWS.map((view, i) => [i + 1, () => app.open(view)])),
 		"/": () => app.finder.focus(),
@@ -47,20 +50,26 @@ function connectKeys(app) {
 		Escape: () => app.update({ search: "" }),
 	});
 	// The browser's own search cannot see into a canvas, or past the rows in sight.
-	addEventListener("keydown", (event) => {
+	const find = (/** @type {KeyboardEvent} */ event) => {
 		if (event.key !== "f" || !(event.ctrlKey || event.metaKey)) return;
 		event.preventDefault();
 		app.finder.focus();
-	});
+	};
+	addEventListener("keydown", find, { capture: true });
 }
 
 /** @param {import("./profile.js").Profile} profile */
 function start(profile) {
-	const { title, subtitle, first: { theme } } = profile.display;
+	const {
+		title,
+		subtitle,
+		first: { theme },
+	} = profile.display;
 	const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 	const app = new App(profile, theme === "auto" ? prefersDark.matches : theme === "dark");
 	if (theme === "auto") prefersDark.addEventListener("change", () => app.setDark(prefersDark.matches));
-	for (const [id, text] of Object.entries({ title, subtitle })) Object.assign(byId(id), { textContent: text, title: text });
+	for (const [id, text] of Object.entries({ title, subtitle }))
+		Object.assign(byId(id), { textContent: text, title: text });
 	setUpOverlays();
 	connectButtons(app);
 	connectKeys(app);
@@ -71,6 +80,7 @@ function start(profile) {
 }
 
 loadProfile(byId("fg-profile").textContent ?? "", byId("fg-display").textContent ?? "").then(start, (error) => {
-	byId("failure").textContent = `The profile in this page cannot be read. The file is damaged, or the browser is too old. (${error})`;
+	byId("failure").textContent =
+		`The profile in this page cannot be read. The file is damaged, or the browser is too old. (${error})`;
 	byId("failure").hidden = false;
 });

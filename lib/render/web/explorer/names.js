@@ -16,7 +16,10 @@ export function fitName(pen, frame, room) {
 	return whole && pen.measureText(whole).width <= room ? whole : fitText(pen, shortName(frame), room, true);
 }
 
-/** For a table: the function, and what else tells it from others. @param {Frame} frame */
+/**
+ * For a table: the function, and what else tells it from others.
+ * @param {Frame} frame
+ */
 export function nameAndDetail({ name, module, function: own }) {
 	const position = name.slice((module && `${module}\``).length + own.length).replace(/^ \((.*)\)$|^ - (.*)/s, "$1$2");
 	return [shown(own), shown([module, position].filter(Boolean).join("  "))];

@@ -1,14 +1,22 @@
 // What floats over the page: the tooltip, menus and the dialog.
 import { button, byId, clamp, element, fill, onKeys } from "./dom.js";
 
-/** @typedef {import("./dom.js").Child} Child @typedef {import("./dom.js").Point} Point */
+/**
+ * @typedef {import("./dom.js").Child} Child
+ * @typedef {import("./dom.js").Point} Point
+ */
 
 const MARGIN = 8;
 
 /** @type {Element | null} */
 let menuOwner = null;
 
-/** Beside a point of the window, on the side where it fits. @param {HTMLElement} box @param {Point} point @param {number} gap */
+/**
+ * Beside a point of the window, on the side where it fits.
+ * @param {HTMLElement} box
+ * @param {Point} point
+ * @param {number} gap
+ */
 function place(box, { x, y }, gap) {
 	box.hidden = false;
 	const { width, height } = box.getBoundingClientRect();
@@ -50,7 +58,10 @@ export function showMenu(heading, items, point) {
 	buttons[0].focus();
 }
 
-/** The point from which an element's menu hangs. @param {Element} owner */
+/**
+ * The point from which an element's menu hangs.
+ * @param {Element} owner
+ */
 export function below(owner) {
 	const { left, bottom } = owner.getBoundingClientRect();
 	return { x: left, y: bottom };

@@ -13,8 +13,10 @@ const ASCII_ONLY = { "\\s": [`[${SPACE}]`, SPACE], "\\S": [`[^${SPACE}]`, "\\0-\
 /** @param {string} character */
 const codeOf = (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`;
 
-/** Spells out what PCRE2 takes as literal and Unicode mode refuses, and refuses what would mean something else.
- * @param {string} pattern */
+/**
+ * Spells out what PCRE2 takes as literal and Unicode mode refuses, and refuses what would mean something else.
+ * @param {string} pattern
+ */
 function translate(pattern) {
 	let inClass = false;
 	return pattern.replace(TOKEN, (token) => {
@@ -37,7 +39,10 @@ function compile(pattern) {
 	return new RegExp(translate(caseless ? pattern.slice(IGNORE_CASE.length) : pattern), caseless ? "isu" : "su");
 }
 
-/** Why a pattern cannot be used, or "". @param {string} pattern */
+/**
+ * Why a pattern cannot be used, or "".
+ * @param {string} pattern
+ */
 export function faultOf(pattern) {
 	try {
 		compile(pattern);
@@ -47,29 +52,44 @@ export function faultOf(pattern) {
 	}
 }
 
-/** By frame: 1 if it matches as written or by its function, or else, unless `functionOnly`, by its module or file.
- * @param {Frame[]} frames @param {string} pattern */
+/**
+ * By frame: 1 if it matches as written or by its function, or else, unless `functionOnly`, by its module or file.
+ * @param {Frame[]} frames
+ * @param {string} pattern
+ */
 export function matchFrames(frames, pattern, functionOnly = false) {
 	const regex = compile(pattern);
 	const test = (/** @type {string} */ raw) => raw !== "" && regex.test(decode(raw));
 	return Uint8Array.from(frames, (frame) =>
-		Number(test(frame.text) || (frame.function !== frame.text && test(frame.function)) || (!functionOnly && (test(frame.module) || test(frame.file)))),
+		Number(
+			test(frame.text) ||
+				(frame.function !== frame.text && test(frame.function)) ||
+				(!functionOnly && (test(frame.module) || test(frame.file))),
+		),
 	);
 }
 
-/** A pattern for just this text, in both dialects. @param {string} text */
+/**
+ * A pattern for just this text, in both dialects.
+ * @param {string} text
+ */
 export function literal(text) {
 	const hex = (/** @type {string} */ control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`;
 	return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\p{Cc}/gu, hex);
 }
 
-/** The plainest pattern for a frame's function that takes in no namesake, if there is one.
- * @param {Frame[]} frames @param {Frame} frame */
+/**
+ * The plainest pattern for a frame's function that takes in no namesake, if there is one.
+ * @param {Frame[]} frames
+ * @param {Frame} frame
+ */
 export function patternFor(frames, frame) {
 	const pieces = decode(frame.function).split("\ufffd");
 	// PCRE2 matches nothing against invalid UTF-8, so the longest valid piece has to do.
 	if (pieces.length > 1) {
-		const anchored = pieces.map((piece, i) => (i ? "" : "^") + literal(piece) + (i === pieces.length - 1 ? "$" : ""));
+		const anchored = pieces.map(
+			(piece, i) => (i ? "" : "^") + literal(piece) + (i === pieces.length - 1 ? "$" : ""),
+		);
 		return anchored.reduce((best, piece) => (piece.length > best.length ? piece : best));
 	}
 	const bare = `^${literal(pieces[0])}$`;

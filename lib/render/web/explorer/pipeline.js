@@ -5,7 +5,14 @@ import { decode, shown } from "./text.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
 
-/** One word for the shell. @param {string} text */
+const REPORT_SORTS = new Map(
+	Object.entries({ self: "self", total: "total", name: "name", selfChange: "change", totalChange: "total-change" }),
+);
+
+/**
+ * One word for the shell.
+ * @param {string} text
+ */
 function quote(text) {
 	return /^[\w./:,=@%+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
@@ -13,7 +20,13 @@ function quote(text) {
 /** @param {string} raw */
 const isText = (raw) => !shown(raw).includes("\ufffd");
 
-/** Escapes all but letters and digits. @param {string} raw @param {string} prefix @param {number} base @param {number} width */
+/**
+ * Escapes all but letters and digits.
+ * @param {string} raw
+ * @param {string} prefix
+ * @param {number} base
+ * @param {number} width
+ */
 function escapeBytes(raw, prefix, base, width) {
 	return raw.replace(/\W/g, (byte) => prefix + byte.charCodeAt(0).toString(base).padStart(width, "0"));
 }
@@ -23,42 +36,62 @@ function quoteRaw(raw) {
 	return isText(raw) ? quote(decode(raw)) : `"$(printf '${escapeBytes(raw, "\\", 8, 3)}')"`;
 }
 
-/** A missing value is undefined. @param {string} key @param {(string | undefined)[]} values @param {string} flag */
+/**
+ * A missing value is undefined.
+ * @param {string} key
+ * @param {(string | undefined)[]} values
+ * @param {string} flag
+ */
 function labelRule(key, values, flag = "--label") {
 	if (values[0] === undefined) return `--hide-label '${key}=.*'`;
 	return `${flag} ${quote(`${key}=${values.map((value) => literal(decode(value ?? ""))).join("|")}`)}`;
 }
 
-/** Flags that choose the metric, and the sides that the view shows. @param {Analysis} analysis */
+/**
+ * Flags that choose the metric, and the sides that the view shows.
+ * @param {Analysis} analysis
+ */
 function seriesFlags({ profile, metric, sides }) {
 	const flags = [];
 	let rivals = profile.metrics;
 	for (const key of ["metric", "unit"]) {
 		const value = metric.labels.get(key);
 		const alike = rivals.filter(({ labels }) => labels.get(key) === value);
-		if (alike.length < rivals.length) flags.push(key === "metric" && value ? `--metric ${quoteRaw(value)}` : labelRule(key, [value]));
+		if (alike.length < rivals.length)
+			flags.push(key === "metric" && value ? `--metric ${quoteRaw(value)}` : labelRule(key, [value]));
 		rivals = alike;
 	}
 	const names = metric.series.has("all") ? [metric.labels.get("side")] : sides.map(({ name }) => name);
 	return rivals.length > 1 || names.length < metric.series.size ? [...flags, labelRule("side", names)] : flags;
 }
 
-/** Rules on the fewest labels that leave just these threads, or null. @param {import("./labels.js").Thread[]} threads @param {number[]} chosen */
+/**
+ * Rules on the fewest labels that leave just these threads, or null.
+ * @param {import("./labels.js").Thread[]} threads
+ * @param {number[]} chosen
+ */
 function threadFlags(threads, chosen) {
 	if (chosen.length === threads.length) return [];
 	for (const keys of [["tid"], ["pid"], ["comm"], ["comm", "tid"], THREAD_KEYS]) {
 		const values = keys.map((key) => new Set(chosen.map((thread) => threads[thread].labels.get(key))));
-		const sayable = values.every((set) => [...set].every((value) => (value === undefined ? set.size === 1 : isText(value))));
+		const sayable = values.every((set) =>
+			[...set].every((value) => (value === undefined ? set.size === 1 : isText(value))),
+		);
 		const left = threads.filter(({ labels }) => keys.every((key, i) => values[i].has(labels.get(key))));
 		if (sayable && left.length === chosen.length) return keys.map((key, i) => labelRule(key, [...values[i]]));
 	}
 	return null;
 }
 
-/** For a set of threads that no rules on single labels describe. @param {import("./labels.js").Thread[]} threads */
+/**
+ * For a set of threads that no rules on single labels describe.
+ * @param {import("./labels.js").Thread[]} threads
+ */
 function threadGrep(threads) {
 	const spell = (/** @type {import("./labels.js").Thread} */ { labels }) =>
-		THREAD_KEYS.map((key) => (labels.has(key) ? `@${key}=${escapeBytes(labels.get(key) ?? "", "\\x", 16, 2)};` : `(?!@${key}=)`)).join("");
+		THREAD_KEYS.map((key) =>
+			labels.has(key) ? `@${key}=${escapeBytes(labels.get(key) ?? "", "\\x", 16, 2)};` : `(?!@${key}=)`,
+		).join("");
 	return `LC_ALL=C grep -aP ${quote(`^(@(metric|unit|side)=[^;]*;)*+(${threads.map(spell).join("|")})`)}`;
 }
 
@@ -72,7 +105,11 @@ function splitStage({ pivot, direction, sides }, keep) {
 /** @param {Analysis} analysis */
 const keepsOrder = ({ state }) => state.sort === "input" && (state.view === "flame" || state.view === "sunburst");
 
-/** The commands that give the selection as folded text. @param {Analysis} analysis @param {string} file */
+/**
+ * The commands that give the selection as folded text.
+ * @param {Analysis} analysis
+ * @param {string} file
+ */
 export function selectionStages(analysis, file) {
 	const { profile, state } = analysis;
 	const keep = keepsOrder(analysis) ? " --keep-order" : "";
@@ -111,14 +148,16 @@ function viewStages(analysis) {
 	const { profile, state } = analysis;
 	const has = (/** @type {string} */ key) => profile.threads.some(({ labels }) => labels.has(key));
 	const threadKeys = has("tid") ? "thread" : THREAD_KEYS.filter(has).join();
-	const column = state.order.replace("-", "");
+	const sort = REPORT_SORTS.get(state.order.replace("-", ""));
 	switch (state.view) {
 		case "functions":
-			return [column === "total" || column === "name" ? `fg-report --sort ${column}` : "fg-report"];
+			return [sort ? `fg-report --sort ${sort}` : "fg-report"];
 		case "tree":
 			return [...(state.group.length ? [`fg-group ${state.group}`] : []), "fg-report --tree"];
 		case "timeline":
-			return threadKeys ? [`fg-group ${threadKeys}`, "fg-report --tree"] : [profile.extent ? "fg-report --timeline" : "fg-report"];
+			return threadKeys
+				? [`fg-group ${threadKeys}`, "fg-report --tree"]
+				: [profile.extent ? "fg-report --timeline" : "fg-report"];
 		default:
 			return drawStages(analysis);
 	}

@@ -22,13 +22,17 @@ class Weights {
 
 	/** @param {number} line */
 	spell(line) {
-		const whole = this.high[line] ? this.high[line] + String(this.low[line]).padStart(15, "0") : String(this.low[line]);
+		const whole = this.high[line]
+			? this.high[line] + String(this.low[line]).padStart(15, "0")
+			: String(this.low[line]);
 		const fraction = this.billionths[line];
 		return fraction ? `${whole}.${String(fraction).padStart(9, "0").replace(/0+$/, "")}` : whole;
 	}
 
-	/** Gives each metric the least scale that makes its weights whole, so that sums are exact up to 2^53.
-	 * @param {(line: number) => import("./labels.js").Metric} metricOf */
+	/**
+	 * Gives each metric the least scale that makes its weights whole, so that sums are exact up to 2^53.
+	 * @param {(line: number) => import("./labels.js").Metric} metricOf
+	 */
 	widenScales(metricOf) {
 		for (let line = 0; line < this.billionths.length; line++) {
 			if (!this.billionths[line]) continue;
@@ -42,7 +46,8 @@ class Weights {
 		const weights = new Float64Array(this.low.length);
 		for (let line = 0; line < weights.length; line++) {
 			const { scale } = metricOf(line);
-			weights[line] = (this.high[line] * WEIGHT_SPLIT + this.low[line]) * scale + this.billionths[line] / (1e9 / scale);
+			weights[line] =
+				(this.high[line] * WEIGHT_SPLIT + this.low[line]) * scale + this.billionths[line] / (1e9 / scale);
 		}
 		return weights;
 	}
@@ -66,8 +71,13 @@ function readNodes(message, count) {
 	return nodes;
 }
 
-/** NaN for a line without a time.
- * @param {Message} message @param {Uint32Array} setOf @param {import("./labels.js").LabelSet[]} sets @param {Clock} clock */
+/**
+ * NaN for a line without a time.
+ * @param {Message} message
+ * @param {Uint32Array} setOf
+ * @param {import("./labels.js").LabelSet[]} sets
+ * @param {Clock} clock
+ */
 function readTimes(message, setOf, sets, clock) {
 	const steps = message.column(LINE_TIME);
 	const hasSlot = sets.map(({ text }) => text.includes("\n"));
@@ -109,13 +119,27 @@ function readProfile(message, displayMessage) {
 		clock,
 		extent,
 		differential: !!before,
-		lines: { count, set, node: readNodes(message, count), time: times, weight: after.scaled(metricOf), before: before?.scaled(metricOf) },
-		/** As folded text has them. @param {number} line */
+		lines: {
+			count,
+			set,
+			node: readNodes(message, count),
+			time: times,
+			weight: after.scaled(metricOf),
+			before: before?.scaled(metricOf),
+		},
+		/**
+		 * As folded text has them.
+		 * @param {number} line
+		 */
 		spellWeights: (line) => (before ? `${before.spell(line)} ` : "") + after.spell(line),
 	};
 }
 
-/** From the texts of the page's two data elements. @param {string} profile @param {string} display */
+/**
+ * From the texts of the page's two data elements.
+ * @param {string} profile
+ * @param {string} display
+ */
 export async function loadProfile(profile, display) {
 	const [packed, described] = await Promise.all([inflate(profile), inflate(display)]);
 	return readProfile(new Message(packed), new Message(described));

@@ -20,15 +20,26 @@ import { matchedOnPath } from "./tree.js";
  * @typedef {Stacks & Weighed & Reading} Side
  */
 
-/** The lines of a series whose stacks were not dropped. @param {Profile} profile @param {number} series @param {Stacks} stacks */
+/**
+ * The lines of a series whose stacks were not dropped.
+ * @param {Profile} profile
+ * @param {number} series
+ * @param {Stacks} stacks
+ */
 export function linesOf({ lines, display: { seriesOfSet } }, series, { place }) {
 	const kept = new Uint32Array(lines.count);
 	let count = 0;
-	for (let line = 0; line < lines.count; line++) if (seriesOfSet[lines.set[line]] === series && place[lines.node[line]]) kept[count++] = line;
+	for (let line = 0; line < lines.count; line++)
+		if (seriesOfSet[lines.set[line]] === series && place[lines.node[line]]) kept[count++] = line;
 	return kept.subarray(0, count);
 }
 
-/** @param {Profile} profile @param {Uint32Array} lines @param {import("./state.js").Range | null} range @param {number[] | null} threads */
+/**
+ * @param {Profile} profile
+ * @param {Uint32Array} lines
+ * @param {import("./state.js").Range | null} range
+ * @param {number[] | null} threads
+ */
 export function narrow({ lines: { time, set }, threadOfSet }, lines, range, threads) {
 	if (!range && !threads) return lines;
 	const chosen = new Set(threads);
@@ -43,8 +54,14 @@ export function narrow({ lines: { time, set }, threadOfSet }, lines, range, thre
 	return kept.subarray(0, count);
 }
 
-/** Sums a column of the lines by a key of theirs, `keyOf[via[line]]`.
- * @param {Uint32Array} lines @param {Float64Array | undefined} weights @param {Uint32Array} via @param {Uint32Array} keyOf @param {number} keys */
+/**
+ * Sums a column of the lines by a key of theirs, `keyOf[via[line]]`.
+ * @param {Uint32Array} lines
+ * @param {Float64Array | undefined} weights
+ * @param {Uint32Array} via
+ * @param {Uint32Array} keyOf
+ * @param {number} keys
+ */
 function sumBy(lines, weights, via, keyOf, keys) {
 	const sums = new Float64Array(keys);
 	let total = 0;
@@ -61,16 +78,30 @@ export function weigh({ lines: { weight, before, node } }, lines, { tree, place 
 	return { lines, self: now.sums, total: now.total, selfBefore: then.sums, totalBefore: then.total };
 }
 
-/** A row for each thread that has one of the lines. @param {Profile} profile @param {Uint32Array} lines */
+/**
+ * A row for each thread that has one of the lines.
+ * @param {Profile} profile
+ * @param {Uint32Array} lines
+ */
 export function tallyThreads({ lines: { weight, before, set }, threadOfSet, threads }, lines) {
 	const [now, then] = [weight, before].map((weights) => sumBy(lines, weights, set, threadOfSet, threads.length));
 	const counts = new Uint32Array(threads.length);
 	for (let i = 0; i < lines.length; i++) counts[threadOfSet[set[lines[i]]]]++;
-	const rows = threads.map((_, thread) => ({ thread, count: counts[thread], total: now.sums[thread], totalBefore: then.sums[thread] }));
+	const rows = threads.map((_, thread) => ({
+		thread,
+		count: counts[thread],
+		total: now.sums[thread],
+		totalBefore: then.sums[thread],
+	}));
 	return { rows: rows.filter(({ count }) => count), total: now.total, totalBefore: then.total };
 }
 
-/** The weight of the stacks that have a matching frame. @param {Side} side @param {Uint8Array} matches @param {boolean} before */
+/**
+ * The weight of the stacks that have a matching frame.
+ * @param {Side} side
+ * @param {Uint8Array} matches
+ * @param {boolean} before
+ */
 export function weighMatches({ tree, self, selfBefore }, matches, before) {
 	const matched = matchedOnPath(tree, matches);
 	return (before ? selfBefore : self).reduce((sum, weight, node) => sum + weight * matched[node], 0);

@@ -28,14 +28,27 @@ import { FILTER_KINDS } from "./transform.js";
 
 export const VIEWS = ["flame", "timeline", "sunburst", "tree", "functions"];
 
-const WORDS = /** @type {const} */ (["view", "metric", "pivot", "search", "direction", "sort", "color", "widths", "zoom", "order"]);
+const WORDS = /** @type {const} */ ([
+	"view",
+	"metric",
+	"pivot",
+	"search",
+	"direction",
+	"sort",
+	"color",
+	"widths",
+	"zoom",
+	"order",
+]);
 const RANGES = /** @type {const} */ (["time", "span"]);
 const THREAD_LISTS = /** @type {const} */ (["box", "threads"]);
 
 /** @param {Profile} profile @returns {State} */
 export function firstState({ display: { first }, sets, metrics, differential }) {
 	const { labels } = sets.find(({ series }) => series === first.series) ?? sets[0];
-	const alike = metrics.filter((metric) => ["metric", "unit"].every((key) => metric.labels.get(key) === labels.get(key)));
+	const alike = metrics.filter((metric) =>
+		["metric", "unit"].every((key) => metric.labels.get(key) === labels.get(key)),
+	);
 	return {
 		view: "flame",
 		metric: (alike.find(({ series }) => !series.has("all")) ?? alike[0]).name,
@@ -56,32 +69,47 @@ export function firstState({ display: { first }, sets, metrics, differential }) 
 	};
 }
 
-/** "0-2,5" for 0, 1, 2 and 5. @param {number[]} sorted */
+/**
+ * "0-2,5" for 0, 1, 2 and 5.
+ * @param {number[]} sorted
+ */
 function spellRuns(sorted) {
-	const spell = (/** @type {number} */ n, /** @type {number} */ i) => (sorted[i - 1] !== n - 1 ? `,${n}` : sorted[i + 1] === n + 1 ? "" : `-${n}`);
+	const spell = (/** @type {number} */ n, /** @type {number} */ i) =>
+		sorted[i - 1] !== n - 1 ? `,${n}` : sorted[i + 1] === n + 1 ? "" : `-${n}`;
 	return sorted.map(spell).join("").slice(1);
 }
 
 /** @param {string} text @param {number} count */
 function parseRuns(text, count) {
 	const runs = text.split(",").map((run) => run.split("-").map((n) => parseInt(n, 10)));
-	const numbers = Array.from({ length: count }, (_, n) => n).filter((n) => runs.some(([from, to = from]) => n >= from && n <= to));
+	const numbers = Array.from({ length: count }, (_, n) => n).filter((n) =>
+		runs.some(([from, to = from]) => n >= from && n <= to),
+	);
 	return numbers.length ? numbers : null;
 }
 
-/** It names only what differs from the first state. @param {Profile} profile @param {State} state */
+/**
+ * It names only what differs from the first state.
+ * @param {Profile} profile
+ * @param {State} state
+ */
 export function toFragment(profile, state) {
 	const first = firstState(profile);
 	const fields = new URLSearchParams();
 	for (const key of WORDS) if (state[key] !== first[key]) fields.set(key, state[key]);
-	for (const key of RANGES) if (state[key]) fields.set(key, state[key].map((time) => profile.clock.spell(time)).join());
+	for (const key of RANGES)
+		if (state[key]) fields.set(key, state[key].map((time) => profile.clock.spell(time)).join());
 	for (const key of THREAD_LISTS) if (state[key]) fields.set(key, spellRuns(state[key]));
 	for (const { kind, pattern } of state.filters) fields.append(kind, pattern);
 	if (state.group.length) fields.set("group", state.group.join());
 	return String(fields).replaceAll("%2C", ",");
 }
 
-/** What a fragment may say, where that is limited. @param {Profile} profile @returns {Record<string, string[]>} */
+/**
+ * What a fragment may say, where that is limited.
+ * @param {Profile} profile
+ * @returns {Record<string, string[]>}
+ */
 function choicesOf({ metrics, differential }) {
 	return {
 		view: VIEWS,
@@ -99,8 +127,12 @@ function parseRange({ clock, extent }, text) {
 	return extent && start < end && Number.isFinite(end - start) ? [start, end] : null;
 }
 
-/** `refused` lists the fields that make no sense for this profile, which are left out.
- * @param {Profile} profile @param {string} fragment @param {string[]} groupKeys */
+/**
+ * `refused` lists the fields that make no sense for this profile, which are left out.
+ * @param {Profile} profile
+ * @param {string} fragment
+ * @param {string[]} groupKeys
+ */
 export function fromFragment(profile, fragment, groupKeys) {
 	const state = firstState(profile);
 	const choices = choicesOf(profile);
@@ -110,8 +142,10 @@ export function fromFragment(profile, fragment, groupKeys) {
 		const list = THREAD_LISTS.find((name) => name === key);
 		if (range) return (state[range] = parseRange(profile, value));
 		if (list) return (state[list] = parseRuns(value, profile.threads.length));
-		if (key === "group") return value.split(",").every((name) => groupKeys.includes(name)) && (state.group = value.split(","));
-		if (FILTER_KINDS.includes(key)) return value && !faultOf(value) && state.filters.push({ kind: key, pattern: value });
+		if (key === "group")
+			return value.split(",").every((name) => groupKeys.includes(name)) && (state.group = value.split(","));
+		if (FILTER_KINDS.includes(key))
+			return value && !faultOf(value) && state.filters.push({ kind: key, pattern: value });
 		if (!word || choices[word]?.includes(value) === false || (word === "pivot" && faultOf(value))) return false;
 		state[word] = value;
 		return true;

@@ -20,26 +20,34 @@ export class Strip {
 		new ResizeObserver(() => this.render()).observe(this.canvas);
 		onDrag(this.canvas, (from) => ({
 			move: (to) => this.render(this.#between(from.x, to.x)),
-			end: (to) => app.update(to ? { time: this.#between(from.x, to.x) } : {}),
+			end: (to) => (to ? app.update({ time: this.#between(from.x, to.x) }) : this.render()),
 		}));
 	}
 
 	/** @param {number[]} edges @returns {Range | null} */
 	#between(...edges) {
 		const [first, last] = this.extent;
-		const [start, end] = edges.map((x) => Math.round(first + clamp(x / this.canvas.clientWidth, 0, 1) * (last - first))).sort((a, b) => a - b);
+		const [start, end] = edges
+			.map((x) => Math.round(first + clamp(x / this.canvas.clientWidth, 0, 1) * (last - first)))
+			.sort((a, b) => a - b);
 		return Math.abs(edges[0] - edges[1]) >= BIN && start < end ? [start, end] : null;
 	}
 
 	/** @param {number} count */
 	#bins(count) {
 		const { analysis, profile, state } = this.app;
-		const [passing, threads, { sizes }, [first, last]] = [analysis.passing(), state.threads ?? state.box, analysis, this.extent];
+		const [passing, threads, { sizes }, [first, last]] = [
+			analysis.passing(),
+			state.threads ?? state.box,
+			analysis,
+			this.extent,
+		];
 		return analysis.keep("strip", [passing, String(threads), sizes, count], () => {
 			const bins = new Float64Array(count);
 			const lines = narrow(profile, passing, this.extent, threads);
 			const scale = count / (last - first);
-			for (let i = 0; i < lines.length; i++) bins[Math.floor((profile.lines.time[lines[i]] - first) * scale)] += sizes[lines[i]];
+			for (let i = 0; i < lines.length; i++)
+				bins[Math.floor((profile.lines.time[lines[i]] - first) * scale)] += sizes[lines[i]];
 			return bins;
 		});
 	}
@@ -48,7 +56,8 @@ export class Strip {
 		const { theme, profile } = this.app;
 		const { clientWidth: width, clientHeight: height } = this.canvas;
 		if (!width) return;
-		const xOf = (/** @type {number} */ tick) => Math.round(((tick - this.extent[0]) / (this.extent[1] - this.extent[0])) * width);
+		const xOf = (/** @type {number} */ tick) =>
+			Math.round(((tick - this.extent[0]) / (this.extent[1] - this.extent[0])) * width);
 		const [left, right] = (time ?? this.extent).map(xOf);
 		const bins = this.#bins(Math.ceil(width / BIN));
 		const most = Math.max(...bins);
@@ -58,7 +67,12 @@ export class Strip {
 		bins.forEach((weight, bin) => {
 			const [x, next] = [bin, bin + 1].map((edge) => Math.round((edge * width) / bins.length));
 			const size = Math.ceil(((height - LABELS) * weight) / most);
-			Object.assign(pen, next > left && x < right ? { fillStyle: ACCENT, globalAlpha: 0.75 } : { fillStyle: theme.muted, globalAlpha: 0.3 });
+			Object.assign(
+				pen,
+				next > left && x < right
+					? { fillStyle: ACCENT, globalAlpha: 0.75 }
+					: { fillStyle: theme.muted, globalAlpha: 0.3 },
+			);
 			pen.fillRect(x, height - size, next - x, size);
 		});
 		Object.assign(pen, { fillStyle: theme.muted, globalAlpha: 1 });

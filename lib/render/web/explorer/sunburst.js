@@ -24,23 +24,39 @@ const TURN = 2 * Math.PI;
 function layOutRings(focus, most) {
 	/** @param {Branch} branch @param {boolean} own @param {number} start @param {number} size */
 	const arc = (branch, own, start, size) =>
-		size / focus.size >= LEAST_TURN ? [{ branch, own, from: (start - focus.start) / focus.size, to: (start + size - focus.start) / focus.size }] : [];
-	/** A leaf is all self, which a further segment would only repeat. @param {Branch} parent */
+		size / focus.size >= LEAST_TURN
+			? [{ branch, own, from: (start - focus.start) / focus.size, to: (start + size - focus.start) / focus.size }]
+			: [];
+	/**
+	 * A leaf is all self, which a further segment would only repeat.
+	 * @param {Branch} parent
+	 */
 	const arcsOn = (parent) => {
-		const { children, growth: { side, arrangement } } = parent;
+		const {
+			children,
+			growth: { side, arrangement },
+		} = parent;
 		const self = parent.self[Number(arrangement.before)];
 		const hasOwn = !side.leafFirst && arrangement.sort !== "input" && (self < parent.size || parent === focus);
 		const arcs = children.flatMap((child) => arc(child, false, child.start, child.size));
 		return hasOwn ? [...arcs, ...arc(parent, true, parent.start + parent.size - self, self)] : arcs;
 	};
 	const rings = [];
-	for (let ring = arcsOn(focus); ring.length && rings.length < most; ring = ring.flatMap(({ branch, own }) => (own ? [] : arcsOn(branch))))
+	for (
+		let ring = arcsOn(focus);
+		ring.length && rings.length < most;
+		ring = ring.flatMap(({ branch, own }) => (own ? [] : arcsOn(branch)))
+	)
 		rings.push(ring);
 	return rings;
 }
 
 export class Sunburst {
-	surface = new Surface("Sunburst", () => {}, () => this.#arrange());
+	surface = new Surface(
+		"Sunburst",
+		() => {},
+		() => this.#arrange(),
+	);
 	element = element("div", { id: "sunburst" }, this.surface.element);
 	/** @type {Arc[][]} */
 	#rings = [];
@@ -94,7 +110,10 @@ export class Sunburst {
 		return this.#arcAt(event)?.branch;
 	}
 
-	/** The hub leads out again. @param {Branch} branch */
+	/**
+	 * The hub leads out again.
+	 * @param {Branch} branch
+	 */
 	zoomFor(branch) {
 		return (branch === this.walker.focus && branch.parent) || branch;
 	}
@@ -109,11 +128,23 @@ export class Sunburst {
 		this.#paintAll(this.surface.pen(), hovered ?? cursor);
 	}
 
-	picture() {
-		return { width: this.surface.width, height: this.surface.height, paint: (/** @type {Pen} */ pen) => this.#paintAll(pen, this.walker.focus) };
+	showHovered() {
+		this.paint();
 	}
 
-	/** The path to `chosen` stands out. @param {Pen} pen @param {Branch} chosen */
+	picture() {
+		return {
+			width: this.surface.width,
+			height: this.surface.height,
+			paint: (/** @type {Pen} */ pen) => this.#paintAll(pen, this.walker.focus),
+		};
+	}
+
+	/**
+	 * The path to `chosen` stands out.
+	 * @param {Pen} pen
+	 * @param {Branch} chosen
+	 */
 	#paintAll(pen, chosen) {
 		const { analysis, theme } = this.app;
 		const colorOf = branchColors(analysis);
@@ -123,14 +154,16 @@ export class Sunburst {
 		this.#rings.forEach((ring, level) => {
 			const inner = this.#radius * HUB + level * this.#thickness;
 			for (const arc of ring) {
-				const faint = lit ? !lit.has(arc.branch) || (arc.own && arc.branch !== chosen) : analysis.matches && !analysis.matches[arc.branch.level];
+				const faint = lit
+					? !lit.has(arc.branch) || (arc.own && arc.branch !== chosen)
+					: analysis.matches && !analysis.matches[arc.branch.level];
 				pen.globalAlpha = (faint ? 0.4 : 1) * (arc.own ? 0.45 : 1);
 				pen.fillStyle = colorOf(arc.branch);
 				pen.beginPath();
 				pen.arc(0, 0, inner + this.#thickness, (arc.from - 0.25) * TURN, (arc.to - 0.25) * TURN);
 				pen.arc(0, 0, inner, (arc.to - 0.25) * TURN, (arc.from - 0.25) * TURN, true);
 				pen.fill();
-				pen.globalAlpha = clamp(((arc.to - arc.from) * TURN * inner) / 4, 0.25, 1);
+				pen.globalAlpha = clamp(((arc.to - arc.from) * TURN * inner) / 12, 0.15, 0.8);
 				pen.stroke();
 				pen.globalAlpha = faint ? 0.7 : 1;
 				pen.fillStyle = faint || arc.own ? theme.ink : "#000";
@@ -146,7 +179,12 @@ export class Sunburst {
 		return frame ? shortName(frame) : branch.text;
 	}
 
-	/** Curved along the ring, and the right way up. @param {Pen} pen @param {Arc} arc @param {number} radius */
+	/**
+	 * Curved along the ring, and the right way up.
+	 * @param {Pen} pen
+	 * @param {Arc} arc
+	 * @param {number} radius
+	 */
 	#paintLabel(pen, { branch, own, from, to }, radius) {
 		const room = Math.min(to - from, 0.45) * TURN * radius - 10;
 		if (room < 28 || this.#thickness < 13) return;

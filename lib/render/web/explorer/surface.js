@@ -5,7 +5,12 @@ export const FONT = "12px system-ui, sans-serif";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 
-/** Clears a canvas, at the screen's resolution. @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */
+/**
+ * Clears a canvas, at the screen's resolution.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
 export function penFor(canvas, width, height, scale = devicePixelRatio) {
 	const [columns, rows] = [width, height].map((size) => Math.max(Math.round(size * scale), 1));
 	if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
@@ -21,7 +26,12 @@ export class Surface {
 
 	/** @param {string} name @param {() => void} scrolled @param {() => void} resized */
 	constructor(name, scrolled, resized) {
-		this.element = element("div", { class: "surface", tabindex: 0, role: "application", "aria-label": name }, this.canvas, this.#below);
+		this.element = element(
+			"div",
+			{ class: "surface", tabindex: 0, role: "application", "aria-label": name },
+			this.canvas,
+			this.#below,
+		);
 		this.element.addEventListener("scroll", scrolled);
 		let known = "";
 		new ResizeObserver(() => {
@@ -56,13 +66,17 @@ export class Surface {
 	}
 }
 
-/** The text, or as much of its start or end as fits, with "…"; nothing if that is too little to read.
- * @param {Pen} pen @param {string} text @param {number} room */
+/**
+ * The text, or as much of its start or end as fits, with "…"; nothing if that is too little to read.
+ * @param {Pen} pen
+ * @param {string} text
+ * @param {number} room
+ */
 export function fitText(pen, text, room, keepEnd = false) {
 	const characters = [...(keepEnd ? text.slice(-1000) : text.slice(0, 1000))];
 	let width = pen.measureText(characters.join("")).width;
 	if (width <= room) return text;
-	for (let count = characters.length; ; ) {
+	for (let count = characters.length; ;) {
 		count = Math.min(count - 1, Math.floor((count * room) / width));
 		if (count < 3) return "";
 		const cut = keepEnd ? `…${characters.slice(-count).join("")}` : `${characters.slice(0, count).join("")}…`;

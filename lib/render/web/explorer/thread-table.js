@@ -2,6 +2,7 @@
 import { processColor } from "./colors.js";
 import { sortRows, weightCells, weightColumns } from "./columns.js";
 import { Grid } from "./grid.js";
+import { grouped } from "./text.js";
 
 export class ThreadTable {
 	#order = "-total";
@@ -12,20 +13,26 @@ export class ThreadTable {
 	/** @param {import("./app.js").App} app */
 	constructor(app) {
 		this.app = app;
-		this.grid = new Grid({ "aria-label": "Threads", "aria-multiselectable": "true" }, {
-			moved: () => {},
-			activated: (index, event) => this.#toggle(index, !!event?.shiftKey),
-			sorted: (order) => {
-				this.#order = order;
-				this.render();
+		this.grid = new Grid(
+			{ "aria-label": "Threads", "aria-multiselectable": "true" },
+			{
+				moved: () => {},
+				activated: (index, event) => this.#toggle(index, !!event?.shiftKey),
+				sorted: (order) => {
+					this.#order = order;
+					this.render();
+				},
 			},
-		});
+		);
 	}
 
 	/** @param {number} index @param {boolean} extend choose all from the row that was toggled last */
 	#toggle(index, extend) {
 		const chosen = new Set(this.app.state.threads);
-		if (extend) this.#threads.slice(Math.min(index, this.#anchor), Math.max(index, this.#anchor) + 1).forEach((thread) => chosen.add(thread));
+		if (extend)
+			this.#threads
+				.slice(Math.min(index, this.#anchor), Math.max(index, this.#anchor) + 1)
+				.forEach((thread) => chosen.add(thread));
 		else if (!chosen.delete(this.#threads[index])) chosen.add(this.#threads[index]);
 		this.#anchor = index;
 		this.app.update({ threads: chosen.size ? [...chosen].sort((a, b) => a - b) : null });
@@ -34,7 +41,10 @@ export class ThreadTable {
 	render() {
 		const { analysis, profile, state } = this.app;
 		const { rows: tallied, total: whole } = analysis.threads;
-		const rows = sortRows(tallied.map((row) => ({ ...row, name: profile.threads[row.thread].name })), this.#order);
+		const rows = sortRows(
+			tallied.map((row) => ({ ...row, name: profile.threads[row.thread].name })),
+			this.#order,
+		);
 		const chosen = new Set(state.threads);
 		this.#threads = rows.map(({ thread }) => thread);
 		// Without times a line may stand for any number of samples.
@@ -42,7 +52,7 @@ export class ThreadTable {
 		/** @param {number} index */
 		const row = (index) => {
 			const { thread, name, count, total, totalBefore } = rows[index];
-			const cells = [{ text: count.toLocaleString("en-US") }, ...weightCells(analysis, [total, totalBefore], whole)];
+			const cells = [{ text: grouped(count) }, ...weightCells(analysis, [total, totalBefore], whole)];
 			return { cells, name, color: processColor(profile.threads[thread].process), chosen: chosen.has(thread) };
 		};
 		const columns = [counted, ...weightColumns(analysis, "Weight", "total"), { title: "Thread", key: "name" }];

@@ -34,7 +34,12 @@ export function timeAt({ span: [start, end], gutter, width }, x) {
 	return start + ((x - gutter) / (width - gutter)) * (end - start);
 }
 
-/** Round times, counted from the first sample. @param {import("./profile.js").Profile} profile @param {Range} span @param {number} pixels */
+/**
+ * Round times, counted from the first sample.
+ * @param {import("./profile.js").Profile} profile
+ * @param {Range} span
+ * @param {number} pixels
+ */
 export function ticksOf({ clock, extent }, [start, end], pixels) {
 	const origin = extent?.[0] ?? 0;
 	const least = Math.max(((end - start) * TICK_SPACING) / Math.max(pixels, 1), 1);
@@ -58,40 +63,68 @@ function paintAxis(pen, { theme, profile }, scene) {
 	}
 }
 
-/** Wherever a sample is there is a faint mark of full height, and over it a bar as high as their weight.
- * @param {Pen} pen @param {Scene} scene @param {number} y
- * @param {{edges: Uint32Array, sums: Float64Array, most: number, color: string, faint?: boolean}} bars */
+/**
+ * Wherever a sample is there is a faint mark of full height, and over it a bar as high as their weight.
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {number} y
+ * @param {{edges: Uint32Array, sums: Float64Array, most: number, color: string, faint?: boolean}} bars
+ */
 function paintBars(pen, { gutter, width, row }, y, { edges, sums, most, color, faint }) {
 	const step = (width - gutter) / (edges.length - 1);
 	const room = row - 6;
 	Object.assign(pen, { fillStyle: color, globalAlpha: faint ? 0.25 : 1 });
-	for (let bin = 0; bin + 1 < edges.length; bin++) {
-		const weight = sums[edges[bin + 1]] - sums[edges[bin]];
-		if (faint ? edges[bin + 1] === edges[bin] : !weight) continue;
-		const height = faint ? room : Math.max(Math.round((room * weight) / most), 1);
+	// Neighbours of one height are one rectangle.
+	for (let bin = 0, left = gutter, open = 0; bin < edges.length; bin++) {
+		const end = edges[Math.min(bin + 1, edges.length - 1)];
+		const weight = sums[end] - sums[edges[bin]];
+		const height = faint ? room * Number(end > edges[bin]) : weight && Math.ceil((room * weight) / most);
+		if (height === open) continue;
 		const x = Math.round(gutter + bin * step);
-		pen.fillRect(x, y + 3 + room - height, Math.round(gutter + (bin + 1) * step) - x, height);
+		if (open) pen.fillRect(left, y + 3 + room - open, x - left, open);
+		left = x;
+		open = height;
 	}
 }
 
-/** @param {Pen} pen @param {import("./app.js").App} app @param {Scene} scene @param {number} y @param {number} thread */
+/**
+ * @param {Pen} pen
+ * @param {import("./app.js").App} app
+ * @param {Scene} scene
+ * @param {number} y
+ * @param {number} thread
+ */
 function paintName(pen, { theme, profile }, { gutter, row }, y, thread) {
 	const { name, labels } = profile.threads[thread];
 	const id = labels.has("comm") && labels.has("tid") ? name.slice(name.search(/[^ /]*$/)) : "";
-	const idWidth = id && gutter > 120 ? pen.measureText(id).width + 6 : 0;
+	const stacked = id !== "" && gutter < 120 && row >= 32;
+	const idWidth = id && gutter >= 120 ? pen.measureText(id).width + 6 : 0;
 	Object.assign(pen, { fillStyle: theme.ink, globalAlpha: 1 });
-	pen.fillText(fitText(pen, id ? name.replace(/ \S*$/, "") : name, gutter - idWidth - 14), 4, y + row / 2);
+	pen.fillText(
+		fitText(pen, id ? name.replace(/ \S*$/, "") : name, gutter - idWidth - 10),
+		4,
+		y + row / 2 - (stacked ? 7 : 0),
+	);
 	pen.fillStyle = theme.muted;
+	if (stacked) pen.fillText(id, 4, y + row / 2 + 8);
 	if (idWidth) pen.fillText(id, gutter - idWidth - 4, y + row / 2);
 }
 
-/** Fades what is not selected, and frames what is. @param {Pen} pen @param {import("./theme.js").Theme} theme
- * @param {Scene} scene @param {number} y @param {number} index */
+/**
+ * Fades what is not selected, and frames what is.
+ * @param {Pen} pen
+ * @param {import("./theme.js").Theme} theme
+ * @param {Scene} scene
+ * @param {number} y
+ * @param {number} index
+ */
 function paintSelection(pen, theme, scene, y, index) {
 	const { time, threads, tracks, gutter, width, row } = scene;
 	if (!time && !threads) return;
 	const has = (/** @type {number} */ i) => !!tracks[i] && (!threads || threads.includes(tracks[i].thread));
-	const [left, right] = (time ?? scene.span).map((edge) => Math.round(Math.max(gutter, Math.min(xOf(scene, edge), width))));
+	const [left, right] = (time ?? scene.span).map((edge) =>
+		Math.round(Math.max(gutter, Math.min(xOf(scene, edge), width))),
+	);
 	Object.assign(pen, { fillStyle: theme.paper, globalAlpha: 0.55 });
 	if (!has(index)) return pen.fillRect(0, y, width, row);
 	pen.fillRect(gutter, y, left - gutter, row);
@@ -107,8 +140,14 @@ export function paintTimeline(pen, app, scene) {
 	const { tracks, matched, row, top, width } = scene;
 	const first = Math.floor(top / row);
 	const inSight = tracks.slice(first, Math.ceil((top + scene.height - AXIS) / row));
-	const edgesOf = inSight.map((track) => binEdges(track, scene.span, Math.max(Math.floor((width - scene.gutter) / BIN), 1)));
-	const most = Math.max(...inSight.map(({ sums }, i) => edgesOf[i].reduce((best, edge, bin, edges) => Math.max(best, sums[edges[bin + 1] ?? edge] - sums[edge]), 0)));
+	const edgesOf = inSight.map((track) =>
+		binEdges(track, scene.span, Math.max(Math.floor((width - scene.gutter) / BIN), 1)),
+	);
+	const most = Math.max(
+		...inSight.map(({ sums }, i) =>
+			edgesOf[i].reduce((best, edge, bin, edges) => Math.max(best, sums[edges[bin + 1] ?? edge] - sums[edge]), 0),
+		),
+	);
 	inSight.forEach(({ thread, sums }, i) => {
 		const y = AXIS + (first + i) * row - top;
 		const bars = { edges: edgesOf[i], sums, most, color: processColor(app.profile.threads[thread].process) };

@@ -11,7 +11,10 @@ import { placeOf, runningSums } from "./tracks.js";
 import { matchedOnPath, pathTo } from "./tree.js";
 import { formatWeight } from "./units.js";
 
-/** @typedef {import("./state.js").Range} Range @typedef {import("./dom.js").Point} Point */
+/**
+ * @typedef {import("./state.js").Range} Range
+ * @typedef {import("./dom.js").Point} Point
+ */
 
 const LEAST_DRAG = 4;
 const REACH = 5;
@@ -19,7 +22,11 @@ const LEAST_SPAN = 10;
 const FRAMES_IN_TIP = 24;
 
 export class Timeline {
-	surface = new Surface("Timeline", () => this.#paint(), () => this.#paint());
+	surface = new Surface(
+		"Timeline",
+		() => this.#paint(),
+		() => this.#paint(),
+	);
 	/** @type {{time: Range | null, box: number[] | null} | null} While a box is being dragged. */
 	#draft = null;
 
@@ -29,12 +36,21 @@ export class Timeline {
 		/** @type {Range} */
 		this.extent = app.profile.extent ?? [0, 1];
 		this.table = new ThreadTable(app);
-		this.element = element("div", { id: "timeline" }, app.profile.extent && this.surface.element, this.table.grid.element);
+		this.element = element(
+			"div",
+			{ id: "timeline" },
+			app.profile.extent && this.surface.element,
+			this.table.grid.element,
+		);
 		const { canvas } = this.surface;
-		onDrag(canvas, (from, event) => (from.y < AXIS || event.shiftKey || event.button ? this.#pan(from) : this.#drawBox(from)));
+		onDrag(canvas, (from, event) =>
+			from.y < AXIS || event.shiftKey || event.button ? this.#pan(from) : this.#drawBox(from),
+		);
 		canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
 		canvas.addEventListener("pointermove", (event) => (event.buttons ? hideTip() : this.#hover(event)));
 		canvas.addEventListener("pointerleave", hideTip);
+		// A finger cannot hover.
+		canvas.addEventListener("click", (event) => this.#hover(event));
 		onKeys(this.surface.element, {
 			"+ = w": () => this.#zoom(0.5),
 			"- s": () => this.#zoom(2),
@@ -43,7 +59,9 @@ export class Timeline {
 			"0 Home": () => app.update({ span: null }),
 			z: () => app.update({ span: app.state.time }),
 			Enter: () => app.update({ time: app.state.span }),
-			Escape: () => !!(app.state.time ?? app.state.box ?? app.state.threads) && app.update({ time: null, box: null, threads: null }),
+			Escape: () =>
+				!!(app.state.time ?? app.state.box ?? app.state.threads) &&
+				app.update({ time: null, box: null, threads: null }),
 		});
 	}
 
@@ -57,7 +75,9 @@ export class Timeline {
 		const buttons = [
 			button("+", () => this.#zoom(0.5), { "aria-label": "Zoom in" }),
 			button("−", () => this.#zoom(2), { "aria-label": "Zoom out", disabled: unless(app.state.span) }),
-			button("Zoom to selection", () => app.update({ span: app.state.time }), { disabled: unless(app.state.time) }),
+			button("Zoom to selection", () => app.update({ span: app.state.time }), {
+				disabled: unless(app.state.time),
+			}),
 			button("Show all", () => app.update({ span: null }), { disabled: unless(app.state.span) }),
 		];
 		return app.profile.extent && element("div", { class: "segments" }, ...buttons);
@@ -67,9 +87,15 @@ export class Timeline {
 		const { app } = this;
 		const timed = app.profile.extent;
 		const hint = "Drag to select, scroll to zoom, drag the axis to pan. Choose rows to narrow the selection.";
-		showStatus(app, timed ? hint : "Choose rows to narrow the selection. For threads and a timeline, use fg-collapse --full --labels time.");
+		showStatus(
+			app,
+			timed
+				? hint
+				: "Choose rows to narrow the selection. For threads and a timeline, use fg-collapse --full --labels time.",
+		);
 		if (timed) this.#paint();
-		this.table.render();
+		// Zooming and panning leave the table as it is.
+		app.analysis.keep("thread table", [JSON.stringify({ ...app.state, span: null })], () => this.table.render());
 	}
 
 	picture() {
@@ -85,9 +111,21 @@ export class Timeline {
 		const { analysis, state } = this.app;
 		const { tracks } = analysis;
 		const { width, height, top } = this.surface;
-		const selected = this.#draft ? { time: this.#draft.time, threads: this.#draft.box } : { time: state.time, threads: state.threads ?? state.box };
+		const selected = this.#draft
+			? { time: this.#draft.time, threads: this.#draft.box }
+			: { time: state.time, threads: state.threads ?? state.box };
 		const row = clamp(Math.floor(320 / tracks.length), 24, 48);
-		return { width, height, top, row, gutter: width < 600 ? 84 : 180, span: state.span ?? this.extent, tracks, matched: this.#matched, ...selected };
+		return {
+			width,
+			height,
+			top,
+			row,
+			gutter: width < 600 ? 84 : 180,
+			span: state.span ?? this.extent,
+			tracks,
+			matched: this.#matched,
+			...selected,
+		};
 	}
 
 	get #matched() {
@@ -96,7 +134,12 @@ export class Timeline {
 		return analysis.keep("matched tracks", [tracks, matches], () => {
 			const { tree, place } = analysis.side();
 			const onPath = matches && matchedOnPath(tree, matches);
-			return onPath && tracks.map(({ lines }) => runningSums(lines, (line) => onPath[place[profile.lines.node[line]]] * sizes[line]));
+			return (
+				onPath &&
+				tracks.map(({ lines }) =>
+					runningSums(lines, (line) => onPath[place[profile.lines.node[line]]] * sizes[line]),
+				)
+			);
 		});
 	}
 
@@ -108,8 +151,10 @@ export class Timeline {
 		paintTimeline(this.surface.pen(), this.app, this.#scene);
 	}
 
-	/** Keeps the time at `anchor`, a share of the width, in place, and then moves by `shift` widths.
-	 * @param {number} factor */
+	/**
+	 * Keeps the time at `anchor`, a share of the width, in place, and then moves by `shift` widths.
+	 * @param {number} factor
+	 */
 	#zoom(factor, anchor = 0.5, shift = 0, span = this.app.state.span ?? this.extent) {
 		const [first, last] = this.extent;
 		const old = span[1] - span[0];
@@ -118,7 +163,10 @@ export class Timeline {
 		this.app.update({ span: length < last - first ? [start, start + length] : null }, "span");
 	}
 
-	/** Over the names it scrolls the rows, as anywhere else. @param {WheelEvent} event */
+	/**
+	 * Over the names it scrolls the rows, as anywhere else.
+	 * @param {WheelEvent} event
+	 */
 	#wheel(event) {
 		const { gutter, width } = this.#scene;
 		const { x } = pointIn(event, this.surface.canvas);
@@ -127,13 +175,20 @@ export class Timeline {
 		const pixels = event.deltaMode ? 30 : 1;
 		const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
 		if (sideways) this.#zoom(1, 0, ((event.deltaX || event.deltaY) * pixels) / (width - gutter));
-		else this.#zoom(2 ** clamp((event.deltaY * pixels) / (event.ctrlKey ? 60 : 240), -1, 1), (x - gutter) / (width - gutter));
+		else
+			this.#zoom(
+				2 ** clamp((event.deltaY * pixels) / (event.ctrlKey ? 60 : 240), -1, 1),
+				(x - gutter) / (width - gutter),
+			);
 	}
 
 	/** @param {Point} from */
 	#pan(from) {
 		const { span, width, gutter } = this.#scene;
-		return { move: (/** @type {Point} */ to) => this.#zoom(1, 0, (from.x - to.x) / (width - gutter), span), end() {} };
+		return {
+			move: (/** @type {Point} */ to) => this.#zoom(1, 0, (from.x - to.x) / (width - gutter), span),
+			end() {},
+		};
 	}
 
 	/** @param {number} y */
@@ -142,18 +197,28 @@ export class Timeline {
 		return Math.floor((y + top - AXIS) / row);
 	}
 
-	/** A click clears the selection, or on a name selects that thread. @param {Point} from */
+	/**
+	 * A click clears the selection, or on a name selects that thread.
+	 * @param {Point} from
+	 */
 	#drawBox(from) {
 		const scene = this.#scene;
 		const { tracks, gutter, width } = scene;
 		const firstRow = this.#rowAt(from.y);
 		/** @param {Point} to */
 		const boxTo = (to) => {
-			const [low, high] = [firstRow, this.#rowAt(to.y)].map((row) => clamp(row, 0, tracks.length - 1)).sort((a, b) => a - b);
-			const [start, end] = [from.x, to.x].map((x) => Math.round(timeAt(scene, clamp(x, gutter, width)))).sort((a, b) => a - b);
+			const [low, high] = [firstRow, this.#rowAt(to.y)]
+				.map((row) => clamp(row, 0, tracks.length - 1))
+				.sort((a, b) => a - b);
+			const [start, end] = [from.x, to.x]
+				.map((x) => Math.round(timeAt(scene, clamp(x, gutter, width))))
+				.sort((a, b) => a - b);
 			const isWide = Math.abs(to.x - from.x) >= LEAST_DRAG && start < end;
 			const isClick = !isWide && from.x >= gutter && Math.abs(to.y - from.y) < LEAST_DRAG;
-			const box = isClick || high - low + 1 === tracks.length ? null : tracks.slice(low, high + 1).map(({ thread }) => thread);
+			const box =
+				isClick || high - low + 1 === tracks.length
+					? null
+					: tracks.slice(low, high + 1).map(({ thread }) => thread);
 			return { time: isWide ? /** @type {Range} */ ([start, end]) : null, box };
 		};
 		return {
@@ -177,25 +242,45 @@ export class Timeline {
 		if (!track) return hideTip();
 		if (x < scene.gutter) return showTip([element("h3", {}, this.app.profile.threads[track.thread].name)], event);
 		const after = placeOf(track.times, timeAt(scene, x));
-		const distance = (/** @type {number} */ place) => (place in track.times ? Math.abs(xOf(scene, track.times[place]) - x) : Infinity);
+		const distance = (/** @type {number} */ place) =>
+			place in track.times ? Math.abs(xOf(scene, track.times[place]) - x) : Infinity;
 		const nearest = distance(after - 1) < distance(after) ? after - 1 : after;
 		if (distance(nearest) > REACH) return hideTip();
 		showTip(this.#describe(track.thread, track.lines[nearest]), event);
 	}
 
-	/** A sample and its call chain, from the leaf. @param {number} thread @param {number} line */
+	/**
+	 * A sample and its call chain, from the leaf.
+	 * @param {number} thread
+	 * @param {number} line
+	 */
 	#describe(thread, line) {
-		const { analysis, profile: { lines, frames, threads, clock } } = this.app;
+		const {
+			analysis,
+			profile: { lines, frames, threads, clock },
+		} = this.app;
 		const { tree, place, leafFirst } = analysis.side();
 		const path = pathTo(tree, place[lines.node[line]]);
 		const chain = leafFirst ? path : path.reverse();
 		const others = chain.splice(FRAMES_IN_TIP).length;
-		const items = chain.map((frame) => element("li", {}, swatch(frameColor(analysis, frame)), element("span", { class: "name" }, shown(frames[frame].name))));
+		const items = chain.map((frame) =>
+			element(
+				"li",
+				{},
+				swatch(frameColor(analysis, frame)),
+				element("span", { class: "name" }, shown(frames[frame].name)),
+			),
+		);
 		const when = ` at ${clock.describe(lines.time[line] - this.extent[0], 1)} (time ${clock.spell(lines.time[line])})`;
 		return [
 			element("h3", {}, threads[thread].name),
 			element("p", {}, element("b", {}, formatWeight(analysis.metric, analysis.sizes[line])), when),
-			element("ol", {}, ...items, others > 0 && element("li", { class: "muted" }, `and ${counted(others, "more caller")}`)),
+			element(
+				"ol",
+				{},
+				...items,
+				others > 0 && element("li", { class: "muted" }, `and ${counted(others, "more caller")}`),
+			),
 		];
 	}
 }

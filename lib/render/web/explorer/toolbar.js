@@ -4,7 +4,10 @@ import { button, byId, dropdown, element, fill, refill, segments, swatch } from 
 import { counted } from "./text.js";
 import { formatShare, formatWeight, signed } from "./units.js";
 
-/** @typedef {import("./app.js").App} App @typedef {import("./dom.js").Choices} Choices */
+/**
+ * @typedef {import("./app.js").App} App
+ * @typedef {import("./dom.js").Choices} Choices
+ */
 
 const USUAL_KEYS = ["comm", "module", "function", "callers"];
 
@@ -17,41 +20,79 @@ function labelled(name, choices, value, choose) {
 function directionControl(app) {
 	const { sideNames, direction } = app.analysis;
 	/** @type {Choices} */
-	const choices = sideNames.length === 2 ? [["down", "Callees"], ["up", "Callers"]] : [["down", "Top-down"], ["up", "Bottom-up"]];
+	const choices =
+		sideNames.length === 2
+			? [
+					["down", "Callees"],
+					["up", "Callers"],
+				]
+			: [
+					["down", "Top-down"],
+					["up", "Bottom-up"],
+				];
 	if (sideNames.length === 2 && app.state.view !== "sunburst") choices.unshift(["both", "Butterfly"]);
 	const hasChoice = sideNames.length === 2 || sideNames[0] === "all";
-	return hasChoice && segments("Direction", choices, direction, (chosen) => app.update({ direction: chosen, zoom: "" }));
+	return (
+		hasChoice && segments("Direction", choices, direction, (chosen) => app.update({ direction: chosen, zoom: "" }))
+	);
 }
 
 /** @param {App} app */
 function pictureControls(app) {
 	const { state, profile } = app;
 	/** @type {Choices} */
-	const sorts = [["weight", "By weight"], ["name", "By name"], ["input", profile.extent ? "By time" : "As read"]];
-	const keys = [...(state.view === "flame" ? ["name", "module", "kind"] : ["module"]), ...(profile.differential ? ["change"] : [])];
+	const sorts = [
+		["weight", "By weight"],
+		["name", "By name"],
+		["input", profile.extent ? "By time" : "As read"],
+	];
+	const keys = [
+		...(state.view === "flame" ? ["name", "module", "kind"] : ["module"]),
+		...(profile.differential ? ["change"] : []),
+	];
 	/** @type {Choices} */
 	const colors = keys.map((key) => [key, key[0].toUpperCase() + key.slice(1)]);
 	return [
 		directionControl(app),
 		// The paths of a zoom are spelled otherwise in the order of the input.
-		labelled("Order", sorts, state.sort, (sort) => app.update({ sort, zoom: sort === "input" || state.sort === "input" ? "" : state.zoom })),
-		keys.length > 1 && labelled("Colour", colors, keys.includes(state.color) ? state.color : keys[0], (color) => app.update({ color })),
+		labelled("Order", sorts, state.sort, (sort) =>
+			app.update({ sort, zoom: sort === "input" || state.sort === "input" ? "" : state.zoom }),
+		),
+		keys.length > 1 &&
+			labelled("Colour", colors, keys.includes(state.color) ? state.color : keys[0], (color) =>
+				app.update({ color }),
+			),
 	];
 }
 
-/** The keys in their order, each with buttons to move and remove it. @param {App} app */
+/**
+ * The keys in their order, each with buttons to move and remove it.
+ * @param {App} app
+ */
 function groupControl(app) {
 	const { group } = app.state;
 	const regroup = (/** @type {string[]} */ keys) => app.update({ group: keys });
 	const chips = group.map((key, i) => {
-		const earlier = i > 0 && button("‹", () => regroup(group.toSpliced(i - 1, 2, key, group[i - 1])), { "aria-label": `Move ${key} up` });
-		return element("div", { class: "chip" }, element("span", {}, key), earlier, button("×", () => regroup(group.toSpliced(i, 1)), { "aria-label": `Remove ${key}` }));
+		const earlier =
+			i > 0 &&
+			button("‹", () => regroup(group.toSpliced(i - 1, 2, key, group[i - 1])), {
+				"aria-label": `Move ${key} up`,
+			});
+		return element(
+			"div",
+			{ class: "chip" },
+			element("span", {}, key),
+			earlier,
+			button("×", () => regroup(group.toSpliced(i, 1)), { "aria-label": `Remove ${key}` }),
+		);
 	});
 	const usual = USUAL_KEYS.filter((key) => app.groupKeys.includes(key));
 	/** @type {Choices} */
 	const choices = app.groupKeys.filter((key) => !group.includes(key)).map((key) => [key, key]);
 	if (!group.length) choices.unshift([usual.join(), usual.join(" › ")]);
-	const add = dropdown("Group by", [["", group.length ? "Then by…" : "Group by…"], ...choices], "", (keys) => regroup([...group, ...keys.split(",")]));
+	const add = dropdown("Group by", [["", group.length ? "Then by…" : "Group by…"], ...choices], "", (keys) =>
+		regroup([...group, ...keys.split(",")]),
+	);
 	add.style.width = "8.5em";
 	return element("div", { class: "keys" }, ...chips, add);
 }
@@ -69,7 +110,9 @@ function summary({ analysis, profile }) {
 	// Stacks that only the other profile has have no width here, so their share must be told.
 	const [here, there] = analysis.before ? [side.selfBefore, side.self] : [side.self, side.selfBefore];
 	const unseen = there.reduce((sum, amount, node) => (here[node] ? sum : sum + amount), 0);
-	const only = analysis.before ? `${formatShare(unseen, side.total)} of After is new` : `${formatShare(unseen, side.totalBefore)} of Before vanished`;
+	const only = analysis.before
+		? `${formatShare(unseen, side.total)} of After is new`
+		: `${formatShare(unseen, side.totalBefore)} of Before vanished`;
 	return [...parts, ` · change ${signed(side.total - side.totalBefore, weight)}`, unseen > 0 && ` · ${only}`];
 }
 
@@ -81,7 +124,16 @@ export function renderToolbar(app, own) {
 	const metrics = profile.metrics.map(({ name }) => [name, name]);
 	refill(byId("controls"), [
 		metrics.length > 1 && labelled("Metric", metrics, state.metric, (metric) => app.update({ metric })),
-		profile.differential && segments("Profile", [["before", "Before"], ["after", "After"]], state.widths, (widths) => app.update({ widths })),
+		profile.differential &&
+			segments(
+				"Profile",
+				[
+					["before", "Before"],
+					["after", "After"],
+				],
+				state.widths,
+				(widths) => app.update({ widths }),
+			),
 		...(isPicture ? pictureControls(app) : []),
 		...(state.view === "tree" ? [!state.group.length && directionControl(app), groupControl(app)] : []),
 		own,
@@ -91,7 +143,13 @@ export function renderToolbar(app, own) {
 	const legend = legendOf(analysis);
 	byId("legend").hidden = !legend.length;
 	const items = legend.map(({ color, name, note }) =>
-		element("li", {}, swatch(color), element("span", { class: "name" }, name), note && element("span", { class: "muted", title: "Self weight" }, note)),
+		element(
+			"li",
+			{},
+			swatch(color),
+			element("span", { class: "name" }, name),
+			note && element("span", { class: "muted", title: "Self weight" }, note),
+		),
 	);
 	fill(byId("legend"), items);
 }

@@ -16,8 +16,12 @@ export function runningSums(lines, weightOf) {
 	return sums;
 }
 
-/** @param {import("./profile.js").Profile} profile @param {Uint32Array} lines @param {Float64Array} weights by line
- * @returns {Track[]} */
+/**
+ * @param {import("./profile.js").Profile} profile
+ * @param {Uint32Array} lines
+ * @param {Float64Array} weights by line
+ * @returns {Track[]}
+ */
 export function buildTracks({ lines: { time, set }, threadOfSet, threads }, lines, weights) {
 	const counts = new Uint32Array(threads.length);
 	for (let i = 0; i < lines.length; i++) if (!Number.isNaN(time[lines[i]])) counts[threadOfSet[set[lines[i]]]]++;
@@ -34,7 +38,11 @@ export function buildTracks({ lines: { time, set }, threadOfSet, threads }, line
 	});
 }
 
-/** The first place from `low` on whose time is not before `time`. @param {Float64Array} times @param {number} time */
+/**
+ * The first place from `low` on whose time is not before `time`.
+ * @param {Float64Array} times
+ * @param {number} time
+ */
 export function placeOf(times, time, low = 0) {
 	let high = times.length;
 	if (low === high || times[low] >= time) return low;
@@ -46,10 +54,15 @@ export function placeOf(times, time, low = 0) {
 	return low;
 }
 
-/** The place of the first sample in each of `count` equal parts of a span, and then the end of the last.
- * @param {Track} track @param {import("./state.js").Range} span @param {number} count */
+/**
+ * The place of the first sample in each of `count` equal parts of a span, and then the end of the last.
+ * @param {Track} track
+ * @param {import("./state.js").Range} span
+ * @param {number} count
+ */
 export function binEdges({ times }, [start, end], count) {
 	const edges = new Uint32Array(count + 1);
-	for (let bin = 0, place = 0; bin <= count; bin++) edges[bin] = place = placeOf(times, start + ((end - start) * bin) / count, place);
+	for (let bin = 0, place = 0; bin <= count; bin++)
+		edges[bin] = place = placeOf(times, start + ((end - start) * bin) / count, place);
 	return edges;
 }

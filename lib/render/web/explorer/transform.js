@@ -19,8 +19,11 @@ function moved({ tree, place }, move) {
 	return { tree, place: place.map((node) => node && move(node)) };
 }
 
-/** `step` gives a node's place in a new tree from that of its parent, `above`.
- * @param {Stacks} stacks @param {(node: number, above: number, add: (parent: number) => number) => number} step */
+/**
+ * `step` gives a node's place in a new tree from that of its parent, `above`.
+ * @param {Stacks} stacks
+ * @param {(node: number, above: number, add: (parent: number) => number) => number} step
+ */
 function rebuilt(stacks, step) {
 	const { parent, frame } = stacks.tree;
 	const builder = new TreeBuilder(parent.length);
@@ -58,17 +61,27 @@ const STEPS = {
 
 export const FILTER_KINDS = Object.keys(STEPS);
 
-/** @param {Stacks} stacks @param {import("./display.js").Frame[]} frames @param {import("./state.js").Filter[]} filters */
+/**
+ * @param {Stacks} stacks
+ * @param {import("./display.js").Frame[]} frames
+ * @param {import("./state.js").Filter[]} filters
+ */
 export function applyFilters(stacks, frames, filters) {
 	for (const [kind, step] of Object.entries(STEPS)) {
-		const matches = filters.filter((filter) => filter.kind === kind).map(({ pattern }) => matchFrames(frames, pattern));
+		const matches = filters
+			.filter((filter) => filter.kind === kind)
+			.map(({ pattern }) => matchFrames(frames, pattern));
 		if (matches.length) stacks = step(stacks, matches);
 	}
 	return stacks;
 }
 
-/** Splits each stack at its last match. The callers end there, and are read from that end.
- * @param {Stacks} stacks @param {import("./display.js").Frame[]} frames @param {string} pattern */
+/**
+ * Splits each stack at its last match. The callers end there, and are read from that end.
+ * @param {Stacks} stacks
+ * @param {import("./display.js").Frame[]} frames
+ * @param {string} pattern
+ */
 export function pivot(stacks, frames, pattern) {
 	const { parent, frame } = stacks.tree;
 	const matches = matchFrames(frames, pattern, true);

@@ -27,15 +27,20 @@ export class TreeTable {
 	/** @param {import("./app.js").App} app */
 	constructor(app) {
 		this.app = app;
-		this.grid = new Grid({ role: "treegrid", "aria-label": "Tree" }, {
-			moved: () => this.#showStatus(true),
-			activated: () => this.#setOpen(!this.#isOpen(this.#current)),
-			menu: (_, point) => showFrameMenu(app, app.subject, point),
-		});
+		this.grid = new Grid(
+			{ role: "treegrid", "aria-label": "Tree" },
+			{
+				moved: () => this.#showStatus(true),
+				activated: () => this.#setOpen(!this.#isOpen(this.#current)),
+				menu: (_, point) => showFrameMenu(app, app.subject, point),
+			},
+		);
 		this.element = element("div", { id: "tree" }, this.grid.element);
 		onKeys(this.grid.element, {
-			"l ArrowRight": () => (this.#isOpen(this.#current) ? this.grid.moveTo(this.grid.cursor + 1) : this.#setOpen(true)),
-			"h ArrowLeft": () => (this.#isOpen(this.#current) ? this.#setOpen(false) : this.#moveTo(this.#current?.branch.parent)),
+			"l ArrowRight": () =>
+				this.#isOpen(this.#current) ? this.grid.moveTo(this.grid.cursor + 1) : this.#setOpen(true),
+			"h ArrowLeft": () =>
+				this.#isOpen(this.#current) ? this.#setOpen(false) : this.#moveTo(this.#current?.branch.parent),
 			"*": () => this.#openHottest(),
 			"+ =": () => this.#openAll(OPEN_ALL),
 			"-": () => this.#openAll(null),
@@ -54,7 +59,9 @@ export class TreeTable {
 		return element(
 			"div",
 			{ class: "segments" },
-			button("Hot path", () => this.#openHottest(), { title: "Open the heaviest path from the selected row (*)" }),
+			button("Hot path", () => this.#openHottest(), {
+				title: "Open the heaviest path from the selected row (*)",
+			}),
 			button("Open all", () => this.#openAll(OPEN_ALL), { title: "Open every row of 0.1% or more (+)" }),
 			button("Close all", () => this.#openAll(null), { title: "Close every row (-)" }),
 		);
@@ -109,10 +116,16 @@ export class TreeTable {
 		this.#opened = new Map();
 		this.grid.cursor = this.grid.element.scrollTop = 0;
 		const { analysis } = this.app;
-		this.#list(({ size, depth, growth }) => !!limit && depth <= limit.depth && size >= analysis.sizeOf(growth.side) * limit.share);
+		this.#list(
+			({ size, depth, growth }) =>
+				!!limit && depth <= limit.depth && size >= analysis.sizeOf(growth.side) * limit.share,
+		);
 	}
 
-	/** Lists the rows under open ones. A butterfly's sides have a row each. @param {(branch: Branch) => boolean} [opens] */
+	/**
+	 * Lists the rows under open ones. A butterfly's sides have a row each.
+	 * @param {(branch: Branch) => boolean} [opens]
+	 */
 	#list(opens) {
 		const { analysis, state } = this.app;
 		const { roots } = analysis;
@@ -120,15 +133,20 @@ export class TreeTable {
 			branches.map((branch) => ({ branch, depth, among })).reverse();
 		const waiting = linesOf(roots.length > 1 ? roots : roots[0].children, 0, this.#opened);
 		this.#lines = [];
-		for (let line; (line = waiting.pop()); ) {
+		for (let line; (line = waiting.pop());) {
 			const { branch, depth, among } = line;
 			this.#lines.push(line);
 			if (opens?.(branch)) among.set(branch.text, new Map());
 			const opened = among.get(branch.text);
 			if (opened) for (const child of linesOf(branch.children, depth + 1, opened)) waiting.push(child);
 		}
-		const title = state.group.join(" › ") || (analysis.direction === "up" ? "Function, then its callers" : "Function");
-		const columns = [...weightColumns(analysis, "Total", ""), ...weightColumns(analysis, "Self", "", true), { title }];
+		const title =
+			state.group.join(" › ") || (analysis.direction === "up" ? "Function, then its callers" : "Function");
+		const columns = [
+			...weightColumns(analysis, "Total", ""),
+			...weightColumns(analysis, "Self", "", true),
+			{ title },
+		];
 		this.grid.show({ columns, count: this.#lines.length, row: (index) => this.#row(this.#lines[index]) });
 		this.#showStatus(false);
 	}
@@ -141,7 +159,10 @@ export class TreeTable {
 		const [name, detail] = frame ? nameAndDetail(frame) : [shown(branch.text)];
 		const whole = branch.growth.side.total;
 		return {
-			cells: [...weightCells(analysis, [branch.total, branch.totalBefore], whole), ...weightCells(analysis, branch.self, whole)],
+			cells: [
+				...weightCells(analysis, [branch.total, branch.totalBefore], whole),
+				...weightCells(analysis, branch.self, whole),
+			],
 			name,
 			detail,
 			depth,

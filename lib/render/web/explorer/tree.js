@@ -11,7 +11,11 @@ export class TreeBuilder {
 		this.slots = new Uint32Array(2 ** Math.ceil(Math.log2(capacity * 2)));
 	}
 
-	/** Finds or adds a node. @param {number} parent @param {number} frame */
+	/**
+	 * Finds or adds a node.
+	 * @param {number} parent
+	 * @param {number} frame
+	 */
 	child(parent, frame) {
 		const mask = this.slots.length - 1;
 		let hash = Math.imul(parent, 0x9e3779b1) + Math.imul(frame, 0x85ebca6b);
@@ -33,7 +37,10 @@ export class TreeBuilder {
 /** @type {WeakMap<Tree, {first: Uint32Array, next: Uint32Array}>} */
 const knownLinks = new WeakMap();
 
-/** Each node's first child and next sibling, or 0. @param {Tree} tree */
+/**
+ * Each node's first child and next sibling, or 0.
+ * @param {Tree} tree
+ */
 export function linksOf(tree) {
 	let links = knownLinks.get(tree);
 	if (links) return links;
@@ -54,14 +61,22 @@ export function sumTotals({ parent }, self) {
 	return total;
 }
 
-/** By node: 1 if it or a caller has a frame that matches. @param {Tree} tree @param {Uint8Array} matches by frame */
+/**
+ * By node: 1 if it or a caller has a frame that matches.
+ * @param {Tree} tree
+ * @param {Uint8Array} matches by frame
+ */
 export function matchedOnPath({ parent, frame }, matches) {
 	const matched = new Uint8Array(parent.length);
 	for (let node = 1; node < parent.length; node++) matched[node] = matched[parent[node]] | matches[frame[node]];
 	return matched;
 }
 
-/** The frames from the root to a node. @param {Tree} tree @param {number} node */
+/**
+ * The frames from the root to a node.
+ * @param {Tree} tree
+ * @param {number} node
+ */
 export function pathTo({ parent, frame }, node) {
 	const frames = [];
 	for (; node; node = parent[node]) frames.push(frame[node]);

@@ -1,13 +1,6 @@
 // Weights and shares as people read them, as in lib/render/units.c.
 
-/** @type {Intl.NumberFormat[]} */
-const formats = [];
-
-/** With commas, and no more digits than a double has. @param {number} value @param {number} decimals */
-function grouped(value, decimals) {
-	const places = Math.max(0, Math.min(decimals, 15 - Math.ceil(Math.log10(value + 1))));
-	return (formats[places] ??= new Intl.NumberFormat("en-US", { maximumFractionDigits: places })).format(value);
-}
+import { grouped } from "./text.js";
 
 /** @param {number} value */
 function roundHalfEven(value) {
@@ -15,7 +8,11 @@ function roundHalfEven(value) {
 	return rounded - value === 0.5 && rounded % 2 ? rounded - 1 : rounded;
 }
 
-/** The number and its unit. @param {import("./labels.js").Metric} metric @param {number} scaled */
+/**
+ * The number and its unit.
+ * @param {import("./labels.js").Metric} metric
+ * @param {number} scaled
+ */
 export function weightParts({ unit, scale }, scaled) {
 	const weight = scaled / scale;
 	const amount = weight * unit.value;
@@ -29,7 +26,11 @@ export function formatWeight(metric, scaled) {
 	return weightParts(metric, scaled).join(" ");
 }
 
-/** For a table, whose heading names a unit that never changes. @param {import("./labels.js").Metric} metric @param {number} scaled */
+/**
+ * For a table, whose heading names a unit that never changes.
+ * @param {import("./labels.js").Metric} metric
+ * @param {number} scaled
+ */
 export function formatCell(metric, scaled) {
 	return metric.unit.steps.length && scaled ? formatWeight(metric, scaled) : weightParts(metric, scaled)[0];
 }

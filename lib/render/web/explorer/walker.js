@@ -14,14 +14,17 @@ import { hideTip, showTip } from "./overlays.js";
  * @property {(event: MouseEvent) => Branch | null | undefined} branchAt
  * @property {(branch: Branch) => Branch} zoomFor what a click on it zooms to
  * @property {() => Branch[]} drawn
- * @property {() => void} paint
+ * @property {() => void} showHovered
  */
 
 const CRUMBS = 40;
 
 /** @param {Branch | undefined} parent */
 function heaviestChild(parent) {
-	return parent?.children.reduce((/** @type {Branch | undefined} */ best, child) => (child.size > (best?.size ?? 0) ? child : best), undefined);
+	return parent?.children.reduce(
+		(/** @type {Branch | undefined} */ best, child) => (child.size > (best?.size ?? 0) ? child : best),
+		undefined,
+	);
 }
 
 export class Walker {
@@ -33,7 +36,10 @@ export class Walker {
 		this.app = app;
 		this.picture = picture;
 		const { canvas, element: owner } = picture.surface;
-		canvas.addEventListener("pointermove", (event) => event.pointerType !== "touch" && this.#hover(picture.branchAt(event) ?? null, event));
+		canvas.addEventListener(
+			"pointermove",
+			(event) => event.pointerType !== "touch" && this.#hover(picture.branchAt(event) ?? null, event),
+		);
 		canvas.addEventListener("pointerleave", (event) => this.#hover(null, event));
 		canvas.addEventListener("click", (event) => {
 			const branch = picture.branchAt(event);
@@ -80,12 +86,16 @@ export class Walker {
 		return (!cursor.parent && this.#joined && heaviestChild(cursor)) || cursor;
 	}
 
-	/** Zooms out as far as it takes to show it. @param {Branch | null | undefined} branch */
+	/**
+	 * Zooms out as far as it takes to show it.
+	 * @param {Branch | null | undefined} branch
+	 */
 	select(branch) {
 		if (!branch) return;
 		const { focus } = this;
-		const common = branch.trail.findLast((step) => focus.trail.includes(step));
-		const hidden = common ? common !== focus : focus.depth > 0 && branch.trail[1]?.level !== focus.trail[1].level;
+		const zoomed = focus.trail;
+		const common = branch.trail.findLast((step) => zoomed[step.depth] === step);
+		const hidden = common ? common !== focus : focus.depth > 0 && branch.trail[1]?.level !== zoomed[1].level;
 		this.app.cursor = pathOf(branch);
 		this.app.update(hidden ? { zoom: pathOf(common ?? this.roots[0]) } : {});
 	}
@@ -104,7 +114,10 @@ export class Walker {
 		this.app.update({ zoom: wider && wider.size < wider.trail[0].size ? pathOf(wider) : "" });
 	}
 
-	/** Down is to the heaviest child, except among a butterfly's callers, which stand upside down. @param {number} down */
+	/**
+	 * Down is to the heaviest child, except among a butterfly's callers, which stand upside down.
+	 * @param {number} down
+	 */
 	#climb(down) {
 		const { cursor, roots } = this;
 		const side = Number(cursor.growth !== roots[0].growth);
@@ -121,10 +134,16 @@ export class Walker {
 		this.select(siblings[siblings.indexOf(cursor) + by]);
 	}
 
-	/** Among those that are drawn, heaviest first. @param {number} by */
+	/**
+	 * Among those that are drawn, heaviest first.
+	 * @param {number} by
+	 */
 	#nextMatch(by) {
 		const { matches } = this.app.analysis;
-		const found = this.picture.drawn().filter(({ level }) => matches?.[level]).sort((a, b) => b.size - a.size);
+		const found = this.picture
+			.drawn()
+			.filter(({ level }) => matches?.[level])
+			.sort((a, b) => b.size - a.size);
 		const place = found.indexOf(this.cursor);
 		this.select(found.at(place < 0 ? Math.min(by, 0) : (place + by) % found.length));
 	}
@@ -136,7 +155,7 @@ export class Walker {
 		if (branch === this.hovered) return;
 		this.hovered = branch;
 		this.picture.surface.canvas.style.cursor = branch ? "pointer" : "";
-		if (this.picture.surface.element.isConnected) this.picture.paint();
+		if (this.picture.surface.element.isConnected) this.picture.showHovered();
 	}
 
 	/** Fills the status line. Call it whenever the state has changed. */
@@ -145,14 +164,19 @@ export class Walker {
 		showStatus(this.app, subjectOf(this.app, this.cursor));
 	}
 
-	/** The path to a branch, as buttons that zoom. @param {Branch} last */
+	/**
+	 * The path to a branch, as buttons that zoom.
+	 * @param {Branch} last
+	 */
 	showTrail(last) {
 		const { focus } = this;
 		const { trail } = last;
 		const skipped = trail.splice(1, trail.length - CRUMBS).length;
 		const crumbs = trail.flatMap((branch, i) => {
 			const frame = this.app.profile.frames[branch.level];
-			const crumb = button(frame ? shortName(frame) : branch.text, () => this.zoomTo(branch), { "aria-current": branch === focus });
+			const crumb = button(frame ? shortName(frame) : branch.text, () => this.zoomTo(branch), {
+				"aria-current": branch === focus,
+			});
 			return [i > 0 && element("span", { "aria-hidden": true }, i === 1 && skipped ? "› … ›" : "›"), crumb];
 		});
 		refill(byId("trail"), [...crumbs, !last.parent && element("p", { class: "muted" }, "Click a frame to zoom.")]);

@@ -55,7 +55,7 @@ export class Message {
 		this.integers = [];
 		/** @type {Uint8Array[][]} */
 		this.fields = [];
-		for (const reader = new Varints(bytes); !reader.done; ) {
+		for (const reader = new Varints(bytes); !reader.done;) {
 			const tag = reader.next();
 			const value = reader.next();
 			if (tag & 7) (this.fields[tag >> 3] ??= []).push(bytes.subarray(reader.place, (reader.place += value)));
