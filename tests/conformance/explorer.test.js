@@ -35,17 +35,26 @@ async function analyse(profile, view) {
 	const keys = (await web("group")).groupKeysOf(profile);
 	const { state, refused } = fromFragment(profile, String(new URLSearchParams(view)), keys);
 	assert.deepEqual(refused, []);
-	assert.equal(toFragment(profile, fromFragment(profile, toFragment(profile, state), keys).state), toFragment(profile, state));
+	assert.equal(
+		toFragment(profile, fromFragment(profile, toFragment(profile, state), keys).state),
+		toFragment(profile, state),
+	);
 	return new (await web("analysis")).Analysis(profile, state);
 }
 
-const foldedByPage = async (analysis) => sorted(shell("fg-collapse", Buffer.concat([...(await web("folded")).foldedChunks(analysis)])));
-const foldedByPipeline = async (analysis) => sorted(shell((await web("pipeline")).selectionStages(analysis, "page.html").join(" | ")));
+const foldedByPage = async (analysis) =>
+	sorted(shell("fg-collapse", Buffer.concat([...(await web("folded")).foldedChunks(analysis)])));
+const foldedByPipeline = async (analysis) =>
+	sorted(shell((await web("pipeline")).selectionStages(analysis, "page.html").join(" | ")));
 
 for (const { name, input, commands, view, expected } of cases) {
 	test(name, async () => {
 		const analysis = await analyse(await load(input), view);
-		const results = { commands: sorted(shell(commands, bytesOf(input))), page: await foldedByPage(analysis), pipeline: await foldedByPipeline(analysis) };
+		const results = {
+			commands: sorted(shell(commands, bytesOf(input))),
+			page: await foldedByPage(analysis),
+			pipeline: await foldedByPipeline(analysis),
+		};
 		const lines = [...expected].sort();
 		assert.deepEqual(results, { commands: lines, page: lines, pipeline: lines });
 	});
@@ -53,13 +62,41 @@ for (const { name, input, commands, view, expected } of cases) {
 
 test("the page refuses the patterns that it would read otherwise than PCRE2", async () => {
 	const { faultOf } = await web("pattern");
-	for (const pattern of ["[[:alpha:]]", "\\Aa", "a\\z", "a\\Z", "a++", "(?>a)", "\\Qa\\E", "\\h", "\\v", "a\\Kb", "(?P<n>a)", "(?x)a", "\\p{Greek}", "(?#a)"]) {
+	for (const pattern of [
+		"[[:alpha:]]",
+		"\\Aa",
+		"a\\z",
+		"a\\Z",
+		"a++",
+		"(?>a)",
+		"\\Qa\\E",
+		"\\h",
+		"\\v",
+		"a\\Kb",
+		"(?P<n>a)",
+		"(?x)a",
+		"\\p{Greek}",
+		"(?#a)",
+	]) {
 		assert.notEqual(faultOf(pattern), "", pattern);
 		shell(`fg-filter '${pattern}'`, "a 1\n");
 	}
 });
 
-const FRAMES = ["a", "b", "m`a", "m`a (f.c:1)", "m`a (f.c:2)_[i]", "m`a (g.c:1)", "n`b_[k]", "c - f.c:07", "T 1", "a[]", "caf\xc3\xa9", "-x'"];
+const FRAMES = [
+	"a",
+	"b",
+	"m`a",
+	"m`a (f.c:1)",
+	"m`a (f.c:2)_[i]",
+	"m`a (g.c:1)",
+	"n`b_[k]",
+	"c - f.c:07",
+	"T 1",
+	"a[]",
+	"caf\xc3\xa9",
+	"-x'",
+];
 
 test("a frame's menu makes a pattern for its function, and no other that it can tell apart", async () => {
 	const names = [...FRAMES, "x\xff\x01y(z)"];
@@ -68,7 +105,9 @@ test("a frame's menu makes a pattern for its function, and no other that it can 
 	const same = { a: [0, 2, 3, 4, 5], b: [1, 6], "m`a (f.c:1)": [3, 4], "m`a (f.c:2)_[i]": [3, 4] };
 	for (const [i, name] of names.entries()) {
 		const analysis = await analyse(profile, { "show-stack": patternFor(profile.frames, profile.frames[i]) });
-		const expected = sorted(shell("fg-collapse", bytesOf((same[name] ?? [i]).map((index) => `${names[index]}; 1`))));
+		const expected = sorted(
+			shell("fg-collapse", bytesOf((same[name] ?? [i]).map((index) => `${names[index]}; 1`))),
+		);
 		assert.deepEqual([await foldedByPage(analysis), await foldedByPipeline(analysis)], [expected, expected], name);
 	}
 });
@@ -87,7 +126,9 @@ function randomView({ below, pick }, groupKeys) {
 	return [
 		["metric", pick(["cycles", "faults"])],
 		["direction", pick(["both", "down", "up"])],
-		...["hide-frame", "show-from", "show-stack", "hide-stack", "show-from"].flatMap((kind) => sometimes(5, kind, pattern())),
+		...["hide-frame", "show-from", "show-stack", "hide-stack", "show-from"].flatMap((kind) =>
+			sometimes(5, kind, pattern()),
+		),
 		...sometimes(2, "pivot", pattern()),
 		...sometimes(3, "time", `${below(30)},${60 + below(40)}.5`),
 		...sometimes(2, "threads", `${below(6)},${6 + below(3)}-${9 + below(3)}`),
@@ -99,15 +140,21 @@ function randomView({ below, pick }, groupKeys) {
 const figures = (analysis, ...weights) => weights.map((weight) => weight / analysis.metric.scale).join(" ");
 
 async function reported(analysis) {
-	const rows = JSON.parse(shell(`${(await web("pipeline")).pipeline(analysis, "page.html")} --format json`).toString("latin1"));
+	const rows = JSON.parse(
+		shell(`${(await web("pipeline")).pipeline(analysis, "page.html")} --format json`).toString("latin1"),
+	);
 	for (const row of rows) row.path = row.depth ? `${rows[row.parentId]?.path ?? ""};${row.name}` : row.name;
-	return rows.map((row) => [row.path, row.selfValue, row.cumulativeValue, row.selfBefore ?? 0, row.cumulativeBefore ?? 0].join(" ")).sort();
+	return rows
+		.map((row) =>
+			[row.path, row.selfValue, row.cumulativeValue, row.selfBefore ?? 0, row.cumulativeBefore ?? 0].join(" "),
+		)
+		.sort();
 }
 
 function rowsUnder(analysis, parent, path) {
 	return parent.children.flatMap((branch) => {
 		const row = `${path};${branch.text} ${figures(analysis, branch.self[0], branch.total, branch.self[1], branch.totalBefore)}`;
-		return branch.total || branch.totalBefore ? [row, ...rowsUnder(analysis, branch, `${path};${branch.text}`)] : [];
+		return [row, ...rowsUnder(analysis, branch, `${path};${branch.text}`)];
 	});
 }
 
@@ -120,13 +167,21 @@ test("random views have the lines, trees and functions of their pipelines", asyn
 		for (let round = 0; round < 20; round++) {
 			const view = randomView(random, groupKeys);
 			const message = `seed ${seed}: ${new URLSearchParams(view)}`;
-			const [tree, flat] = await Promise.all(["tree", "functions"].map((name) => analyse(profile, [...view, ["view", name]])));
+			const [tree, flat] = await Promise.all(
+				["tree", "functions"].map((name) => analyse(profile, [...view, ["view", name]])),
+			);
 			assert.deepEqual(await foldedByPage(tree), await foldedByPipeline(tree), message);
 			// fg-group refuses a key that none of a few lines has.
 			if (tree.side().lines.length < 10) continue;
-			const functions = flat.functions.map((row) => `${row.name} ${figures(flat, row.self, row.total, row.selfBefore, row.totalBefore)}`);
+			const functions = flat.functions.map(
+				(row) => `${row.name} ${figures(flat, row.self, row.total, row.selfBefore, row.totalBefore)}`,
+			);
 			assert.deepEqual(functions.sort(), await reported(flat), message);
-			assert.deepEqual(tree.roots.flatMap((root) => rowsUnder(tree, root, "")).sort(), await reported(tree), message);
+			assert.deepEqual(
+				tree.roots.flatMap((root) => rowsUnder(tree, root, "")).sort(),
+				await reported(tree),
+				message,
+			);
 			compared++;
 		}
 	}
