@@ -108,8 +108,8 @@ sanitize: | $(AFTER_SETUP)
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
-bench: $(COMMANDS) $(BENCH_SOURCES:tests/bench/%.c=$(BUILD)/bench-bin/%)
-	@FG_BUILD=$(abspath $(BUILD)) tests/bench/run $(ROWS)
+bench: $(COMMANDS) $(BENCH_SOURCES:tests/bench/%.c=$(BUILD)/bench-bin/%) $(NODE_DIR)/node_modules
+	@FG_BUILD=$(abspath $(BUILD)) NODE_PATH=$(abspath $(NODE_DIR))/node_modules tests/bench/run $(ROWS)
 
 clean:
 	rm -rf $(BUILD)
