@@ -149,3 +149,15 @@ refuses() {
 	exits 2 fg-render --open in -o -
 	err_has '--open needs a file'
 }
+
+@test "a page gives back each folded file in the corpus" {
+	needs_corpus
+	local file format total count=0
+	while IFS=$'\t' read -r file format _ _ _ _ total _; do
+		[[ $format == folded && $total == [0-9]* ]] || continue
+		fg-render --no-warnings "$FG_CORPUS/$file" -o page.html </dev/null
+		fg-collapse --no-warnings --keep-order "$FG_CORPUS/$file" | cmp - <(fg-collapse --keep-order page.html)
+		count=$((count + 1))
+	done <"$FG_CORPUS/MANIFEST.tsv"
+	((count))
+}
