@@ -89,8 +89,8 @@ static const struct cli_option options[] = {
 	{ "fontwidth", 0, "F", "its average width over its size (0.59)", cli_real,
 	  &svg.font_width },
 	{ "encoding", 0, "NAME", "of the file (UTF-8)", cli_text, &svg.encoding },
-	{ "format", 0, FORMAT_NAMES, "by default, html or pprof if -o ends in .html or .pb.gz",
-	  cli_choice, &format },
+	{ "format", 0, FORMAT_NAMES, "by default, by the ending of -o: .html or .pb.gz", cli_choice,
+	  &format },
 	{ "open", 0, NULL, "show it in a browser; without -o, as html", cli_flag, &open_browser },
 	{ 0 },
 };

@@ -66,6 +66,13 @@ export class Analysis {
 		return direction;
 	}
 
+	/** The sunburst is by module, where there are any. */
+	get colorKey() {
+		const { view, color } = this.state;
+		const hasModules = this.keep("has modules", [], () => this.profile.frames.some(({ module }) => module));
+		return view === "sunburst" && color !== "change" && hasModules ? "module" : color;
+	}
+
 	/** @param {string} name */
 	#stacks(name) {
 		const { tree, frames } = this.profile;

@@ -24,23 +24,13 @@ export function processColor(process) {
 }
 
 /**
- * The sunburst is by module, where there are any.
- * @param {Analysis} analysis
- */
-function colorKey(analysis) {
-	const { state, profile } = analysis;
-	const hasModules = analysis.keep("has modules", [], () => profile.frames.some(({ module }) => module));
-	return state.view === "sunburst" && state.color !== "change" && hasModules ? "module" : state.color;
-}
-
-/**
  * Empty for a root, and for a level of a group that is no frame.
  * @param {Analysis} analysis
  * @param {number} frame
  */
 export function frameColor(analysis, frame, waker = false) {
 	const { frameColors } = analysis.profile.display;
-	const color = (frameColors[colorKey(analysis)] ?? frameColors.name)[frame * 2 + Number(waker)];
+	const color = (frameColors[analysis.colorKey] ?? frameColors.name)[frame * 2 + Number(waker)];
 	return color === undefined ? "" : cssColor(color);
 }
 
@@ -64,7 +54,7 @@ function mostChange(root) {
 /** @param {Analysis} analysis @returns {(branch: Branch) => string} */
 export function branchColors(analysis) {
 	const { matches, roots, profile } = analysis;
-	const key = colorKey(analysis);
+	const key = analysis.colorKey;
 	const { frameColors, changeColors } = profile.display;
 	const mostOf = () => new Map(roots.map((root) => [root.growth, mostChange(root) || 1]));
 	const most = key === "change" ? analysis.keep("most change", [roots], mostOf) : null;
@@ -111,7 +101,7 @@ export function legendOf(analysis) {
 		state,
 		profile: { display },
 	} = analysis;
-	const key = state.view === "flame" || state.view === "sunburst" ? colorKey(analysis) : "";
+	const key = state.view === "flame" || state.view === "sunburst" ? analysis.colorKey : "";
 	if (key === "module") return moduleLegend(analysis);
 	if (key === "kind") {
 		const used = new Set(display.frameColors.kind);

@@ -131,8 +131,7 @@ export function selectionStages(analysis, file) {
 
 /** @param {Analysis} analysis */
 function drawStages(analysis) {
-	const { state, before } = analysis;
-	const color = state.view === "sunburst" ? "module" : state.color;
+	const { state, before, colorKey: color } = analysis;
 	const flags = [
 		"--inverted",
 		{ weight: "--sort weight", input: "--flamechart" }[state.sort],

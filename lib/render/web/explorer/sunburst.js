@@ -18,6 +18,7 @@ const SELF = "<self>";
 const LEAST_TURN = 1 / 1500;
 const LEAST_RING = 15;
 const HUB = 0.24;
+const LEAST_NAMED_HUB = 60;
 const TURN = 2 * Math.PI;
 
 /** @param {Branch} focus @param {number} most @returns {Arc[][]} */
@@ -207,9 +208,10 @@ export class Sunburst {
 	#paintHub(pen, branch) {
 		const { theme, analysis } = this.app;
 		const room = this.#radius * HUB * 1.75;
-		const size = clamp(room / 6, 12, 24);
+		const size = clamp(room / 5.5, 8, 24);
 		Object.assign(pen, { globalAlpha: 1, fillStyle: theme.ink, font: `600 ${size}px system-ui, sans-serif` });
 		pen.fillText(formatShare(branch.size, analysis.sizeOf(branch.growth.side)), 0, 0);
+		if (room < LEAST_NAMED_HUB) return;
 		pen.font = FONT;
 		pen.fillText(fitText(pen, this.#nameOf(branch), room * 0.9, true), 0, -size / 2 - 10);
 		pen.fillStyle = theme.muted;
