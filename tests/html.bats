@@ -1,4 +1,5 @@
 # Writing HTML pages and reading them back. What they do in a browser is in browser/.
+# shellcheck disable=SC2016 # backticks and dollars are data here
 load helpers
 
 # Lines that are already as our writer spells them.

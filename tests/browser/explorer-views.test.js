@@ -353,3 +353,22 @@ test("without times the table of threads still works, from the keyboard too", as
 	await press(page, "j", "Space", "5");
 	assert.deepEqual(await rows(page), report(page, "fg-filter --label tid=10 | fg-report"));
 });
+
+test("the timeline's buttons, Shift, and a filter that reaches it", async (t) => {
+	const page = await explore(t, TIMED, { fragment: "#view=timeline&time=502,504&hide-stack=zap" });
+	await button(page, "Zoom to selection");
+	assert.equal((await tipAt(page, timelinePoint(page, 1, 0.25)))[1], "26 samples at 2.500000 s (time 502.500000)");
+	assert.deepEqual(await tipAt(page, timelinePoint(page, 1, 0.45)), []);
+	await page.keyboard.down("Shift");
+	await drag(page, timelinePoint(page, 1, 0.25), timelinePoint(page, 1, 0.75));
+	await page.keyboard.up("Shift");
+	assert.equal((await tipAt(page, timelinePoint(page, 1, 0.75)))[1], "26 samples at 2.500000 s (time 502.500000)");
+	await button(page, "Show all");
+
+	await button(page, "Thread");
+	await page.click("#row-1");
+	await page.click("#row-3", { modifiers: ["Shift"] });
+	await press(page, "5");
+	const filter = "fg-filter --time 502,504 --hide-stack zap --hide-label tid=7";
+	assert.deepEqual(await rows(page), report(page, `${filter} | fg-report`));
+});
