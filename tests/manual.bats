@@ -129,7 +129,8 @@ examples() {
 		cp app.data perf.data
 		examples "$page" >examples.sh
 		[[ -s examples.sh ]]
-		sleep 1 3>&- &
+		# A busy process to attach to, which ends by itself.
+		(grep -q PID examples.sh && ulimit -t 2 && exec yes >/dev/null) 3>&- &
 		PID=$! bash -x -e examples.sh >out 2>err || {
 			echo "in $page"
 			tail err
