@@ -23,6 +23,8 @@ import { binEdges } from "./tracks.js";
 export const AXIS = 24;
 const TICK_SPACING = 90;
 const BIN = 2;
+const MARGIN = 3;
+const FAINT = 64;
 
 /** @param {Scene} scene @param {number} time */
 export function xOf({ span: [start, end], gutter, width }, time) {
@@ -63,28 +65,42 @@ function paintAxis(pen, { theme, profile }, scene) {
 	}
 }
 
+/** @param {Pen} pen @param {string} color @param {number} alpha */
+function pixelOf(pen, color, alpha) {
+	// A pen gives any opaque colour back as #rrggbb.
+	pen.fillStyle = color;
+	const channels = [1, 3, 5].map((start) => parseInt(String(pen.fillStyle).slice(start, start + 2), 16));
+	return new Uint32Array(Uint8Array.of(...channels, alpha).buffer)[0];
+}
+
 /**
  * Wherever a sample is there is a faint mark of full height, and over it a bar as high as their weight.
+ * @param {Uint32Array} pixels a row of the timeline, with a column for each bin
+ * @param {{edges: Uint32Array, sums: Float64Array, most: number, faint: number, solid: number}} bars
+ */
+function plotBars(pixels, { edges, sums, most, faint, solid }) {
+	const bins = edges.length - 1;
+	const room = pixels.length / bins - 2 * MARGIN;
+	for (let bin = 0; bin < bins; bin++) {
+		if (edges[bin + 1] === edges[bin]) continue;
+		const weight = sums[edges[bin + 1]] - sums[edges[bin]];
+		const barTop = room - (weight && Math.ceil((room * weight) / most));
+		for (let y = 0; y < room; y++) pixels[(MARGIN + y) * bins + bin] = y < barTop ? faint : solid;
+	}
+}
+
+/**
+ * The bars are one small image, stretched: thousands of rectangles take longer than a frame lasts.
  * @param {Pen} pen
+ * @param {ImageData} image
  * @param {Scene} scene
  * @param {number} y
- * @param {{edges: Uint32Array, sums: Float64Array, most: number, color: string, faint?: boolean}} bars
  */
-function paintBars(pen, { gutter, width, row }, y, { edges, sums, most, color, faint }) {
-	const step = (width - gutter) / (edges.length - 1);
-	const room = row - 6;
-	Object.assign(pen, { fillStyle: color, globalAlpha: faint ? 0.25 : 1 });
-	// Neighbours of one height are one rectangle.
-	for (let bin = 0, left = gutter, open = 0; bin < edges.length; bin++) {
-		const end = edges[Math.min(bin + 1, edges.length - 1)];
-		const weight = sums[end] - sums[edges[bin]];
-		const height = faint ? room * Number(end > edges[bin]) : weight && Math.ceil((room * weight) / most);
-		if (height === open) continue;
-		const x = Math.round(gutter + bin * step);
-		if (open) pen.fillRect(left, y + 3 + room - open, x - left, open);
-		left = x;
-		open = height;
-	}
+function paintBars(pen, image, { gutter, width }, y) {
+	const canvas = new OffscreenCanvas(image.width, image.height);
+	canvas.getContext("2d")?.putImageData(image, 0, 0);
+	Object.assign(pen, { globalAlpha: 1, imageSmoothingEnabled: false });
+	pen.drawImage(canvas, gutter, y, width - gutter, image.height);
 }
 
 /**
@@ -140,23 +156,31 @@ export function paintTimeline(pen, app, scene) {
 	const { tracks, matched, row, top, width } = scene;
 	const first = Math.floor(top / row);
 	const inSight = tracks.slice(first, Math.ceil((top + scene.height - AXIS) / row));
-	const edgesOf = inSight.map((track) =>
-		binEdges(track, scene.span, Math.max(Math.floor((width - scene.gutter) / BIN), 1)),
-	);
+	const bins = Math.max(Math.floor((width - scene.gutter) / BIN), 1);
+	const edgesOf = inSight.map((track) => binEdges(track, scene.span, bins));
 	const most = Math.max(
 		...inSight.map(({ sums }, i) =>
 			edgesOf[i].reduce((best, edge, bin, edges) => Math.max(best, sums[edges[bin + 1] ?? edge] - sums[edge]), 0),
 		),
 	);
+	const image = new ImageData(bins, Math.max(inSight.length, 1) * row);
+	const yOf = (/** @type {number} */ i) => AXIS + (first + i) * row - top;
 	inSight.forEach(({ thread, sums }, i) => {
-		const y = AXIS + (first + i) * row - top;
-		const bars = { edges: edgesOf[i], sums, most, color: processColor(app.profile.threads[thread].process) };
-		Object.assign(pen, { fillStyle: app.theme.ink, globalAlpha: (first + i) % 2 ? 0 : 0.035 });
-		pen.fillRect(0, y, width, row);
-		paintBars(pen, scene, y, { ...bars, faint: true });
-		paintBars(pen, scene, y, matched ? { ...bars, sums: matched[first + i], color: MATCH } : bars);
-		paintName(pen, app, scene, y, thread);
-		paintSelection(pen, app.theme, scene, y, first + i);
+		const color = processColor(app.profile.threads[thread].process);
+		plotBars(new Uint32Array(image.data.buffer, i * row * bins * 4, row * bins), {
+			edges: edgesOf[i],
+			sums: matched?.[first + i] ?? sums,
+			most,
+			faint: pixelOf(pen, color, FAINT),
+			solid: pixelOf(pen, matched ? MATCH : color, 255),
+		});
+		Object.assign(pen, { fillStyle: app.theme.ink, globalAlpha: 0.035 });
+		if ((first + i) % 2 === 0) pen.fillRect(0, yOf(i), width, row);
+	});
+	paintBars(pen, image, scene, yOf(0));
+	inSight.forEach(({ thread }, i) => {
+		paintName(pen, app, scene, yOf(i), thread);
+		paintSelection(pen, app.theme, scene, yOf(i), first + i);
 	});
 	pen.globalAlpha = 1;
 	paintAxis(pen, app, scene);
