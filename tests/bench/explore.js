@@ -8,6 +8,7 @@ const { pathToFileURL } = require("node:url");
 const { chromium } = require("playwright-core");
 
 const [runs, file, timed] = process.argv.slice(2);
+const SETTLE_MS = 300;
 const best = new Map();
 
 const record = (job, milliseconds) => best.set(job, Math.min(best.get(job) ?? Infinity, milliseconds));
@@ -36,6 +37,8 @@ async function time(page, job, type, act, count = 1) {
 	let slowest = 0;
 	for (let i = 0; i < count; i++) {
 		const before = await picture();
+		// Encoding that picture keeps the browser busy for a while.
+		await page.waitForTimeout(SETTLE_MS);
 		await page.evaluate((name) => window.timeNext(name), type);
 		await act(i);
 		slowest = Math.max(slowest, await page.evaluate(() => window.shown));
