@@ -86,6 +86,8 @@ export class Timeline {
 	render() {
 		const { app } = this;
 		const timed = app.profile.extent;
+		// Before the status changes, or measuring the canvas would lay the page out again.
+		if (timed) this.#paint();
 		const hint = "Drag to select, scroll to zoom, drag the axis to pan. Choose rows to narrow the selection.";
 		showStatus(
 			app,
@@ -93,7 +95,6 @@ export class Timeline {
 				? hint
 				: "Choose rows to narrow the selection. For threads and a timeline, use fg-collapse --full --labels time.",
 		);
-		if (timed) this.#paint();
 		// Zooming and panning leave the table as it is.
 		app.analysis.keep("thread table", [JSON.stringify({ ...app.state, span: null })], () => this.table.render());
 	}
