@@ -74,7 +74,7 @@ function filtered(path, { flags, steps }) {
 
 function halves(path, { view, flags, pivot }) {
 	if (view === TOP_DOWN) return { down: path };
-	if (view === BOTTOM_UP) return { up: path.toReversed() };
+	if (view === BOTTOM_UP) return { up: [...path].reverse() };
 	const isPivot = (frame) => matches(flags, pivot, frame.name);
 	const place = flags & OUTERMOST ? path.findIndex(isPivot) : path.findLastIndex(isPivot);
 	return place < 0 ? {} : { down: path.slice(place), up: path.slice(0, place + 1).reverse() };
