@@ -34,14 +34,14 @@ void fg_text_put(struct fg_buf *buf, uint32_t character)
 		fg_buf_putc(buf, (char)(0x80 | (character >> 6 * trailing & 0x3f)));
 }
 
+static bool is_printable(unsigned char byte)
+{
+	return byte >= ' ' && byte <= '~';
+}
+
 void fg_text_clean(struct fg_buf *buf, struct fg_str text)
 {
-	size_t plain = 0;
-	while (plain < text.len && text.data[plain] >= ' ' && text.data[plain] <= '~')
-		plain++;
-	fg_buf_add(buf, (struct fg_str){ text.data, plain });
-	text = fg_str_from(text, plain);
-	while (text.len) {
+	while (fg_text_copy_plain(buf, &text, is_printable)) {
 		uint32_t character = fg_text_next(&text);
 		fg_text_put(buf, fg_text_is_control(character) ? FG_REPLACEMENT : character);
 	}

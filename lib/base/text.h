@@ -18,6 +18,19 @@ static inline bool fg_text_is_control(uint32_t character)
 	       character == 0xffff;
 }
 
+/* Moves the bytes that need no escaping from the start of `rest` to `buf`, in one piece. Says
+ * whether any are left. */
+static inline bool fg_text_copy_plain(struct fg_buf *buf, struct fg_str *rest,
+				      bool (*is_plain)(unsigned char))
+{
+	size_t plain = 0;
+	while (plain < rest->len && is_plain(rest->data[plain]))
+		plain++;
+	fg_buf_add(buf, (struct fg_str){ rest->data, plain });
+	*rest = fg_str_from(*rest, plain);
+	return rest->len;
+}
+
 /* Appends `text` with U+FFFD for invalid UTF-8 and control characters. */
 void fg_text_clean(struct fg_buf *buf, struct fg_str text);
 

@@ -95,7 +95,7 @@ void fg_escape_csv(struct fg_buf *buf, struct fg_str text, bool terminal)
 		fg_buf_putc(buf, '"');
 }
 
-static bool is_plain_json(char c)
+static bool is_plain_json(unsigned char c)
 {
 	return c >= ' ' && c <= '~' && c != '"' && c != '\\';
 }
@@ -103,14 +103,7 @@ static bool is_plain_json(char c)
 void fg_escape_json(struct fg_buf *buf, struct fg_str text)
 {
 	fg_buf_putc(buf, '"');
-	while (text.len) {
-		size_t plain = 0;
-		while (plain < text.len && is_plain_json(text.data[plain]))
-			plain++;
-		fg_buf_add(buf, (struct fg_str){ text.data, plain });
-		text = fg_str_from(text, plain);
-		if (!text.len)
-			break;
+	while (fg_text_copy_plain(buf, &text, is_plain_json)) {
 		uint32_t character = fg_text_next(&text);
 		if (fg_text_is_control(character)) {
 			fg_buf_puts(buf, "\\u");

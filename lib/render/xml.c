@@ -21,14 +21,7 @@ static bool is_plain(unsigned char byte)
 
 void fg_xml_text(struct fg_buf *buf, struct fg_str text)
 {
-	while (text.len) {
-		size_t plain = 0;
-		while (plain < text.len && is_plain(text.data[plain]))
-			plain++;
-		fg_buf_add(buf, (struct fg_str){ text.data, plain });
-		text = fg_str_from(text, plain);
-		if (!text.len)
-			break;
+	while (fg_text_copy_plain(buf, &text, is_plain)) {
 		uint32_t character = fg_text_next(&text);
 		if (character < FG_COUNT(entities) && entities[character])
 			fg_buf_puts(buf, entities[character]);
