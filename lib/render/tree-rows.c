@@ -12,6 +12,7 @@ static struct fg_cost cost_down(const void *context, uint32_t node, uint32_t met
 	return cost;
 }
 
+/* In the upward tree, all self weight belongs to the roots. */
 static struct fg_cost cost_up(const void *context, uint32_t node, uint32_t metric)
 {
 	struct fg_cost cost = cost_down(context, node, metric);
@@ -91,13 +92,6 @@ void fg_tree_rows_release(struct fg_tree_rows *rows)
 	free(rows->items);
 	rows->items = NULL;
 	rows->count = rows->capacity = 0;
-}
-
-struct fg_cost fg_tree_row_cost(const struct fg_tree_rows *rows, size_t id, uint32_t metric)
-{
-	const struct fg_tree_row *row = &rows->items[id];
-	return row->depth > 0 ? cost_down(rows->down, row->node, metric)
-			      : cost_up(rows->up, row->node, metric);
 }
 
 static void add_columns(const struct fg_values *values, struct fg_table *table)

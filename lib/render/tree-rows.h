@@ -35,9 +35,6 @@ static inline uint32_t fg_tree_row_frame(const struct fg_tree_rows *rows, size_t
 	return (rows->items[id].depth > 0 ? rows->down : rows->up)->frame[rows->items[id].node];
 }
 
-/* In the upward tree, all self weight belongs to the roots. */
-struct fg_cost fg_tree_row_cost(const struct fg_tree_rows *rows, size_t id, uint32_t metric);
-
 /* Adds the columns and rows to an empty table, and finishes it. `names` is by frame. */
 struct fg_error *fg_tree_rows_write(const struct fg_tree_rows *rows, const struct fg_str *names,
 				    struct fg_table *table);

@@ -141,7 +141,6 @@ static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_bin
 		.store = binaries,
 		.opts = &binaries->opts,
 		.spec = spec,
-		.number = binaries->all.count,
 		.load_lock = PTHREAD_MUTEX_INITIALIZER,
 		.resolve_lock = PTHREAD_MUTEX_INITIALIZER,
 		.rules_lock = PTHREAD_MUTEX_INITIALIZER,

@@ -42,9 +42,6 @@ void fg_binaries_free(struct fg_binaries *binaries);
 struct fg_error *fg_binaries_get(struct fg_binaries *binaries, const struct fg_binary_spec *spec,
 				 struct fg_binary **binary);
 
-/* 0, 1, 2... in the order of fg_binaries_get. */
-uint32_t fg_binary_number(const struct fg_binary *binary);
-
 /* Says that the binary will be resolved, so that its symbols load on a thread of their own
  * meanwhile. Costs next to nothing after the first call. */
 void fg_binary_prefetch(struct fg_binary *binary);

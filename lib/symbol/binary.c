@@ -174,11 +174,6 @@ bool fg_binary_explain(struct fg_binary *binary, struct fg_buf *text)
 	return text->len > start;
 }
 
-uint32_t fg_binary_number(const struct fg_binary *binary)
-{
-	return binary->number;
-}
-
 void fg_binary_free(struct fg_binary *binary)
 {
 	fg_rules_free(binary->rules);

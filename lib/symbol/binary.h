@@ -14,7 +14,6 @@ struct fg_binary {
 	struct fg_binaries *store;
 	const struct fg_symbol_opts *opts;
 	struct fg_binary_spec spec;
-	uint32_t number;
 	atomic_bool prefetched;
 	struct fg_binary *next_queued;
 
