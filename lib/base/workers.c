@@ -123,6 +123,14 @@ static void *run_worker(void *argument)
 	return NULL;
 }
 
+unsigned fg_workers_count(unsigned threads)
+{
+	cpu_set_t cores;
+	if (!threads)
+		threads = sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+	return FG_MIN(threads, FG_MAX_THREADS);
+}
+
 struct fg_error *fg_workers_run(const struct fg_stages *stages, unsigned threads)
 {
 	struct crew crew = {
@@ -131,9 +139,7 @@ struct fg_error *fg_workers_run(const struct fg_stages *stages, unsigned threads
 		.committing = { 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER },
 	};
 	sched_getaffinity(0, sizeof(crew.cores), &crew.cores);
-	if (!threads)
-		threads = FG_MAX(CPU_COUNT(&crew.cores), 1);
-	crew.helpers_wanted = FG_MIN(threads, FG_MAX_THREADS) - 1;
+	crew.helpers_wanted = fg_workers_count(threads) - 1;
 	void *local = fg_calloc(1, stages->local_size);
 	if (!local)
 		return fg_error_no_memory();

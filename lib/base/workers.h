@@ -27,6 +27,9 @@ struct fg_stages {
 	void (*release)(void *context, void *local);
 };
 
+/* How many workers `threads` stands for. */
+unsigned fg_workers_count(unsigned threads);
+
 /* Runs until the last piece or the first error. `threads` of 0 is one for each usable core. The
  * caller is one of them, and the others start only when there is work for them. */
 struct fg_error *fg_workers_run(const struct fg_stages *stages, unsigned threads);
