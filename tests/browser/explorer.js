@@ -11,13 +11,15 @@ const AXIS = 24;
 const GUTTER = 180;
 let written = 0;
 
-const shell = (commands, input) =>
-	execFileSync("bash", ["-o", "pipefail", "-c", commands], { input, cwd: folder }).toString();
+// From a file, as writing to a pipe fails now and then if the commands do not read it.
+const shell = (commands, file) =>
+	execFileSync("bash", ["-o", "pipefail", "-c", `exec <${file}\n${commands}`], { cwd: folder }).toString();
 
 // Lines are Latin-1, so that a character is a byte. `page.shell` runs commands on them.
-async function explore(t, lines, { flags = [], fragment = "", name = `${written++}.html`, ...options } = {}) {
-	const input = Buffer.from(lines.map((line) => `${line}\n`).join(""), "latin1");
-	execFileSync("fg-render", [...flags, "-o", name], { input, cwd: folder });
+async function explore(t, lines, { flags = [], fragment = "", name = `${written}.html`, ...options } = {}) {
+	const input = `${written++}.in`;
+	fs.writeFileSync(path.join(folder, input), lines.map((line) => `${line}\n`).join(""), "latin1");
+	execFileSync("fg-render", [...flags, "-o", name, input], { cwd: folder });
 	const url = pathToFileURL(path.join(folder, name)).href + fragment;
 	const page = await open(t, url, { viewport: { width: 1200, height: 900 }, ...options });
 	await page.waitForSelector("#app:not([hidden])");
