@@ -52,13 +52,32 @@ each_selection_gives() {
 	each_selection_gives inner
 }
 
+@test "the width of an id or a name makes no sample a source line" {
+	local id head
+	for id in 7 42 537 4321 54321 4000000; do
+		for head in "$(printf '%5d/%-5d [000] ' $id $id)" "$(printf '%5d [000] ' $id)" "$(printf '%5d ' $id)"; do
+			printf '%s\n\t%16x inner\n\t%16x main\n\n' "$head" 4400 4500 "$head" 4400 4500 >text
+			exits 0 fg-collapse --strict text
+			out_is 'main;inner 2'
+			printf '%s %16x %s\n' "$head" 4400 'JS:f /a.js:12' "$head" 4500 'slice[3]' >text
+			exits 0 fg-collapse --strict text
+			out_is 'JS:f /a.js:12 1' 'slice[3] 1'
+		done
+	done
+	printf '%16s  %16x %s\n' fourteen-chars 4400 'JS:f /a.js:12' | exits 0 fg-collapse --strict
+	out_is 'fourteen-chars;JS:f /a.js:12 1'
+}
+
 @test "headers, records and nanoseconds change nothing" {
 	record_spin -g --switch-events
 	perf script | fg-collapse >expected
 	perf script --Latency | fg-collapse --labels tid,cpu,comm | fg-group cpu,tid,stack >latency
 	perf script | fg-collapse --labels tid,cpu,comm | fg-group cpu,tid,stack | diff -u - latency
-	perf script --header -I --ns --show-task-events --show-mmap-events --show-switch-events \
-		--show-round-events | fg-collapse --strict | diff -u expected -
+	perf script --header -I --ns --show-task-events --show-mmap-events --show-switch-events |
+		fg-collapse --strict | diff -u expected -
+	# With rounds perf leaves its records unsorted, and may itself lose the names.
+	perf script --show-round-events | exits 0 fg-collapse --strict
+	[[ $(fg-filter -c '' out) == "$(fg-filter -c '' expected)" ]]
 }
 
 @test "source lines are those of the program" {

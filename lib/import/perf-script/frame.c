@@ -24,7 +24,8 @@ static bool drop_memory_field(struct fg_str *text)
 	bool is_size = fg_str_is(word, "N/A") ||
 		       (strchr("KMG", word.data[word.len - 1]) &&
 			fg_str_to_u64((struct fg_str){ word.data, word.len - 1 }, 10, &number));
-	if (!is_size && (text->len - before.len != 16 || !fg_str_to_u64(word, 16, &number)))
+	if (!is_size &&
+	    (text->len - before.len != FG_PERF_ADDRESS_WIDTH || !fg_str_to_u64(word, 16, &number)))
 		return false;
 	*text = before;
 	return true;
@@ -112,6 +113,24 @@ bool fg_perf_frame_parse(struct fg_str line, struct fg_symbol *symbol)
 	return true;
 }
 
+/* "module[address]", and not "pid/tid [cpu]". */
+static bool ends_in_offset(struct fg_str line)
+{
+	const char *open = fg_str_find_last(line, '[');
+	return fg_str_ends(line, "]") && open && open > line.data && !fg_is_blank(open[-1]);
+}
+
+static bool has_address_column(struct fg_str line)
+{
+	uint64_t address;
+	struct fg_str word;
+	for (const char *field = line.data; fg_str_next_word(&line, &word); field = line.data)
+		if (line.data - field > FG_PERF_ADDRESS_WIDTH && fg_str_to_u64(word, 16, &address))
+			return true;
+	return false;
+}
+
+/* A sample's own line starts with two blanks too, if that pads its id or its command's name. */
 bool fg_perf_source_line_parse(struct fg_str line, struct fg_symbol *symbol)
 {
 	if (!fg_str_drop_prefix(&line, "  ") || !line.len || fg_is_blank(line.data[0]))
@@ -126,7 +145,9 @@ bool fg_perf_source_line_parse(struct fg_str line, struct fg_symbol *symbol)
 	const char *colon = fg_str_find_last(line, ':');
 	uint64_t number = 0;
 	bool numbered = colon && fg_str_to_u64(fg_span(colon + 1, fg_str_end(line)), 10, &number);
-	if (!numbered && !inlined && !fg_str_ends(line, ":?") && !fg_str_ends(line, "]"))
+	if (!numbered && !inlined && !fg_str_ends(line, ":?") && !ends_in_offset(line))
+		return false;
+	if (has_address_column(line))
 		return false;
 	if (number && !fg_str_starts(line, "??")) {
 		symbol->file = fg_span(line.data, colon);

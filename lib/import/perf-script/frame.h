@@ -5,6 +5,8 @@
 
 #include "import/sample.h"
 
+#define FG_PERF_ADDRESS_WIDTH 16
+
 /* False if the line is no frame. */
 bool fg_perf_frame_parse(struct fg_str line, struct fg_symbol *symbol);
 

@@ -1,5 +1,7 @@
 #include "import/perf-script/header.h"
 
+#include "import/perf-script/frame.h"
+
 enum {
 	MAX_WORDS = 20, /* all fields up to the event, with a name of many words */
 	COMM_LENGTH = 15,
@@ -9,7 +11,6 @@ enum {
 	LATENCY_CPU_WIDTH = 3,
 	SECONDS_WIDTH = 5,
 	PERIOD_WIDTH = 10,
-	ADDRESS_WIDTH = 16,
 };
 
 struct word {
@@ -102,7 +103,7 @@ static bool ends_in_fields(const struct words *words, size_t count)
 static bool is_address(const struct word *word)
 {
 	uint64_t address;
-	return word->width >= ADDRESS_WIDTH && fg_str_to_u64(word->text, 16, &address);
+	return word->width >= FG_PERF_ADDRESS_WIDTH && fg_str_to_u64(word->text, 16, &address);
 }
 
 /* The index of the event on a line without a time, or words->count. */
