@@ -16,8 +16,14 @@ const {
 	press,
 	report,
 	reportedRows,
+	rows,
+	status,
+	tab,
+	texts,
+	timelinePoint,
+	tipAt,
+	urlOf,
 } = require("./explorer.js");
-const { rows, status, tab, texts, timelinePoint, tipAt } = require("./explorer.js");
 const { folder, open } = require("./page.js");
 
 const STACKS = ["main;parse;read 10", "main;parse;parse;lex 30", "main;Render;read 53", "main 7"];
@@ -171,7 +177,7 @@ test("the view is in the URL: a link, Back and Forward", async (t) => {
 			texts(from, "#trail button, .chip, #matched, #summary, [role=tab][aria-selected=true]"),
 			from.inputValue("#search"),
 		]);
-	const linked = await open(t, await page.evaluate(() => location.href));
+	const linked = await open(t, await urlOf(page));
 	await linked.waitForSelector("#trail button");
 	assert.deepEqual(await seen(linked), await seen(page));
 	assert.deepEqual(await texts(linked, "#trail button"), ["all", "main", "parse"]);

@@ -85,6 +85,7 @@ test("the flame graph by time merges only neighbours", async (t) => {
 		"a,total 4 samples (40.00%)",
 	]);
 	await page.mouse.click(...(await flamePoint(page, 2, 0.9)));
+	assert.ok((await fragmentOf(page)).zoom);
 	await page.reload();
 	await page.waitForSelector("#trail button");
 	assert.match(await status(page), /^a \| total 4 /);

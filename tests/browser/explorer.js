@@ -133,8 +133,11 @@ async function download(page, item) {
 	return { name: file.suggestedFilename(), bytes: fs.readFileSync(await file.path()) };
 }
 
-const fragmentOf = async (page) =>
-	Object.fromEntries(new URLSearchParams(await page.evaluate(() => location.hash.slice(1))));
+// The page writes its URL after the next paint.
+const urlOf = (page) =>
+	page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(location.href)))));
+
+const fragmentOf = async (page) => Object.fromEntries(new URLSearchParams(new URL(await urlOf(page)).hash.slice(1)));
 
 module.exports = {
 	button,
@@ -156,4 +159,5 @@ module.exports = {
 	timelinePoint,
 	tip,
 	tipAt,
+	urlOf,
 };

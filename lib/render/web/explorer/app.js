@@ -1,4 +1,5 @@
-// Holds the state, keeps it in the URL and the history, and has the parts of the page show it.
+// Holds the state, and has the parts of the page show it.
+import { Address } from "./address.js";
 import { Analysis } from "./analysis.js";
 import { renderChips } from "./chips.js";
 import { button, byId, fill, refill } from "./dom.js";
@@ -24,17 +25,12 @@ import { TreeTable } from "./tree-table.js";
  * @property {() => {width: number, height: number, paint(pen: CanvasRenderingContext2D, height: number): void}} picture
  */
 
-/** Browsers refuse more than a few changes of the URL a second. */
-const GESTURE_MS = 300;
-
 export class App {
 	/** The path of the frame that is selected in the pictures. */
 	cursor = "";
 	/** @type {import("./details.js").Subject | null} What the status line is about. */
 	subject = null;
-	/** The key of the state that is being changed little by little, in one entry of the history. */
-	#gesture = "";
-	#timer = 0;
+	address = new Address();
 	#surroundings = "";
 
 	/** @param {import("./profile.js").Profile} profile @param {boolean} dark */
@@ -67,9 +63,8 @@ export class App {
 	/** Shows what the URL says. */
 	follow() {
 		const { state, refused } = fromFragment(this.profile, location.hash, this.groupKeys);
-		clearTimeout(this.#timer);
-		this.#timer = 0;
-		this.#gesture = this.cursor = "";
+		this.address.forget();
+		this.cursor = "";
 		this.analysis.state = state;
 		this.render();
 		if (refused.length)
@@ -81,32 +76,11 @@ export class App {
 	 * @param {string} gesture names a series of changes that Back undoes as one
 	 */
 	update(change, gesture = "") {
-		const continues = gesture !== "" && gesture === this.#gesture;
-		if (this.#timer && !continues) this.#amendUrl();
-		const old = this.#url;
+		const old = toFragment(this.profile, this.state);
 		this.analysis.state = { ...this.state, ...change };
-		if (continues) {
-			this.#timer ||= setTimeout(() => this.#amendUrl(), GESTURE_MS);
-		} else if (this.#url !== old) {
-			history.pushState("ours", "", this.#url);
-			this.#gesture = gesture;
-		}
+		const fragment = toFragment(this.profile, this.state);
+		if (fragment !== old) this.address.go(`#${fragment}`, gesture);
 		this.render();
-	}
-
-	get #url() {
-		return `#${toFragment(this.profile, this.state)}`;
-	}
-
-	#amendUrl() {
-		clearTimeout(this.#timer);
-		this.#timer = 0;
-		history.replaceState("ours", "", this.#url);
-	}
-
-	/** Never out of the page. */
-	undo() {
-		if (history.state === "ours") history.back();
 	}
 
 	/** @param {boolean} dark */
@@ -120,7 +94,7 @@ export class App {
 		const { state, view } = this;
 		const hadFocus = document.activeElement !== document.body;
 		// Zooming and panning must be quick, and change only the view.
-		const surroundings = JSON.stringify({ ...state, zoom: "", span: !!state.span, dark: this.dark });
+		const surroundings = JSON.stringify({ ...state, zoom: "", span: null, dark: this.dark });
 		hideTip();
 		if (surroundings !== this.#surroundings) this.#renderSurroundings();
 		this.#surroundings = surroundings;

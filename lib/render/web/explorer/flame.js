@@ -40,9 +40,11 @@ export class Flame {
 	}
 
 	render() {
-		this.walker.refresh();
-		this.walker.showTrail(this.walker.focus);
+		this.walker.hovered = null;
+		// Before anything else changes, or measuring the canvas would lay the page out again.
 		this.#arrange();
+		this.walker.showStatus();
+		this.walker.showTrail(this.walker.focus);
 	}
 
 	#arrange() {
@@ -147,8 +149,7 @@ export class Flame {
 		box.hidden = !branch;
 		if (!branch || !this.#layout) return;
 		const { row, x, width } = this.#layout.locate(branch);
-		const pixels = this.surface.width;
-		box.style.cssText = `left: ${x * pixels}px; top: ${row * ROW + 1}px; width: ${width * pixels - 1}px; height: ${ROW - 1}px`;
+		box.style.cssText = `left: ${x * 100}%; top: ${row * ROW + 1}px; width: calc(${width * 100}% - 1px); height: ${ROW - 1}px`;
 	}
 }
 

@@ -46,7 +46,7 @@ function connectKeys(app) {
 		x: () => actOnSubject(app, "hide-frame"),
 		f: () => actOnSubject(app, "show-from"),
 		i: () => app.update({ direction: app.state.direction === "up" ? "both" : "up", zoom: "" }),
-		u: () => app.undo(),
+		u: () => app.address.back(),
 		Escape: () => app.update({ search: "" }),
 	});
 	// The browser's own search cannot see into a canvas, or past the rows in sight.

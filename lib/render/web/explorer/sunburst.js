@@ -80,7 +80,8 @@ export class Sunburst {
 	}
 
 	render() {
-		this.walker.refresh();
+		this.walker.hovered = null;
+		this.walker.showStatus();
 		this.#arrange();
 	}
 

@@ -1,7 +1,7 @@
 // The timeline and its table of threads: panning, zooming, selecting a box, and the stack under the pointer.
 import { frameColor } from "./colors.js";
 import { showStatus } from "./details.js";
-import { button, clamp, element, onDrag, onKeys, pointIn, swatch } from "./dom.js";
+import { button, byId, clamp, element, onDrag, onKeys, pointIn, swatch } from "./dom.js";
 import { hideTip, showTip } from "./overlays.js";
 import { Surface } from "./surface.js";
 import { counted, shown } from "./text.js";
@@ -29,6 +29,8 @@ export class Timeline {
 	);
 	/** @type {{time: Range | null, box: number[] | null} | null} While a box is being dragged. */
 	#draft = null;
+	#zoomOut = button("−", () => this.#zoom(2), { "aria-label": "Zoom out" });
+	#showAll = button("Show all", () => this.app.update({ span: null }));
 
 	/** @param {import("./app.js").App} app */
 	constructor(app) {
@@ -71,14 +73,13 @@ export class Timeline {
 
 	controls() {
 		const { app } = this;
-		const unless = (/** @type {unknown} */ usable) => (usable ? undefined : "");
 		const buttons = [
 			button("+", () => this.#zoom(0.5), { "aria-label": "Zoom in" }),
-			button("−", () => this.#zoom(2), { "aria-label": "Zoom out", disabled: unless(app.state.span) }),
+			this.#zoomOut,
 			button("Zoom to selection", () => app.update({ span: app.state.time }), {
-				disabled: unless(app.state.time),
+				disabled: app.state.time ? undefined : "",
 			}),
-			button("Show all", () => app.update({ span: null }), { disabled: unless(app.state.span) }),
+			this.#showAll,
 		];
 		return app.profile.extent && element("div", { class: "segments" }, ...buttons);
 	}
@@ -86,17 +87,15 @@ export class Timeline {
 	render() {
 		const { app } = this;
 		const timed = app.profile.extent;
-		// Before the status changes, or measuring the canvas would lay the page out again.
+		// Before anything else changes, or measuring the canvas would lay the page out again.
 		if (timed) this.#paint();
-		const hint = "Drag to select, scroll to zoom, drag the axis to pan. Choose rows to narrow the selection.";
-		showStatus(
-			app,
-			timed
-				? hint
-				: "Choose rows to narrow the selection. For threads and a timeline, use fg-collapse --full --labels time.",
-		);
-		// Zooming and panning leave the table as it is.
+		this.#zoomOut.disabled = this.#showAll.disabled = !app.state.span;
+		// Zooming and panning leave the rest as it is.
 		app.analysis.keep("thread table", [JSON.stringify({ ...app.state, span: null })], () => this.table.render());
+		const hint = timed
+			? "Drag to select, scroll to zoom, drag the axis to pan. Choose rows to narrow the selection."
+			: "Choose rows to narrow the selection. For threads and a timeline, use fg-collapse --full --labels time.";
+		if (byId("status").textContent !== hint) showStatus(app, hint);
 	}
 
 	picture() {

@@ -158,9 +158,7 @@ export class Walker {
 		if (this.picture.surface.element.isConnected) this.picture.showHovered();
 	}
 
-	/** Fills the status line. Call it whenever the state has changed. */
-	refresh() {
-		this.hovered = null;
+	showStatus() {
 		showStatus(this.app, subjectOf(this.app, this.cursor));
 	}
 
@@ -179,7 +177,6 @@ export class Walker {
 			});
 			return [i > 0 && element("span", { "aria-hidden": true }, i === 1 && skipped ? "› … ›" : "›"), crumb];
 		});
-		refill(byId("trail"), [...crumbs, !last.parent && element("p", { class: "muted" }, "Click a frame to zoom.")]);
-		byId("trail").scrollLeft = byId("trail").scrollWidth;
+		refill(byId("crumbs"), [...crumbs, !last.parent && element("p", { class: "muted" }, "Click a frame to zoom.")]);
 	}
 }
