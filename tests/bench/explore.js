@@ -32,10 +32,12 @@ function instrument() {
 }
 
 // The slowest of `count` actions, each of which must change the view's state or its picture.
-async function time(page, job, type, act, count = 1) {
+// `aim` first brings the pointer to its place, as a hand does.
+async function time(page, job, type, act, count = 1, aim = () => {}) {
 	const picture = () => page.evaluate(() => location.hash + document.querySelector("#panel canvas")?.toDataURL());
 	let slowest = 0;
 	for (let i = 0; i < count; i++) {
+		await aim(i);
 		const before = await picture();
 		// Encoding that picture keeps the browser busy for a while.
 		await page.waitForTimeout(SETTLE_MS);
@@ -49,7 +51,9 @@ async function time(page, job, type, act, count = 1) {
 
 async function flame(page) {
 	const { x, y, width } = await page.locator("#panel canvas").boundingBox();
-	await time(page, "zoom the flame graph", "click", (i) => page.mouse.click(x + width / 20, y + 70 + 40 * i), 3);
+	const point = (i) => [x + width / 20, y + 70 + 40 * i];
+	const aim = (i) => page.mouse.move(...point(i));
+	await time(page, "zoom the flame graph", "click", (i) => page.mouse.click(...point(i)), 3, aim);
 	await time(page, "turn it bottom-up", "keydown", () => page.keyboard.press("i"));
 	await page.keyboard.press("i");
 }
