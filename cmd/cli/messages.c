@@ -29,16 +29,16 @@ static void erase_progress(void)
 	progress_shown = false;
 }
 
+/* It must work when memory has run out, so the text is cleaned in room that never has to grow. */
 static void say(const char *message)
 {
-	struct fg_buf clean = { 0 };
-	fg_text_clean(&clean, fg_str(message));
-	const char *text = fg_buf_cstr(&clean);
+	char room[MESSAGE_SIZE * sizeof("\ufffd")];
+	struct fg_buf clean = { .data = room, .capacity = sizeof(room) };
+	fg_text_clean(&clean, (struct fg_str){ message, strnlen(message, MESSAGE_SIZE) });
 	flockfile(stderr);
 	erase_progress();
-	fprintf(stderr, "%s: %s\n", cli_messages.command, clean.failed ? "out of memory" : text);
+	fprintf(stderr, "%s: %s\n", cli_messages.command, fg_buf_cstr(&clean));
 	funlockfile(stderr);
-	fg_buf_release(&clean);
 }
 
 FG_PRINTF(1, 0) static void say_formatted(const char *format, va_list args)
