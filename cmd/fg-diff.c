@@ -102,22 +102,18 @@ static void say_failure(void *context, const char *message)
 	cli_say("%s", message);
 }
 
-static struct fg_error *run_gate(struct cli_outfile *summary)
+static struct fg_error *run_gate(struct fg_sink *summary)
 {
 	if (!fg_diff_can_test(&diff) && diff.runs.count > 2)
 		fg_warn(&cli_log, "the gate does not test for noise: that takes three runs a side");
 	struct fg_error *err = fg_gate_run(&gate);
 	if (!err)
 		err = fg_verdict_say(&gate, &(struct fg_log){ .warn = say_failure }, &cli_log);
-	if (err || !summary_path)
-		return err;
-	err = fg_verdict_write(&gate, &summary->sink);
-	return err ? err : cli_outfile_close(summary, true);
+	return err || !summary ? err : fg_verdict_write(&gate, summary);
 }
 
 int main(int argc, char **argv)
 {
-	static struct cli_outfile summary;
 	struct cli *cli = cli_parse(&command, argc, argv);
 	if (summary_path && !diff.keeps_runs)
 		cli_usage_error("--summary writes the verdict of a gate, so it needs --fail-above");
@@ -126,13 +122,14 @@ int main(int argc, char **argv)
 	cli_start(cli);
 	diff.names = &cli->names;
 
-	struct fg_error *err = summary_path ? cli_outfile_open(&summary, summary_path) : NULL;
+	struct fg_sink *summary = NULL;
+	struct fg_error *err = summary_path ? cli_outfile_open(summary_path, &summary) : NULL;
 	if (!err)
 		err = read_runs(cli);
 	if (!err)
 		err = write_lines(cli);
 	if (!err && diff.keeps_runs)
-		err = run_gate(&summary);
+		err = run_gate(summary);
 	bool passes = fg_gate_passes(&gate);
 	fg_gate_release(&gate);
 	fg_diff_release(&diff);

@@ -197,17 +197,17 @@ static struct fg_error *write_page(struct cli *cli)
 static struct fg_error *draw_keeping_colors(struct cli *cli)
 {
 	static struct fg_palette_map map;
-	static struct cli_outfile file;
+	struct fg_sink *file = NULL;
 	svg.palette_map = &map;
 	struct fg_error *err = fg_palette_map_read(&map, PALETTE_MAP, &cli_log);
 	if (!err)
 		err = draw(cli);
 	if (!err)
-		err = cli_outfile_open(&file, PALETTE_MAP);
+		err = cli_outfile_open(PALETTE_MAP, &file);
 	if (!err)
-		err = fg_palette_map_write(&map, &file.sink);
+		err = fg_palette_map_write(&map, file);
 	fg_palette_map_release(&map);
-	return err ? err : cli_outfile_close(&file, true);
+	return err;
 }
 
 static struct fg_error *write_svg(struct cli *cli)

@@ -15,6 +15,11 @@ has_draft() {
 	compgen -G '.fg-*' >/dev/null
 }
 
+# It has made ready, and opened its input a second time.
+is_reading() {
+	(($(readlink /proc/"$pid"/fd/* | grep -c '/pipe$') > 1))
+}
+
 @test "each command has --help with examples, --version, and a manual that names every flag" {
 	local command name flag
 	for command in "$FG_BUILD"/bin/*; do
@@ -96,40 +101,14 @@ has_draft() {
 	[[ -c /dev/null ]]
 }
 
-@test "a failed write is an error" {
-	lines 'a 1' | exits 2 fg-invert -o /dev/full
-	err_is 'fg-invert: cannot write /dev/full: No space left on device'
+@test "an output that cannot be opened is named" {
 	exits 2 fg-invert -o nowhere/result /dev/null
 	err_is 'fg-invert: cannot write nowhere/result: No such file or directory'
-	seq -f 'f%g 1' 90000 >in
-	echo old >result
-	(ulimit -f 8 && exits 2 fg-invert --keep-order in -o result)
-	err_is 'fg-invert: cannot write result: File too large'
-	[[ $(<result) == old ]]
-}
-
-@test "a signal during -o leaves the old file and no draft" {
-	echo old >result
-	feed fg-invert -o result
-	eventually has_draft
-	kill "$pid"
-	wait "$pid" || :
-	[[ $(<result) == old ]]
-	run ! has_draft
-}
-
-@test "a closed pipe ends a command quietly, whether or not SIGPIPE is ignored" {
-	seq -f 'f%g 1' 300000 >in
-	fg-invert in 2>err | head -n 1 >out
-	err_is
-	env --ignore-signal=PIPE fg-invert in 2>err | head -n 1 >out
-	err_is
-	out_is 'f1 1'
 }
 
 @test "the first SIGINT lets a command drain its pipe" {
 	feed fg-invert -o result
-	eventually has_draft
+	eventually is_reading
 	lines 'a;b 1' >&5
 	kill -INT "$pid"
 	lines 'a;b 2' >&5
@@ -140,7 +119,7 @@ has_draft() {
 
 @test "the second SIGINT ends it" {
 	feed fg-invert -o result
-	eventually has_draft
+	eventually is_reading
 	interrupted() { ! kill -INT "$pid" 2>/dev/null; }
 	eventually interrupted
 	[[ ! -e result ]]

@@ -64,6 +64,14 @@ needs_corpus() {
 	[[ -n ${FG_CORPUS:-} ]] || skip "FG_CORPUS is not set"
 }
 
+is_sanitized() {
+	[[ ${FG_CC:-} == *-fsanitize=* ]]
+}
+
+needs_no_sanitizer() {
+	! is_sanitized || skip "a sanitizer cannot run so"
+}
+
 needs_perf() {
 	perf record -qBN --no-bpf-event -o "$BATS_TEST_TMPDIR/probe.data" true 2>/dev/null ||
 		skip "perf may not record here"

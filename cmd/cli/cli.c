@@ -1,12 +1,12 @@
 #include "cli/cli.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
 #include "cli/outfile.h"
 
 static struct cli shared = { .input.log = &cli_log };
-static struct cli_outfile outfile;
 static struct cli_choice counts = { "1|2", -1 };
 static bool wants_help, wants_version;
 
@@ -32,8 +32,10 @@ static const struct cli_option rewrite_options[] = {
 static _Noreturn void introduce(const struct cli_command *command,
 				const struct cli_option *const *tables)
 {
-	struct fg_error *err = cli_outfile_open(&outfile, NULL);
-	struct fg_buf *text = &outfile.sink.buf;
+	struct fg_error *err = cli_outfile_open(NULL, &shared.sink);
+	if (err)
+		cli_die(err);
+	struct fg_buf *text = &shared.sink->buf;
 	if (wants_help) {
 		fg_buf_printf(text, "Usage: %s %s", command->name, command->usage);
 		cli_options_describe(tables, text);
@@ -42,12 +44,24 @@ static _Noreturn void introduce(const struct cli_command *command,
 	} else {
 		fg_buf_printf(text, "%s (fg-tools) %s\n", command->name, fg_version());
 	}
-	exit(cli_finish(&shared, err, true));
+	exit(cli_finish(&shared, NULL, true));
+}
+
+/* Else the first file to be opened would become stderr, and get the warnings. Each is opened the
+ * wrong way round, so that using it still fails. */
+static void occupy_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/full", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
 struct cli *cli_parse(const struct cli_command *command, int argc, char **argv)
 {
 	cli_messages.command = command->name;
+	occupy_closed_streams();
+	/* A file size limit is then a failed write like any other. */
+	signal(SIGXFSZ, SIG_IGN);
 	const struct cli_option *tables[] = { command->options, common_options,
 					      command->rewrites ? rewrite_options : NULL, NULL };
 	int first = cli_options_parse(tables, argc, argv);
@@ -80,22 +94,19 @@ void cli_start(struct cli *cli)
 		cli->input.paths = only_stdin;
 		cli->input.path_count = 1;
 	}
-	/* A file size limit is then a failed write like any other. */
-	signal(SIGXFSZ, SIG_IGN);
 	if (fg_input_has_pipe(&cli->input) && signal(SIGINT, survive_once) == SIG_IGN)
 		signal(SIGINT, SIG_IGN);
 
-	struct fg_error *err = cli_outfile_open(&outfile, cli->output_path);
+	struct fg_error *err = cli_outfile_open(cli->output_path, &cli->sink);
 	if (err)
 		cli_die(err);
-	cli->sink = &outfile.sink;
 	cli_messages.no_progress |= cli_messages.no_warnings || !isatty(STDERR_FILENO) ||
 				    (cli->keep_order && cli->sink->terminal);
 }
 
 int cli_finish(struct cli *cli, struct fg_error *err, bool yes)
 {
-	struct fg_error *close_err = cli_outfile_close(&outfile, !err);
+	struct fg_error *close_err = cli_outfiles_close(!err);
 	fg_intern_release(&cli->names);
 	if (err || close_err)
 		cli_die(err ? err : close_err);

@@ -33,7 +33,7 @@ const char *cli_take_operand(struct cli *cli, const char *what);
  * pipe. Set `keep_order` first if the command streams anyway. Exits on failure. */
 void cli_start(struct cli *cli);
 
-/* Reports `err` and gives 2; or commits the output and gives 0 if the answer is `yes`, else 1. */
+/* Reports `err` and gives 2; or commits all outputs and gives 0 if the answer is `yes`, else 1. */
 int cli_finish(struct cli *cli, struct fg_error *err, bool yes);
 
 #endif

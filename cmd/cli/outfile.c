@@ -12,12 +12,23 @@ enum {
 	MAX_LINKS = 40,
 };
 
-static struct cli_outfile *volatile drafts;
+#define DRAFT_NAME ".fg-XXXXXX"
+
+struct outfile {
+	struct fg_sink sink;
+	char *draft, *destination;		      /* NULL for stdout, a device or a pipe */
+	volatile bool named;			      /* `draft` exists, and is ours */
+	char nameless[sizeof("/proc/self/fd/") + 10]; /* else this leads to it */
+	struct outfile *next;
+};
+
+static struct outfile *volatile files;
 
 static void remove_drafts(void)
 {
-	for (const struct cli_outfile *file = drafts; file; file = file->next)
-		unlink(file->draft);
+	for (const struct outfile *file = files; file; file = file->next)
+		if (file->named)
+			unlink(file->draft);
 }
 
 void cli_outfile_on_signal(int number)
@@ -29,7 +40,7 @@ void cli_outfile_on_signal(int number)
 
 static void guard_drafts(void)
 {
-	static const int fatal[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE };
+	static const int fatal[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU };
 	static bool guarded;
 	if (guarded)
 		return;
@@ -66,21 +77,37 @@ static char *follow_links(const char *path)
 	return current;
 }
 
-static int open_draft(struct cli_outfile *file, const char *path, const struct stat *old)
+static int open_nameless(struct outfile *file)
+{
+	char *folder = beside(file->destination, ".");
+	int fd = folder ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600) : -1;
+	free(folder);
+	snprintf(file->nameless, sizeof(file->nameless), "/proc/self/fd/%d", fd);
+	if (fd < 0 || access(file->nameless, F_OK) == 0)
+		return fd;
+	close(fd);
+	return -1;
+}
+
+static int open_named(struct outfile *file)
+{
+	int fd = mkostemp(file->draft, O_CLOEXEC);
+	file->named = fd >= 0;
+	return fd;
+}
+
+static int open_draft(struct outfile *file, const char *path, const struct stat *old)
 {
 	if (old && access(path, W_OK) < 0)
 		return -1;
 	file->destination = follow_links(path);
-	char *draft = file->destination ? beside(file->destination, ".fg-XXXXXX") : NULL;
-	guard_drafts();
-	int fd = draft ? mkostemp(draft, O_CLOEXEC) : -1;
-	if (fd < 0) {
-		free(draft);
+	file->draft = file->destination ? beside(file->destination, DRAFT_NAME) : NULL;
+	if (!file->draft)
 		return -1;
-	}
-	file->draft = draft;
-	file->next = drafts;
-	drafts = file;
+	guard_drafts();
+	int fd = open_nameless(file);
+	if (fd < 0 && (fd = open_named(file)) < 0)
+		return -1;
 	mode_t mask = umask(0);
 	umask(mask);
 	fchmod(fd, old ? old->st_mode & 0777 : 0666 & ~mask);
@@ -94,9 +121,14 @@ static bool is_stdout(const struct stat *status)
 	       out.st_ino == status->st_ino;
 }
 
-struct fg_error *cli_outfile_open(struct cli_outfile *file, const char *path)
+struct fg_error *cli_outfile_open(const char *path, struct fg_sink **sink)
 {
-	*file = (struct cli_outfile){ .sink = fg_sink_on(STDOUT_FILENO, "to stdout") };
+	struct outfile *file = malloc(sizeof(*file));
+	if (!file)
+		return fg_error_no_memory();
+	*file = (struct outfile){ .sink = fg_sink_on(STDOUT_FILENO, "to stdout"), .next = files };
+	files = file;
+	*sink = &file->sink;
 	if (!path || strcmp(path, "-") == 0)
 		return NULL;
 	struct stat old;
@@ -114,23 +146,64 @@ struct fg_error *cli_outfile_open(struct cli_outfile *file, const char *path)
 	return NULL;
 }
 
-struct fg_error *cli_outfile_close(struct cli_outfile *file, bool commit)
+/* A link cannot replace a file, so the draft takes a name that was just seen to be free. */
+static bool give_name(struct outfile *file)
 {
-	struct fg_error *err = commit ? fg_sink_flush(&file->sink) : NULL;
-	if (file->sink.fd != STDOUT_FILENO && close(file->sink.fd) < 0 && commit && !err)
-		err = fg_error_system(errno, "cannot write %s", file->sink.name);
-	if (file->draft) {
-		if (commit && !err && rename(file->draft, file->destination) < 0)
-			err = fg_error_system(errno, "cannot write %s", file->sink.name);
-		if (!commit || err)
-			unlink(file->draft);
-		struct cli_outfile *volatile *link = &drafts;
-		while (*link != file)
-			link = &(*link)->next;
-		*link = file->next;
+	int placeholder = open_named(file);
+	if (placeholder < 0)
+		return false;
+	close(placeholder);
+	unlink(file->draft);
+	file->named =
+		linkat(AT_FDCWD, file->nameless, AT_FDCWD, file->draft, AT_SYMLINK_FOLLOW) == 0;
+	return file->named;
+}
+
+static struct fg_error *write_error(const struct outfile *file)
+{
+	return fg_error_system(errno, "cannot write %s", file->sink.name);
+}
+
+/* Some file systems tell of a full disk only now. */
+static struct fg_error *finish(struct outfile *file)
+{
+	int fd = file->sink.fd;
+	if (fd == STDOUT_FILENO)
+		return NULL;
+	if (file->draft && !file->named && !give_name(file))
+		return write_error(file);
+	file->sink.fd = -1;
+	return close(fd) < 0 ? write_error(file) : NULL;
+}
+
+static struct fg_error *commit_all(void)
+{
+	struct fg_error *err = NULL;
+	for (struct outfile *file = files; file && !err; file = file->next)
+		err = fg_sink_flush(&file->sink);
+	for (struct outfile *file = files; file && !err; file = file->next)
+		err = finish(file);
+	for (struct outfile *file = files; file && !err; file = file->next) {
+		if (file->named && rename(file->draft, file->destination) < 0)
+			return write_error(file);
+		file->named = false;
 	}
-	free(file->draft);
-	free(file->destination);
-	fg_sink_release(&file->sink);
+	return err;
+}
+
+struct fg_error *cli_outfiles_close(bool commit)
+{
+	struct fg_error *err = commit ? commit_all() : NULL;
+	remove_drafts();
+	while (files) {
+		struct outfile *file = files;
+		files = file->next;
+		if (file->sink.fd > STDERR_FILENO)
+			close(file->sink.fd);
+		free(file->draft);
+		free(file->destination);
+		fg_sink_release(&file->sink);
+		free(file);
+	}
 	return err;
 }

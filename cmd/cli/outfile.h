@@ -1,21 +1,16 @@
-/* Output files that appear whole or not at all: a regular file is written beside its place, and
- * renamed into it on commit. An exit or a signal before that removes the draft. */
+/* Output files that appear whole or not at all. A regular file is written as a draft in its folder,
+ * which has no name if the file system allows, so that not even SIGKILL leaves it behind. */
 #ifndef CLI_OUTFILE_H
 #define CLI_OUTFILE_H
 
 #include "base/sink.h"
 
-struct cli_outfile {
-	struct fg_sink sink;
-	char *draft, *destination; /* NULL for stdout, a device or a pipe */
-	struct cli_outfile *next;
-};
+/* A `path` of NULL or "-" is stdout. The sink lasts until cli_outfiles_close. */
+struct fg_error *cli_outfile_open(const char *path, struct fg_sink **sink);
 
-/* A `path` of NULL or "-" is stdout. `file` must stay where it is until it is closed. */
-struct fg_error *cli_outfile_open(struct cli_outfile *file, const char *path);
-
-/* With `commit`, flushes the file and puts it in place; without, leaves the old one. */
-struct fg_error *cli_outfile_close(struct cli_outfile *file, bool commit);
+/* With `commit`, finishes all files and only then puts them in place; without, or if one cannot be
+ * finished, leaves all the old ones. */
+struct fg_error *cli_outfiles_close(bool commit);
 
 /* Removes all drafts and dies of the signal. */
 void cli_outfile_on_signal(int number);
