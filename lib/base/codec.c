@@ -7,6 +7,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 static void *gzip_open(void)
 {
@@ -17,8 +18,8 @@ static void *gzip_open(void)
 	return NULL;
 }
 
-static const char *gzip_step(void *state, struct fg_str *input, char *output, size_t *len,
-			     bool *whole)
+static struct fg_error *gzip_step(void *state, struct fg_str *input, char *output, size_t *len,
+				  bool *whole)
 {
 	z_stream *stream = state;
 	/* Tapes and dd pad the last member with zeros. */
@@ -36,7 +37,9 @@ static const char *gzip_step(void *state, struct fg_str *input, char *output, si
 	*whole = !stream->total_in;
 	if (status == Z_OK || status == Z_BUF_ERROR)
 		return NULL;
-	return stream->msg ? stream->msg : zError(status);
+	if (status == Z_MEM_ERROR)
+		return fg_error_no_memory();
+	return fg_error_new("damaged gzip data: %s", stream->msg ? stream->msg : zError(status));
 }
 
 static void gzip_close(void *state)
@@ -52,8 +55,8 @@ static void *zstd_open(void)
 	return ZSTD_createDStream();
 }
 
-static const char *zstd_step(void *state, struct fg_str *input, char *output, size_t *len,
-			     bool *whole)
+static struct fg_error *zstd_step(void *state, struct fg_str *input, char *output, size_t *len,
+				  bool *whole)
 {
 	ZSTD_inBuffer from = { input->data, input->len, 0 };
 	ZSTD_outBuffer to = { output, *len, 0 };
@@ -62,7 +65,14 @@ static const char *zstd_step(void *state, struct fg_str *input, char *output, si
 	*len = to.pos;
 	if (from.pos || to.pos)
 		*whole = status == 0;
-	return ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL;
+	if (!ZSTD_isError(status))
+		return NULL;
+	if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+		return fg_error_no_memory();
+	if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
+		return fg_error_new("the zstd window is over the limit of 128 MiB; pipe the file "
+				    "through zstd -dc --long=31");
+	return fg_error_new("damaged zstd data: %s", ZSTD_getErrorName(status));
 }
 
 static void zstd_close(void *state)
@@ -78,8 +88,8 @@ static void *utf16_open(void)
 	return converter == (iconv_t)-1 ? NULL : converter;
 }
 
-static const char *utf16_step(void *state, struct fg_str *input, char *output, size_t *len,
-			      bool *whole)
+static struct fg_error *utf16_step(void *state, struct fg_str *input, char *output, size_t *len,
+				   bool *whole)
 {
 	size_t room = *len;
 	bool bad = input->len &&
@@ -87,7 +97,7 @@ static const char *utf16_step(void *state, struct fg_str *input, char *output, s
 		   errno == EILSEQ;
 	*len -= room;
 	*whole = !input->len;
-	return bad ? "half a surrogate pair" : NULL;
+	return bad ? fg_error_new("damaged UTF-16 data: half a surrogate pair") : NULL;
 }
 
 static void utf16_close(void *state)

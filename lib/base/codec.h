@@ -14,10 +14,9 @@ struct fg_codec {
 	const char *name;
 	void *(*open)(void); /* NULL when memory runs out */
 	/* Decodes from the front of `input`, which it shortens, into `*len` bytes at `output`, and
-	 * sets `*len` to what it wrote. `*whole` says whether the data could end here. Returns why
-	 * the data is bad, or NULL. */
-	const char *(*step)(void *state, struct fg_str *input, char *output, size_t *len,
-			    bool *whole);
+	 * sets `*len` to what it wrote. `*whole` says whether the data could end here. */
+	struct fg_error *(*step)(void *state, struct fg_str *input, char *output, size_t *len,
+				 bool *whole);
 	void (*close)(void *state);
 };
 

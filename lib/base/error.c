@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,6 +83,20 @@ struct fg_error *fg_error_stop(void)
 int fg_error_number(const struct fg_error *error)
 {
 	return error->number;
+}
+
+bool fg_error_is_shortage(const struct fg_error *error)
+{
+	return error &&
+	       (error->number == ENOMEM || error->number == EMFILE || error->number == ENFILE);
+}
+
+struct fg_error *fg_error_forgive(struct fg_error *error)
+{
+	if (fg_error_is_shortage(error))
+		return error;
+	fg_error_free(error);
+	return NULL;
 }
 
 const char *fg_error_message(const struct fg_error *error)

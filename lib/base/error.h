@@ -2,6 +2,8 @@
 #ifndef FG_BASE_ERROR_H
 #define FG_BASE_ERROR_H
 
+#include <stdbool.h>
+
 #include "fg.h"
 
 #define FG_PRINTF(string, first) __attribute__((format(printf, string, first)))
@@ -26,5 +28,12 @@ FG_FAILS struct fg_error *fg_error_stop(void);
 
 /* The errno value behind an error, or 0. */
 int fg_error_number(const struct fg_error *error);
+
+/* Whether memory or descriptors ran out, which says nothing of the input and must never be taken
+ * for a file that is missing or bad. False for NULL. */
+bool fg_error_is_shortage(const struct fg_error *error);
+
+/* For a step that may fail: gives `error` if it is a shortage, and else frees it and gives NULL. */
+struct fg_error *fg_error_forgive(struct fg_error *error);
 
 #endif

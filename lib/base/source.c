@@ -72,21 +72,19 @@ static struct fg_error *decode(struct fg_source *source, char *into, size_t room
 		struct fg_str input = buffered(inner);
 		size_t before = input.len;
 		*got = room;
-		const char *fault =
+		struct fg_error *err =
 			source->codec->step(source->codec_state, &input, into, got, &source->whole);
 		fg_source_skip(inner, before - input.len);
 		source->offset += before - input.len;
 		source->starved =
 			input.len < FG_CODEC_LEAST_ROOM && room - *got >= FG_CODEC_LEAST_ROOM;
-		if (fault)
-			return fg_error_new("%s: byte %" PRIu64 ": damaged %s data: %s",
-					    source->name, source->offset, source->codec->name,
-					    fault);
+		if (err)
+			return fg_error_at(err, "%s: byte %" PRIu64, source->name, source->offset);
 		if (*got)
 			return NULL;
 		if (input.len < before)
 			continue;
-		struct fg_error *err = fg_source_peek(inner, before + 1, &input);
+		err = fg_source_peek(inner, before + 1, &input);
 		if (err)
 			return err;
 		if (input.len > before)
@@ -187,8 +185,8 @@ static struct fg_error *add_decoders(struct fg_source **source)
 					     .inner = *source };
 		*source = outer;
 		if (!outer->codec_state)
-			return fg_error_new("%s: cannot start to decode %s", outer->name,
-					    codec->name);
+			return fg_error_at(fg_error_no_memory(), "%s: cannot start to decode %s",
+					   outer->name, codec->name);
 	}
 	return NULL;
 }
@@ -265,17 +263,37 @@ struct fg_error *fg_source_read(struct fg_source *source, char *into, size_t roo
 	return err;
 }
 
+/* Whether the document would have been refused anyway, after memory ran out for it. Then more
+ * memory is no remedy, and the limit is the better answer. */
+static bool would_pass_limit(struct fg_source *source)
+{
+	struct fg_buf *ahead = &source->ahead;
+	size_t total = fg_source_buffered(source), got = ahead->capacity;
+	struct fg_error *err = NULL;
+	source->consumed = ahead->len = 0;
+	for (; !err && got && total <= FG_MAX_DOCUMENT; total += got)
+		err = produce(source, ahead->data, FG_MIN(ahead->capacity, READ_SIZE), &got);
+	fg_error_free(err);
+	return !err && total > FG_MAX_DOCUMENT;
+}
+
 struct fg_error *fg_source_read_all(struct fg_source *source, struct fg_str *bytes)
 {
-	bool too_large = source->size > FG_MAX_DOCUMENT;
-	struct fg_error *err =
-		too_large ? NULL : fg_source_peek(source, FG_MAX_DOCUMENT + 1, bytes);
-	if (err)
-		return err;
-	if (too_large || bytes->len > FG_MAX_DOCUMENT)
-		return fg_error_new("%s: the document is over the limit of 2 GiB", source->name);
-	fg_source_skip(source, bytes->len);
-	return NULL;
+	if (source->size > FG_MAX_DOCUMENT)
+		return fg_source_too_large(source);
+	struct fg_error *err = fg_source_peek(source, FG_MAX_DOCUMENT + 1, bytes);
+	if (err ? source->ahead.failed && would_pass_limit(source) : bytes->len > FG_MAX_DOCUMENT) {
+		fg_error_free(err);
+		return fg_source_too_large(source);
+	}
+	if (!err)
+		fg_source_skip(source, bytes->len);
+	return err;
+}
+
+struct fg_error *fg_source_too_large(const struct fg_source *source)
+{
+	return fg_error_new("%s: the document is over the limit of 2 GiB", source->name);
 }
 
 bool fg_source_line(struct fg_source *source, struct fg_str *line, struct fg_error **err)

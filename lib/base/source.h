@@ -48,6 +48,7 @@ bool fg_source_line(struct fg_source *source, struct fg_str *line, struct fg_err
 /* The number of the line that fg_source_line gave last. */
 uint64_t fg_source_line_number(const struct fg_source *source);
 
+FG_FAILS struct fg_error *fg_source_too_large(const struct fg_source *source);
 FG_FAILS struct fg_error *fg_source_line_too_long(const struct fg_source *source, uint64_t line);
 
 #endif

@@ -109,10 +109,10 @@ static struct fg_error *inflate(struct fg_perf_stream *stream)
 		return fg_error_no_memory();
 	size_t len = room;
 	bool whole;
-	const char *fault = fg_codec_zstd.step(stream->zstd, &stream->deflated, into, &len, &whole);
-	if (fault)
-		return fg_error_at(fg_error_new("damaged zstd data: %s", fault),
-				   "%s: byte %" PRIu64, stream->name, stream->deflated_offset);
+	struct fg_error *err =
+		fg_codec_zstd.step(stream->zstd, &stream->deflated, into, &len, &whole);
+	if (err)
+		return fg_error_at(err, "%s: byte %" PRIu64, stream->name, stream->deflated_offset);
 	stream->inflated.rest.len += len;
 	stream->inflating = stream->deflated.len || len == room;
 	return NULL;
