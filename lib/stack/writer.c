@@ -1,5 +1,6 @@
 #include "stack/writer.h"
 
+#include "base/codec.h"
 #include "base/text.h"
 #include "stack/labels.h"
 
@@ -8,10 +9,11 @@ static bool needs_front_guard(struct fg_str first, const struct fg_stack *stack)
 	struct fg_label label;
 	if (fg_label_parse(first, &label) || fg_str_starts(first, "# "))
 		return true;
-	/* Readers drop these at the start of a line, and "# 5" is a comment. */
+	/* Readers drop these at the start of a line, "# 5" is a comment, and any line may become a
+	 * file's first, which must not look compressed. */
 	return !stack->labels.len &&
 	       (fg_is_blank(first.data[0]) || fg_str_starts(first, FG_BYTE_ORDER_MARK) ||
-		(stack->depth == 1 && fg_str_is(first, "#")));
+		(stack->depth == 1 && fg_str_is(first, "#")) || fg_codec_for(first));
 }
 
 /* Without the ';', "Thread 1 5" would read as a differential line. */
