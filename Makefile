@@ -3,6 +3,7 @@
 # make demo       draw build/demo.svg
 # make test       all tests; TESTS='tests/invert.bats ...' picks some
 # make sanitize   the tests again, under ASan and UBSan
+# make fuzz       fuzz the parsers; FUZZ_SECONDS and FUZZ_TARGETS say how long and which
 # make lint       warnings as errors, formatting and the linters
 # make bench      time the commands beside their peers
 
@@ -44,8 +45,8 @@ AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 all: $(COMMANDS) $(BUILD)/libfg.a
 
 setup:
-	@.ci/setup $(if $(filter test sanitize lint bench,$(MAKECMDGOALS)),build test,build) \
-		$(filter lint bench,$(MAKECMDGOALS))
+	@.ci/setup $(if $(filter test sanitize fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
+		$(filter fuzz lint bench,$(MAKECMDGOALS:fuzz-brief=fuzz))
 
 $(BUILD)/obj/%.o: %.c | $(EMBEDDED) $(AFTER_SETUP)
 	@mkdir -p $(@D)
@@ -114,5 +115,6 @@ bench: $(COMMANDS) $(BENCH_SOURCES:tests/bench/%.c=$(BUILD)/bench-bin/%) $(NODE_
 clean:
 	rm -rf $(BUILD)
 
+include tests/fuzz/fuzz.mk
 include .ci/lint.mk
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)
