@@ -219,32 +219,6 @@ static void settle_options(struct cli *cli)
 	cli->keep_order |= fg_import_streams(&opts);
 }
 
-static struct fg_error *read_files(struct fg_emitter *import, const struct fg_input *input)
-{
-	struct fg_buf labels = { 0 };
-	struct fg_error *err = NULL;
-	size_t skipped = 0;
-	for (size_t i = 0; !err && i < input->path_count; i++) {
-		bool skippable = true;
-		err = cli_fleet_labels(input->paths[i], &labels);
-		if (!err)
-			err = fg_import_file(import, input->paths[i], fg_buf_str(&labels),
-					     &skippable);
-		if (err && skippable && keep_going) {
-			fg_warn(&cli_log, "%s", fg_error_message(err));
-			fg_error_free(err);
-			err = NULL;
-			skipped++;
-		}
-	}
-	fg_buf_release(&labels);
-	if (!err && skipped == input->path_count)
-		return fg_error_new("no file could be read");
-	if (skipped)
-		fg_warn(&cli_log, "skipped %zu of %zu files", skipped, input->path_count);
-	return err;
-}
-
 int main(int argc, char **argv)
 {
 	struct cli *cli = cli_parse(&command, argc, argv);
@@ -254,11 +228,13 @@ int main(int argc, char **argv)
 	read_mappings();
 	cli_start(cli);
 
+	struct fg_import_files files = { cli->input.paths, cli->input.path_count, cli_fleet_labels,
+					 keep_going };
 	struct fg_emitter *import;
 	bool wrote = false;
 	struct fg_error *err = fg_import_new(&opts, &cli->names, cli->sink, &import);
 	if (!err)
-		err = read_files(import, &cli->input);
+		err = fg_import_files(import, &files);
 	if (!err)
 		err = fg_import_finish(import, &wrote);
 	fg_import_free(import);

@@ -168,22 +168,26 @@ static struct fg_error *admit(struct fg_emitter *emitter, struct fg_sample *samp
 	return *admitted && opts->per_frame.frames ? fg_per_frame_to_ticks(metric, sample) : err;
 }
 
-/* And those after: `frames` and the emitter's labels become a line. */
-static struct fg_error *deliver(struct fg_emitter *emitter, const struct fg_sample *sample,
-				const uint32_t *frames, uint32_t depth)
+/* And those after: the flags add to the emitter's labels, */
+static struct fg_error *finish_labels(struct fg_emitter *emitter)
 {
-	struct fg_import_file *file = &emitter->file;
 	if (emitter->opts->per_frame.frames &&
 	    (emitter->labeller.metric || fg_labels_series(fg_buf_str(&emitter->labels)).len))
 		fg_labels_set(&emitter->labels, "unit", fg_str("ms"));
-	struct fg_str rest = file->labels;
+	struct fg_str rest = emitter->file.labels;
 	for (struct fg_label label; fg_labels_next(&rest, &label);) {
 		emitter->text.len = 0;
 		fg_buf_add(&emitter->text, label.key);
 		fg_labels_set(&emitter->labels, fg_buf_cstr(&emitter->text), label.value);
 	}
-	if (emitter->labels.failed || emitter->text.failed)
-		return fg_error_no_memory();
+	return emitter->labels.failed ? fg_error_no_memory() : fg_buf_error(&emitter->text);
+}
+
+/* and with `frames` those become a line. */
+static struct fg_error *deliver(struct fg_emitter *emitter, const struct fg_sample *sample,
+				const uint32_t *frames, uint32_t depth)
+{
+	struct fg_import_file *file = &emitter->file;
 	struct fg_stack stack = {
 		.labels = fg_buf_str(&emitter->labels),
 		.frames = frames,
@@ -301,7 +305,8 @@ static struct fg_error *add_uncut(struct fg_emitter *emitter, const struct fg_sa
 	emitter->samples_labelled++;
 	fg_labeller_write(&emitter->labeller, &taken, &emitter->file.metrics.items[taken.metric],
 			  &emitter->labels);
-	return deliver(emitter, &taken, emitter->frames.items, emitter->frames.count);
+	err = finish_labels(emitter);
+	return err ? err : deliver(emitter, &taken, emitter->frames.items, emitter->frames.count);
 }
 
 struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_sample *sample)
@@ -322,40 +327,61 @@ struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_samp
 	}
 }
 
-static struct fg_error *add_folded(void *context, const struct fg_stack *stack)
+static struct fg_error *read_labels(struct fg_emitter *emitter, struct fg_str labels)
 {
-	struct fg_emitter *emitter = context;
-	const struct fg_import_opts *opts = emitter->opts;
+	struct fg_last_labels *last = &emitter->file.last_labels;
+	last->text.len = 0;
+	fg_buf_add(&last->text, labels);
+	last->timed = fg_labels_time(labels, &last->time);
+	last->rewritten = false;
+
 	struct fg_metric metric = { 0 };
-	struct fg_sample sample = {
-		.weight = stack->weight,
-		.differential = stack->differential,
-		.before = stack->before,
-	};
-	struct fg_str series = fg_labels_series(stack->labels);
+	struct fg_str series = fg_labels_series(labels);
 	fg_labels_get(series, "metric", &metric.name);
 	fg_labels_get(series, "unit", &metric.unit);
 	fg_labels_get(series, "side", &metric.side);
-	if (fg_labels_time(stack->labels, &sample.time))
-		sample.has = FG_HAS_TIME;
+	return last->text.failed ? fg_error_no_memory()
+				 : add_metric(emitter, &metric, &last->metric);
+}
 
-	emitter->file.folded = true;
-	bool admitted = false;
-	struct fg_error *err = add_metric(emitter, &metric, &sample.metric);
-	if (!err)
-		err = admit(emitter, &sample, &admitted);
-	if (err || !admitted)
-		return err;
+static struct fg_error *rewrite_labels(struct fg_emitter *emitter, struct fg_str labels,
+				       const struct fg_sample *sample)
+{
+	const struct fg_import_opts *opts = emitter->opts;
+	emitter->file.last_labels.rewritten = true;
 	emitter->labels.len = 0;
-	fg_buf_add(&emitter->labels, stack->labels);
+	fg_buf_add(&emitter->labels, labels);
 	if (opts->meta.tids.count)
 		fg_meta_label_thread(&opts->meta, &emitter->labels);
-	if (sample.has && (opts->relative_time || opts->time_bucket)) {
+	if (sample->has && (opts->relative_time || opts->time_bucket)) {
 		emitter->text.len = 0;
-		fg_time_format(&emitter->text, sample.time);
+		fg_time_format(&emitter->text, sample->time);
 		fg_labels_set(&emitter->labels, "time", fg_buf_str(&emitter->text));
 	}
-	return deliver(emitter, &sample, stack->frames, stack->depth);
+	return finish_labels(emitter);
+}
+
+static struct fg_error *add_folded(void *context, const struct fg_stack *stack)
+{
+	struct fg_emitter *emitter = context;
+	const struct fg_last_labels *last = &emitter->file.last_labels;
+	bool same = emitter->file.folded && fg_str_equal(stack->labels, fg_buf_str(&last->text));
+	emitter->file.folded = true;
+	struct fg_error *err = same ? NULL : read_labels(emitter, stack->labels);
+	struct fg_sample sample = {
+		.metric = last->metric,
+		.weight = stack->weight,
+		.differential = stack->differential,
+		.before = stack->before,
+		.has = last->timed ? FG_HAS_TIME : 0,
+		.time = last->time,
+	};
+	bool admitted = false;
+	if (!err)
+		err = admit(emitter, &sample, &admitted);
+	if (!err && admitted && !last->rewritten)
+		err = rewrite_labels(emitter, stack->labels, &sample);
+	return err || !admitted ? err : deliver(emitter, &sample, stack->frames, stack->depth);
 }
 
 static struct fg_error *idle(void *emitter)

@@ -21,6 +21,15 @@ struct fg_import_tally {
 	struct fg_module_weights unresolved, truncated[FG_TRUNCATION_COUNT];
 };
 
+/* The labels of the last folded line, and what they say. Most lines have the same again. */
+struct fg_last_labels {
+	struct fg_buf text;
+	uint32_t metric;
+	bool timed;
+	int64_t time;
+	bool rewritten; /* the emitter's labels are what the flags make of these */
+};
+
 struct fg_import_file {
 	const char *name, *format;
 	struct fg_str labels; /* to set on every line */
@@ -29,6 +38,7 @@ struct fg_import_file {
 	uint32_t chosen; /* FG_NONE before the first sample */
 	bool streamed;	 /* lines are out, so the choice stands */
 	bool folded;
+	struct fg_last_labels last_labels;
 	bool by_simpleperf, on_android;
 	struct fg_profile profile; /* joins the result once the file has proved sound */
 	struct fg_import_tally tally;
@@ -44,6 +54,7 @@ struct fg_import_file {
 struct fg_emitter {
 	const struct fg_import_opts *opts;
 	bool streams;
+	bool folded_only; /* a file of another format is left unread, with fg_error_stop() */
 	struct fg_intern *names;
 	struct fg_sites sites;
 	struct fg_labeller labeller;

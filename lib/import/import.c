@@ -43,6 +43,7 @@ void fg_import_free(struct fg_emitter *emitter)
 static void release_file(struct fg_import_file *file)
 {
 	fg_metrics_release(&file->metrics);
+	fg_buf_release(&file->last_labels.text);
 	fg_profile_release(&file->profile);
 	free(file->tally.unresolved.items);
 	for (int cause = 0; cause < FG_TRUNCATION_COUNT; cause++)
@@ -67,7 +68,8 @@ static struct fg_error *read_file(struct fg_emitter *emitter, struct fg_source *
 		return fg_error_new("%s: not a profile in any known format; if it is, name the "
 				    "format with --format",
 				    file->name);
-	return read(source, emitter);
+	return emitter->folded_only && read != fg_import_folded ? fg_error_stop()
+								: read(source, emitter);
 }
 
 static struct fg_error *list_file(struct fg_emitter *emitter)

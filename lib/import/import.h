@@ -18,6 +18,17 @@ void fg_import_free(struct fg_emitter *emitter);
 struct fg_error *fg_import_file(struct fg_emitter *emitter, const char *path, struct fg_str labels,
 				bool *skippable);
 
+struct fg_import_files {
+	char *const *paths;
+	size_t count;
+	/* Makes the labels for a file's lines. Called by one thread at a time. */
+	struct fg_error *(*label)(const char *path, struct fg_buf *labels);
+	bool keep_going; /* a skippable error is only a warning */
+};
+
+/* As fg_import_file for each in turn, but small folded files are read side by side. */
+struct fg_error *fg_import_files(struct fg_emitter *emitter, const struct fg_import_files *files);
+
 /* Writes the merged lines, and says whether the import wrote anything. */
 struct fg_error *fg_import_finish(struct fg_emitter *emitter, bool *wrote);
 

@@ -8,9 +8,11 @@
 
 #include "base/blocks.h"
 #include "base/sniff.h"
+#include "base/workers.h"
 #include "stack/frame.h"
 #include "stack/labels.h"
 #include "stack/line.h"
+#include "stack/own-names.h"
 
 enum {
 	LINES_THAT_DECIDE = 1000,
@@ -40,8 +42,8 @@ struct record {
 };
 
 struct worker {
-	struct fg_intern names;
-	struct fg_ids shared_ids; /* by the worker's id: the shared id plus one, or 0 */
+	struct fg_own_names own;
+	struct fg_intern *names; /* those, or the shared ones if there is no other worker */
 
 	FG_ARRAY(struct record) records;
 	struct fg_buf labels;
@@ -56,7 +58,7 @@ struct worker {
 struct reading {
 	struct fg_intern *names;
 	const struct fg_consumer *consumer;
-	bool differential;
+	bool differential, one_worker;
 	struct fg_skips skips;
 	uint64_t good_lines;
 	struct fg_ids frames;
@@ -111,7 +113,7 @@ static enum fault parse_frames(struct worker *worker, struct fg_str text, struct
 			continue;
 		if (ends->count == FG_MAX_DEPTH)
 			return TOO_DEEP;
-		uint32_t id = fg_intern(&worker->names, name);
+		uint32_t id = fg_intern(worker->names, name);
 		if (id == FG_NONE || !FG_PUSH(&worker->frames, id) ||
 		    !FG_PUSH(ends, fg_str_end(name) - text.data))
 			return NO_MEMORY;
@@ -141,10 +143,8 @@ static struct fg_error *parse_block(const void *context, void *local, struct fg_
 {
 	const struct reading *reading = context;
 	struct worker *worker = local;
-	if (worker->names.arena.total > FG_WORKER_CACHE_SIZE) {
-		fg_intern_release(&worker->names);
-		worker->shared_ids.count = 0;
-	}
+	fg_own_names_trim(&worker->own);
+	worker->names = reading->one_worker ? reading->names : &worker->own.names;
 	worker->records.count = worker->labels.len = worker->frames.count = worker->ends.count = 0;
 	worker->previous.len = 0;
 
@@ -160,7 +160,7 @@ static struct fg_error *parse_block(const void *context, void *local, struct fg_
 		if (record.fault >= TOO_HEAVY)
 			break;
 	}
-	return FG_EXTEND(&worker->shared_ids, worker->names.count) ? NULL : fg_error_no_memory();
+	return NULL;
 }
 
 static struct fg_error *report(struct fg_skips *skips, uint64_t line, enum fault fault)
@@ -185,15 +185,13 @@ static bool share_frames(struct reading *reading, struct worker *worker,
 {
 	if (!FG_RESERVE(&reading->frames, record->depth))
 		return false;
-	for (uint32_t i = record->shared; i < record->depth; i++) {
-		uint32_t own = worker->frames.items[(*next)++];
-		uint32_t *shared = &worker->shared_ids.items[own];
-		if (!*shared)
-			*shared = fg_intern(reading->names, worker->names.items[own]) + 1;
-		if (!*shared)
-			return false;
-		reading->frames.items[i] = *shared - 1;
-	}
+	size_t count = record->depth - record->shared;
+	const uint32_t *own = worker->frames.items + *next;
+	uint32_t *shared = reading->frames.items + record->shared;
+	*next += count;
+	if (!reading->one_worker)
+		return fg_own_names_share(&worker->own, reading->names, own, count, shared);
+	memcpy(shared, own, count * sizeof(*own));
 	return true;
 }
 
@@ -235,8 +233,7 @@ static struct fg_error *commit_block(void *context, void *local, const struct fg
 static void release_worker(void *local)
 {
 	struct worker *worker = local;
-	fg_intern_release(&worker->names);
-	free(worker->shared_ids.items);
+	fg_own_names_release(&worker->own);
 	free(worker->records.items);
 	fg_buf_release(&worker->labels);
 	free(worker->frames.items);
@@ -310,6 +307,7 @@ struct fg_error *fg_folded_read_source(struct fg_source *source, const struct fg
 		.names = names,
 		.consumer = consumer,
 		.differential = counts == 2,
+		.one_worker = fg_workers_count(input->threads) == 1,
 		.skips = { input->log, fg_source_name(source), 0 },
 	};
 	struct fg_block_parser parser = {
