@@ -37,6 +37,16 @@ THREE=(--before=old{1..3} --after=new{1..3})
 	out_is 'a 0 0' 'b 99999999998 99999999999'
 }
 
+@test "-n says when truncating loses much, and its remedy works" {
+	lines 'a 1' 'b 1' 'c 1' 'd 1' 'e 1' >old
+	lines 'a 1' 'b 1' 'c 1' 'd 1' >new
+	exits 0 fg-diff -n old new
+	err_has '-n cut off 100% of the weight before'
+	exits 0 fg-diff -n <(fg-filter --scale 1000 old) <(fg-filter --scale 1000 new)
+	out_is 'a 800 1000' 'b 800 1000' 'c 800 1000' 'd 800 1000' 'e 800 0'
+	err_is
+}
+
 @test "-n scales each metric by its own totals" {
 	lines '@metric=x;a 1' '@metric=y;a 100' '@metric=y;b 300' >old
 	lines '@metric=x;a 7' '@metric=y;a 4' >new

@@ -6,6 +6,10 @@
 /* Unlike fg-filter --strip hex, difffolded.pl also finds a number in the middle of a word. */
 #define HEX_RULE "s/0x[0-9A-Fa-f]+/0x.../g"
 
+enum {
+	PERCENT_WORTH_A_WARNING = 1,
+};
+
 struct reading {
 	struct fg_diff *diff;
 	enum fg_when when;
@@ -169,13 +173,14 @@ struct averaging {
 	const struct fg_diff *diff;
 	const struct fg_consumer *next;
 	bool truncates;
+	double *cut_off; /* by series */
 };
 
 static struct fg_error *average_before(const struct averaging *averaging, struct fg_stack *stack)
 {
 	const struct fg_diff *diff = averaging->diff;
-	const struct fg_series *series =
-		&diff->series.items[fg_intern_find(&diff->series.keys, stack->labels)];
+	uint32_t index = fg_intern_find(&diff->series.keys, stack->labels);
+	const struct fg_series *series = &diff->series.items[index];
 	if (!diff->normalize || !series->total_before || !series->total)
 		return fg_weight_scale(&stack->before,
 				       (struct fg_ratio){ 1, diff->run_count[FG_BEFORE] });
@@ -187,7 +192,9 @@ static struct fg_error *average_before(const struct averaging *averaging, struct
 	if (err || !averaging->truncates)
 		return err ? err : fg_weight_scale(&stack->before, ratio);
 	err = fg_weight_scale_down(&stack->before, ratio);
-	stack->before -= stack->before % FG_WEIGHT_ONE;
+	fg_weight fraction = stack->before % FG_WEIGHT_ONE;
+	stack->before -= fraction;
+	averaging->cut_off[index] += (double)fraction;
 	return err;
 }
 
@@ -202,11 +209,38 @@ static struct fg_error *average(void *context, const struct fg_stack *sums)
 	return err ? err : averaging->next->add(averaging->next->context, &stack);
 }
 
-struct fg_error *fg_diff_each_sorted(const struct fg_diff *diff, const struct fg_consumer *consumer)
+static void warn_of_truncation(const struct averaging *averaging, const struct fg_log *log)
 {
-	struct averaging averaging = { diff, consumer, diff->normalize && means_are_whole(diff) };
-	return fg_profile_each_sorted(&diff->sums,
-				      &(struct fg_consumer){ average, NULL, &averaging });
+	const struct fg_diff *diff = averaging->diff;
+	double worst = 0;
+	for (size_t i = 0; i < diff->series.count; i++) {
+		double mean =
+			(double)diff->series.items[i].total / (double)diff->run_count[FG_AFTER];
+		if (averaging->cut_off[i] > 0)
+			worst = FG_MAX(worst, 100 * averaging->cut_off[i] / mean);
+	}
+	if (worst >= PERCENT_WORTH_A_WARNING)
+		fg_warn(log,
+			"-n cut off %.0f%% of the weight before, as it keeps whole weights whole, "
+			"so "
+			"light stacks seem to grow: first pass both sides through fg-filter "
+			"--scale 1000",
+			worst);
+}
+
+struct fg_error *fg_diff_each_sorted(const struct fg_diff *diff, const struct fg_log *log,
+				     const struct fg_consumer *consumer)
+{
+	struct averaging averaging = { diff, consumer, diff->normalize && means_are_whole(diff),
+				       calloc(diff->series.count, sizeof(double)) };
+	if (!averaging.cut_off)
+		return fg_error_no_memory();
+	struct fg_error *err = fg_profile_each_sorted(
+		&diff->sums, &(struct fg_consumer){ average, NULL, &averaging });
+	if (!err)
+		warn_of_truncation(&averaging, log);
+	free(averaging.cut_off);
+	return err;
 }
 
 void fg_diff_release(struct fg_diff *diff)
