@@ -243,3 +243,10 @@ named() {
 	exits 2 fg-diff --fail-above 5 --summary /dev/full old new -o both
 	[[ ! -e both ]]
 }
+
+@test "--summary tells of a metric that the gate could not check" {
+	lines '@metric=cpu;a 5' >old
+	lines '@metric=cpu;a 5' '@metric=space;a 9' >new
+	exits 0 fg-diff --fail-above 1 --summary verdict.md old new
+	grep -xF '1 metric that only one side has went unchecked.' verdict.md
+}

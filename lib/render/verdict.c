@@ -190,6 +190,16 @@ static void put_method(struct fg_buf *buf, const struct fg_gate *gate)
 		fg_buf_puts(buf, "Noise was not tested: that takes three runs a side.\n");
 }
 
+static void put_unchecked(struct fg_buf *buf, const struct fg_diff *diff)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < diff->series.count; i++)
+		count += !fg_diff_shares(diff, i);
+	if (count)
+		fg_buf_printf(buf, "%zu metric%s that only one side has went unchecked.\n\n", count,
+			      fg_plural(count));
+}
+
 static bool has_metrics(const struct fg_gate *gate)
 {
 	return gate->diff->series.count > 1 || gate->diff->series.items[0].labels.len;
@@ -258,6 +268,7 @@ struct fg_error *fg_verdict_write(const struct fg_gate *gate, struct fg_sink *si
 		put_doubt(out, gate);
 		fg_buf_puts(out, ".\n\n");
 	}
+	put_unchecked(out, gate->diff);
 	put_method(out, gate);
 	return err;
 }
