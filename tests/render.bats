@@ -219,3 +219,8 @@ hue() {
 	done <"$FG_CORPUS/MANIFEST.tsv"
 	((count))
 }
+
+@test "a metric's other unit is named, even with --metric" {
+	lines '@metric=t;@unit=seconds;a 1' '@metric=t;@unit=nanoseconds;a 9' | exits 0 fg-render --metric t
+	err_is 'fg-render: showing t (nanoseconds); fg-filter --label unit=UNIT or --metric chooses another: t (seconds)'
+}

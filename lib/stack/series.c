@@ -121,6 +121,14 @@ static void list_metrics(struct fg_buf *buf, const struct fg_series_table *table
 	}
 }
 
+static bool has_other_unit(const struct fg_series_table *table, const struct fg_series *shown)
+{
+	for (const struct fg_series *s = table->items; s < table->items + table->count; s++)
+		if (!compare_values(s->metric, shown->metric) && !fg_series_same_metric(s, shown))
+			return true;
+	return false;
+}
+
 struct fg_error *fg_series_choose(const struct fg_series_table *table, const char *wanted,
 				  const struct fg_log *log, uint32_t *index)
 {
@@ -144,6 +152,10 @@ struct fg_error *fg_series_choose(const struct fg_series_table *table, const cha
 	else if (!found)
 		err = fg_error_new("no metric '%s'; the input has %s", wanted,
 				   fg_buf_cstr(&others));
+	else if (has_other_unit(table, best))
+		fg_warn(log,
+			"showing %s; fg-filter --label unit=UNIT or --metric chooses another: %s",
+			fg_buf_cstr(&name), fg_buf_cstr(&others));
 	else if (others.len && (!wanted || merit(best, wanted) != FG_METRIC_EXACT))
 		fg_warn(log, "showing %s; --metric chooses another: %s", fg_buf_cstr(&name),
 			fg_buf_cstr(&others));
