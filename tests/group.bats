@@ -39,6 +39,15 @@ gives() {
 	out_is '@metric=m;@unit=u;@side=callees;f 3' '@metric=n;f 4'
 }
 
+@test "a key of the last frame is the root of a leaf-first stack, aloud" {
+	lines '@side=callers;leaf;main 1' >in
+	exits 0 fg-group function in
+	out_is '@side=callers;main 1'
+	err_has 'their last frame is the outermost caller'
+	exits 0 fg-group stack in
+	err_is
+}
+
 @test "differential lines keep both weights, and --keep-order streams" {
 	lines 'a;g 1 2' 'b;f 3 4' 'c;g 5 0' >in
 	exits 0 fg-group function in

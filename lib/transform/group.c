@@ -200,6 +200,7 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 
 	struct fg_stack grouped = *stack;
 	grouped.labels = fg_labels_series(stack->labels);
+	group->saw_leaf_first |= fg_str_ends(grouped.labels, "@side=callers;");
 	grouped.frames = group->frames.items;
 	grouped.depth = group->frames.count;
 	return group->roles ? fg_profile_add(&group->held, &grouped)
@@ -273,6 +274,14 @@ static bool any_role(const struct fg_roles *roles)
 	return false;
 }
 
+static bool uses_an_end(const struct fg_group *group)
+{
+	for (enum fg_group_by by = FG_BY_MODULE; by <= FG_BY_ROOT_MODULE; by++)
+		if (fg_group_has(group, by))
+			return true;
+	return fg_group_has(group, FG_BY_CALLERS);
+}
+
 struct fg_error *fg_group_finish(struct fg_group *group, const struct fg_log *log)
 {
 	if (!group->count)
@@ -283,6 +292,9 @@ struct fg_error *fg_group_finish(struct fg_group *group, const struct fg_log *lo
 	if (group->roles && !any_role(group->roles))
 		fg_warn(log, "no frame matches a rule, so each thread's role is its command name; "
 			     "does the profile have symbols?");
+	if (group->saw_leaf_first && uses_an_end(group))
+		fg_warn(log, "lines with @side=callers are leaf first, so their last frame is the "
+			     "outermost caller; to group by the leaf, leave them uninverted");
 	return pass_held(group);
 }
 

@@ -36,6 +36,7 @@ struct fg_group {
 	FG_ARRAY(struct fg_group_key) keys;
 	struct fg_arena key_names;
 	uint64_t count; /* of the stacks added */
+	bool saw_leaf_first;
 	struct fg_ids frames;
 	struct fg_buf text;
 	/* A role is known only at the end. Until then stacks are held, with a stand-in for it. */
