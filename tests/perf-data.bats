@@ -275,6 +275,16 @@ event name=sched:sched_switch type=2'
 		'@metric=offcpu-time;@unit=nanoseconds;app;[a] 3000000'
 }
 
+@test "--time and --time-bucket cut a wait at their bounds" {
+	make_data "$SWITCHES" "$APP" <<-END
+		sample time=1500000000 id=2 chain=user,0x1010
+		switch time=3250000000
+	END
+	gives --off-cpu --time 2,2.1 -- 'app;[a] 100000000'
+	gives --off-cpu --time-bucket 1 -- '@time=1.000000;app;[a] 500000000' '@time=2.000000;app;[a] 1000000000' \
+		'@time=3.000000;app;[a] 250000000'
+}
+
 @test "--off-cpu names the waits that it cannot weigh" {
 	make_data "$SWITCHES" "$APP" <<-END
 		sample time=10000 id=2 tid=2 chain=user,0x2010

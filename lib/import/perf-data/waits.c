@@ -23,6 +23,7 @@ struct fg_error *fg_perf_waits_begin(struct fg_perf_waits *waits, const struct f
 	wait->pending = true;
 	wait->sample = *sample;
 	wait->sample.metric = waits->metric;
+	wait->sample.unit_duration = 1;
 	wait->sample.sites = wait->sites.items;
 	return NULL;
 }
