@@ -254,6 +254,12 @@ stacks_end() {
 SWITCHES='event name=cpu-clock flags=sample_id_all,context_switch
 event name=sched:sched_switch type=2'
 
+@test "samples taken by frequency without their period have no unit" {
+	make_data 'event name=cpu-clock type=1 period=999 flags=sample_id_all,freq fields=ip,tid,time,chain' "$APP" \
+		<<<'sample chain=user,0x1010'
+	gives --labels metric -- '@metric=cpu-clock;app;[a] 1'
+}
+
 @test "--off-cpu weighs a switch by the time until its thread runs again" {
 	make_data "$SWITCHES" "$APP" <<-END
 		sample time=1000000 id=2 chain=user,0x1010

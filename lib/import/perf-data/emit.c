@@ -37,6 +37,14 @@ static struct fg_error *prepare_off_cpu(struct fg_perf_output *output,
 				 &output->waits.metric);
 }
 
+/* Sampled by frequency with --no-period, each sample weighs 1, of no unit. */
+static struct fg_str unit_of(const struct fg_perf_event *event)
+{
+	bool weighed = !event->attr.freq || event->role == FG_PERF_OFF_CPU ||
+		       (event->attr.sample_type & (PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ));
+	return weighed ? fg_perf_event_unit(event->name) : fg_str("");
+}
+
 static struct fg_error *declare_events(struct fg_perf_output *output,
 				       const struct fg_perf_batch *batch)
 {
@@ -50,8 +58,8 @@ static struct fg_error *declare_events(struct fg_perf_output *output,
 		output->last_event = event;
 		event->metric = FG_NONE;
 		if (event->role != FG_PERF_DUMMY && event != output->wait_event)
-			err = fg_emitter_metric(output->emitter, event->name,
-						fg_perf_event_unit(event->name), &event->metric);
+			err = fg_emitter_metric(output->emitter, event->name, unit_of(event),
+						&event->metric);
 	}
 	return err;
 }
