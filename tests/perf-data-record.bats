@@ -138,6 +138,16 @@ agrees_with_text() {
 	run ! grep -F spin out
 }
 
+@test "without a build id, a binary that is newer than the recording is named" {
+	build
+	record -g --no-buildid ./tasks 60 again
+	exits 0 fg-collapse perf.data
+	run ! grep -F 'is newer' err
+	touch -d tomorrow tasks
+	exits 0 fg-collapse perf.data
+	err_has 'tasks is newer than the recording, which has no build id for it'
+}
+
 # naps_agree: the four sleeps of 50 ms weigh what the times in perf script say.
 naps_agree() {
 	exits 0 fg-collapse --off-cpu perf.data

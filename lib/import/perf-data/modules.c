@@ -12,6 +12,7 @@ struct fg_error *fg_perf_modules_get(struct fg_perf_modules *modules, struct fg_
 		spec->release = fg_buf_str(&modules->recording->release);
 		if (!spec->build_id.len)
 			spec->build_id = fg_perf_recording_build_id(modules->recording, spec->path);
+		wanted.has_build_id = spec->build_id.len;
 		struct fg_error *err = fg_binaries_get(modules->binaries, spec, &wanted.binary);
 		if (err)
 			return err;

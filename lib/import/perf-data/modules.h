@@ -22,6 +22,7 @@ struct fg_perf_module {
 	uint64_t base;		  /* added to an offset, it gives the address that `binary` wants */
 	const struct fg_simpleperf_file *embedded; /* the recording's own symbols, or NULL */
 	int32_t pid;				   /* of a JIT */
+	bool has_build_id;
 	bool timed; /* a JIT that may have a jitdump, and so epochs */
 
 	/* How many stacks have a frame here without a symbol, and the number of the last. */

@@ -88,6 +88,44 @@ static struct fg_error *warn_of_shortfalls(const struct fg_perf_modules *modules
 	return err;
 }
 
+static bool is_later(struct timespec a, struct timespec b)
+{
+	return a.tv_sec == b.tv_sec ? a.tv_nsec > b.tv_nsec : a.tv_sec > b.tv_sec;
+}
+
+/* Without a build id, only its date tells that a binary was rebuilt. */
+static struct fg_error *warn_of_newer(const struct fg_perf_modules *modules,
+				      const struct fg_perf_output *output, struct fg_source *source)
+{
+	uint64_t size;
+	struct stat recorded, status;
+	if (modules->opts->symfs.count || modules->recording->simpleperf.recorded ||
+	    fstat(fg_source_file(source, &size), &recorded) != 0)
+		return NULL;
+	struct fg_buf path = { 0 };
+	for (size_t i = 0; i < modules->count; i++) {
+		const struct fg_perf_module *module = modules->items[i];
+		if (module->kind != FG_PERF_MODULE_FILE || module->has_build_id ||
+		    module->leaves == module->nameless_leaves)
+			continue;
+		path.len = 0;
+		fg_buf_add(&path, module->name);
+		if (stat(fg_buf_cstr(&path), &status) == 0 &&
+		    is_later(status.st_mtim, recorded.st_mtim))
+			fg_warn(fg_emitter_opts(output->emitter)->log,
+				"%s: %.0f%% of samples may have a wrong name, as %s is newer than "
+				"the "
+				"recording, which has no build id for it: give the recorded file "
+				"with "
+				"--symfs, or record with --buildid-mmap",
+				output->name, 100 * (double)module->leaves / (double)output->stacks,
+				fg_buf_cstr(&path));
+	}
+	struct fg_error *err = fg_buf_error(&path);
+	fg_buf_release(&path);
+	return err;
+}
+
 static int by_weight(const void *a, const void *b)
 {
 	const struct fg_perf_module *one = *(struct fg_perf_module *const *)a;
@@ -182,5 +220,7 @@ struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 	if (output->wait_event)
 		fg_perf_waits_report(&output->waits, output->name);
 	struct fg_error *err = warn_of_shortfalls(batcher->tasks.modules, output);
+	if (!err)
+		err = warn_of_newer(batcher->tasks.modules, output, source);
 	return err ? err : explain_modules(batcher->tasks.modules, output);
 }
