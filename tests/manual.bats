@@ -87,7 +87,7 @@ record_app() {
 	mkdir binary_cache
 	lines 'com.example.Shop -> a.b:' '    void pay() -> c' >mapping.txt
 	printf 'app\t7/7 [000] 1.000000:\t5 cpu-clock:\n\t 10 a.b.c (/data/app/base.vdex)\n\n' >perf.data
-	follow 'An Android app'
+	follow 'Android apps'
 	grep -q '<title>com.example.Shop.pay (5 ' app.svg
 }
 
