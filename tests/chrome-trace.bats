@@ -48,7 +48,7 @@ EOF
 	sampled_trace
 	exits 0 fg-collapse in
 	out_is 'main 9007199254740993' 'main;draw(int) 0.3'
-	err_is 'fg-collapse: in: wrote the samples and left out 1 slice event; choose those with --metric wall-time'
+	err_is 'fg-collapse: in: chose the samples and left out 1 slice event; choose those with --metric wall-time'
 	exits 0 fg-collapse --metric wall-time --labels metric in
 	out_is '@metric=wall-time;@unit=microseconds;task 5'
 	err_is

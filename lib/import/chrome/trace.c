@@ -269,7 +269,7 @@ static struct fg_error *commit_slices(struct trace *trace)
 		return NULL;
 	if (!slices_count(trace)) {
 		fg_warn(fg_source_log(source),
-			"%s: wrote the samples and left out %" PRIu64 " slice event%s; choose "
+			"%s: chose the samples and left out %" PRIu64 " slice event%s; choose "
 			"those with --metric " SLICE_METRIC,
 			fg_source_name(source), trace->slice_events,
 			fg_plural(trace->slice_events));
