@@ -254,6 +254,21 @@ stacks_end() {
 SWITCHES='event name=cpu-clock flags=sample_id_all,context_switch
 event name=sched:sched_switch type=2'
 
+@test "streamed lines are of the same metric as merged ones" {
+	make_data 'event name=cycles' 'event name=instructions' "$APP" <<-END
+		sample id=2 time=1000000 chain=user,0x2010
+		sample id=1 time=2000000 chain=user,0x1010
+	END
+	gives -- 'app;[a] 1'
+	gives --keep-order -- 'app;[a] 1'
+	gives --labels time -- '@time=0.002000;app;[a] 1'
+	make_data 'event name=cycles' 'event name=instructions' "$APP" <<-END
+		sample id=2 chain=user,0x2010
+		sample id=2 chain=user,0x1010
+	END
+	gives --keep-order -- 'app;[b] 1' 'app;[a] 1'
+}
+
 @test "samples taken by frequency without their period have no unit" {
 	make_data 'event name=cpu-clock type=1 period=999 flags=sample_id_all,freq fields=ip,tid,time,chain' "$APP" \
 		<<<'sample chain=user,0x1010'

@@ -133,6 +133,7 @@ static struct fg_error *count_sample(struct fg_emitter *emitter, const struct fg
 			file->tally.truncated[cause].count = 0;
 		if (!fg_emitter_writes_all(emitter))
 			fg_profile_release(&file->profile);
+		fg_held_lines_release(&file->held);
 	}
 	file->samples++;
 	metric->seen = true;
@@ -198,9 +199,7 @@ static struct fg_error *deliver(struct fg_emitter *emitter, const struct fg_samp
 	};
 	if (!emitter->streams || !(emitter->opts->keep_order || (sample->has & FG_HAS_TIME)))
 		return fg_profile_add(&file->profile, &stack);
-	struct fg_error *err = file->streamed ? NULL : fg_emitter_check_metric(emitter);
-	file->streamed = true;
-	return err ? err : fg_emitter_write(emitter, &stack);
+	return fg_streaming_add(emitter, &stack);
 }
 
 static void add_id(struct fg_buf *text, char separator, bool known, int64_t id)

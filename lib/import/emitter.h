@@ -5,6 +5,7 @@
 
 #include "import/labelling.h"
 #include "import/sites.h"
+#include "import/streaming.h"
 #include "stack/profile.h"
 #include "stack/writer.h"
 
@@ -41,6 +42,7 @@ struct fg_import_file {
 	struct fg_last_labels last_labels;
 	bool by_simpleperf, on_android;
 	struct fg_profile profile; /* joins the result once the file has proved sound */
+	struct fg_held_lines held;
 	struct fg_import_tally tally;
 	struct fg_intern explained; /* modules */
 	struct fg_buf explanations; /* each ends in a NUL */

@@ -45,6 +45,7 @@ static void release_file(struct fg_import_file *file)
 	fg_metrics_release(&file->metrics);
 	fg_buf_release(&file->last_labels.text);
 	fg_profile_release(&file->profile);
+	fg_held_lines_release(&file->held);
 	free(file->tally.unresolved.items);
 	for (int cause = 0; cause < FG_TRUNCATION_COUNT; cause++)
 		free(file->tally.truncated[cause].items);
@@ -83,6 +84,8 @@ static struct fg_error *list_file(struct fg_emitter *emitter)
 static struct fg_error *merge_file(struct fg_emitter *emitter)
 {
 	struct fg_error *err = fg_emitter_check_metric(emitter);
+	if (!err)
+		err = fg_streaming_finish(emitter);
 	if (!err)
 		err = fg_profile_absorb(&emitter->result, &emitter->file.profile);
 	return err ? fg_error_at(err, "%s", emitter->file.name) : NULL;
