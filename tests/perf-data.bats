@@ -328,8 +328,16 @@ event name=sched:sched_switch type=2'
 	make_data "$SWITCHES" "$APP" <<<'sample chain=user,0x1010'
 	exits 2 fg-collapse --off-cpu data
 	err_has "no samples of the metric 'offcpu-time'"
-	exits 2 fg-collapse --off-cpu "$DATA/shop.perf.txt"
-	err_has "no samples of the metric 'offcpu-time'"
+	lines '@metric=cpu-clock;@unit=nanoseconds;a 5' >folded
+	local file
+	for file in "$DATA/shop.perf.txt" folded; do
+		exits 2 fg-collapse --off-cpu "$file"
+		err_has '--off-cpu needs the perf.data itself'
+		exits 2 fg-collapse --off-cpu --full "$file"
+	done
+	lines '@metric=offcpu-time;b 7' >>folded
+	exits 0 fg-collapse --off-cpu folded
+	out_is '@metric=offcpu-time;b 7'
 }
 
 @test "the sums of perf record --off-cpu have no time, and outlive their process" {

@@ -76,7 +76,9 @@ struct fg_emitter {
 /* Whether every metric of the current file is written, each under its label. */
 static inline bool fg_emitter_writes_all(const struct fg_emitter *emitter)
 {
-	return !emitter->opts->metric && (emitter->labeller.metric || emitter->file.folded);
+	const struct fg_import_opts *opts = emitter->opts;
+	return !opts->metric &&
+	       (emitter->labeller.metric || (emitter->file.folded && !opts->off_cpu));
 }
 
 /* Refuses to add the current file's chosen metric to another of an earlier file. */

@@ -30,17 +30,22 @@ static struct fg_error *check_per_frame(const struct fg_emitter *emitter)
 static struct fg_error *check_metrics(const struct fg_emitter *emitter)
 {
 	const struct fg_import_file *file = &emitter->file;
-	if (fg_emitter_writes_all(emitter) || !file->samples)
-		return NULL;
 	const struct fg_metric *chosen =
 		file->chosen == FG_NONE ? NULL : &file->metrics.items[file->chosen];
 	const char *wanted = fg_import_wanted_metric(emitter->opts);
+	if (!file->samples || (fg_emitter_writes_all(emitter) && (chosen || !wanted)))
+		return NULL;
+	bool lacks_waits = !emitter->opts->metric && strcmp(file->format, "perf-data") != 0;
 	struct fg_buf others = { 0 };
 	struct fg_error *err = NULL;
 	fg_metrics_name(&others, &file->metrics, chosen);
 	if (!chosen)
-		err = fg_error_new("%s: no samples of the metric '%s'; it has %s", file->name,
-				   wanted, fg_buf_cstr(&others));
+		err = fg_error_new(
+			"%s: no samples of the metric '%s'; it has %s%s", file->name, wanted,
+			fg_buf_cstr(&others),
+			lacks_waits ? "; --off-cpu needs the perf.data itself, recorded with "
+				      "-e sched:sched_switch --switch-events -g"
+				    : "");
 	else if (others.len && !(wanted && chosen->rank == 0))
 		fg_warn(emitter->opts->log,
 			"%s: wrote %.*s and left out %s; choose with --metric, or keep all with "
