@@ -78,3 +78,9 @@ through() {
 	seq 60000 | awk '{ print "main;f" $1 % 97 ";g" $1, $1 }' | fg-collapse >in
 	fg-render --format pprof in | fg-collapse | cmp - in
 }
+
+@test "the frames of Android's runtime come back from an export" {
+	local line='libart.so`nterp;base.vdex`a.B.run;libart.so`nterp 1'
+	lines "$line" | fg-render --format pprof | exits 0 fg-collapse --modules
+	out_is "$line"
+}

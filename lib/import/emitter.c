@@ -292,7 +292,7 @@ static struct fg_error *add_uncut(struct fg_emitter *emitter, const struct fg_sa
 		return err;
 	if (emitter->opts->meta.tids.count && (taken.has & FG_HAS_TID))
 		fg_meta_name_thread(&emitter->opts->meta, taken.tid, &taken.comm);
-	if (emitter->sites.java.on_art)
+	if (emitter->sites.java.on_art && !taken.tidied)
 		err = fg_java_tidy(&emitter->sites, &taken);
 	if (!err && is_chosen(&emitter->file, taken.metric))
 		err = tally(emitter, &taken);

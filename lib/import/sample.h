@@ -85,6 +85,7 @@ struct fg_sample {
 	const uint32_t *sites;
 	size_t site_count;
 	bool leaf_first;
+	bool tidied; /* we wrote it, so no frame is to be hidden again */
 	enum fg_truncation truncation;
 	struct fg_str stops_in; /* the module of a truncated stack's outermost frame */
 

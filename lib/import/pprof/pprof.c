@@ -143,7 +143,9 @@ static struct fg_error *read_sample(struct reader *reader, struct fg_str message
 		else if (field.number == FG_PPROF_SAMPLE_LABEL && wants_tags)
 			err = fg_pprof_tags_add(&reader->tags, field.bytes);
 	}
-	struct fg_sample sample = { .count = 1, .differential = reader->differential };
+	struct fg_sample sample = { .count = 1,
+				    .differential = reader->differential,
+				    .tidied = reader->tags.own };
 	if (!err)
 		err = fg_pprof_tags_finish(&reader->tags, &sample);
 	if (err)
