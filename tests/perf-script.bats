@@ -82,6 +82,8 @@ each_selection_gives() {
 
 @test "source lines are those of the program" {
 	record_spin -g
+	perf script | exits 0 fg-collapse --lines
+	err_has '--lines found no source line: print them with perf script -F +srcline'
 	perf script -F +srcline | exits 0 fg-collapse --lines
 	grep -qE ';main \(spin.c:2[45]\);outer \(spin.c:1[56]\);inner \(spin.c:(9|10)\) ' out
 }

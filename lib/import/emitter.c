@@ -43,6 +43,7 @@ struct fg_error *fg_emitter_site(struct fg_emitter *emitter, const struct fg_sym
 {
 	emitter->file.on_android |= count && (fg_str_starts(symbols->module, "/system/") ||
 					      fg_str_starts(symbols->module, "/apex/"));
+	emitter->file.has_lines |= count && symbols[count - 1].file.len;
 	return fg_sites_add(&emitter->sites, symbols, count, site);
 }
 

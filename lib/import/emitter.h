@@ -40,7 +40,7 @@ struct fg_import_file {
 	bool streamed;	 /* lines are out, so the choice stands */
 	bool folded;
 	struct fg_last_labels last_labels;
-	bool by_simpleperf, on_android;
+	bool by_simpleperf, on_android, has_lines;
 	struct fg_profile profile; /* joins the result once the file has proved sound */
 	struct fg_held_lines held;
 	struct fg_import_tally tally;

@@ -98,6 +98,17 @@ static void warn_of_lost(const struct fg_import_file *file, const struct fg_log 
 					    : "perf record -m");
 }
 
+static void warn_of_no_lines(const struct fg_emitter *emitter)
+{
+	const struct fg_import_file *file = &emitter->file;
+	if (emitter->opts->naming.lines && file->samples && !file->has_lines &&
+	    fg_str_starts(fg_str(file->format), "perf-"))
+		fg_warn(emitter->opts->log, "%s: --lines found no source line: %s", file->name,
+			strcmp(file->format, "perf-script")
+				? "build with -g, or install debug files"
+				: "print them with perf script -F +srcline");
+}
+
 /* Names the heaviest modules of `weights`, which is by id in `modules`, with their shares. */
 static void name_modules(struct fg_buf *text, const struct fg_intern *modules,
 			 const fg_weight *weights, size_t count, fg_weight total)
@@ -236,6 +247,7 @@ struct fg_error *fg_summary_warn(const struct fg_emitter *emitter)
 	if (!emitter->file.samples)
 		fg_warn(emitter->opts->log, "%s: no samples", emitter->file.name);
 	warn_of_lost(&emitter->file, emitter->opts->log);
+	warn_of_no_lines(emitter);
 	warn_of_unresolved(emitter);
 	warn_of_truncated(emitter);
 	return fg_buf_error(&emitter->file.explanations);
