@@ -232,7 +232,7 @@ struct fg_error *fg_diff_each_sorted(const struct fg_diff *diff, const struct fg
 				     const struct fg_consumer *consumer)
 {
 	struct averaging averaging = { diff, consumer, diff->normalize && means_are_whole(diff),
-				       calloc(diff->series.count, sizeof(double)) };
+				       fg_calloc(diff->series.count, sizeof(double)) };
 	if (!averaging.cut_off)
 		return fg_error_no_memory();
 	struct fg_error *err = fg_profile_each_sorted(
