@@ -19,13 +19,13 @@ static const struct {
 	[FG_BY_THREAD] = { "thread", "a tid label", "--labels comm,pid,tid" },
 	[FG_BY_ROLE] = { "role", "a tid label", "--labels comm,pid,tid" },
 	[FG_BY_MODULE] = { "module", "a module in its last frame", "--modules" },
-	[FG_BY_FUNCTION] = { "function" },
+	[FG_BY_FUNCTION] = { .name = "function" },
 	[FG_BY_FILE] = { "file", "a file in its last frame", "--lines" },
 	[FG_BY_LINE] = { "line", "a line in its last frame", "--lines" },
 	[FG_BY_ROOT_MODULE] = { "root-module", "a module in its first frame",
 				"--modules --labels comm" },
-	[FG_BY_STACK] = { "stack" },
-	[FG_BY_CALLERS] = { "callers" },
+	[FG_BY_STACK] = { .name = "stack" },
+	[FG_BY_CALLERS] = { .name = "callers" },
 	[FG_BY_MODULES] = { "modules", "a module in any frame", "--modules" },
 };
 

@@ -9,7 +9,7 @@ static const struct {
 	[FG_SHOW_FROM] = { "--show-from", .needs_all = true, .rewrites = true },
 	[FG_PRUNE] = { "--prune", .function_only = true, .rewrites = true },
 	[FG_SHOW_STACK] = { "--show-stack", .needs_all = true },
-	[FG_HIDE_STACK] = { "--hide-stack" },
+	[FG_HIDE_STACK] = { .name = "--hide-stack" },
 	[FG_LEAF] = { "--leaf", .needs_all = true, .function_only = true },
 };
 
