@@ -146,6 +146,12 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
+static const struct cli_hint hints[] = {
+	{ "format", NULL, false },
+	{ "labels", "metric|comm|pid|tid|cpu|time|all", true },
+	{ 0 },
+};
+
 static const struct cli_command command = {
 	.name = "fg-collapse",
 	.usage = "[OPTION]... [FILE]...\n"
@@ -154,6 +160,7 @@ static const struct cli_command command = {
 		    "  perf script | fg-collapse | fg-render -o flame.svg\n"
 		    "  fg-collapse --label-from-path 'host=(\\w+)\\.folded' *.folded\n",
 	.options = options,
+	.hints = hints,
 	.rewrites = true,
 };
 

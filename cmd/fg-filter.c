@@ -110,7 +110,7 @@ static const struct cli_option options[] = {
 	CLI_PATTERN_OPTIONS(filter.matching.opts),
 	{ "count", 'c', NULL, "print the weight kept, by metric and side", cli_flag, &count },
 	{ "quiet", 'q', NULL, "print nothing, and stop at the first stack kept", cli_flag, &quiet },
-	{ "silent", 0, NULL, NULL, cli_flag, &quiet },
+	{ "silent", 0, NULL, "the same as --quiet", cli_flag, &quiet },
 
 	{ .help = "Steps before PATTERN" },
 	{ "label", 0, "KEY=PATTERN", "keep stacks whose label matches whole", add_text, &labels },
@@ -144,6 +144,12 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
+static const struct cli_hint hints[] = {
+	{ "strip", FG_STRIP_WORDS, true },
+	{ "fold-recursion", NULL, false },
+	{ 0 },
+};
+
 static const struct cli_command command = {
 	.name = "fg-filter",
 	.usage = "[OPTION]... PATTERN [FILE]...\n"
@@ -154,6 +160,7 @@ static const struct cli_command command = {
 		    "  fg-filter --show-from '^main$' --fold-recursion app.folded | fg-render -o "
 		    "main.svg\n",
 	.options = options,
+	.hints = hints,
 	.rewrites = true,
 };
 

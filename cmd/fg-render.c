@@ -71,7 +71,7 @@ static const struct cli_option options[] = {
 	  "hot, mem, io, wakeup, chain, java, js, perl, red,\n" INDENT
 	  "green, blue, aqua, yellow, purple or orange",
 	  cli_choice, &palette },
-	{ "color", 0, "PALETTE", NULL, cli_choice, &palette },
+	{ "color", 0, "PALETTE", "the same as --colors", cli_choice, &palette },
 	{ "color-by", 0, "KEY", "name, module or kind", cli_choice, &color_by },
 	{ "theme", 0, "THEME", "light, dark or auto", cli_choice, &theme },
 	{ "bgcolors", 0, "COLOR", "yellow, blue, green, grey or #rrggbb", set_background,
@@ -95,6 +95,11 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
+static const struct cli_hint hints[] = {
+	{ "bgcolors", "yellow|blue|green|grey", false },
+	{ 0 },
+};
+
 static const struct cli_command command = {
 	.name = "fg-render",
 	.usage = "[OPTION]... [FILE]...\n"
@@ -105,6 +110,7 @@ static const struct cli_command command = {
 		    "  fg-pivot malloc app.folded | fg-render --theme auto -o butterfly.svg\n"
 		    "  fg-collapse --full --lines | fg-render -o app.pb.gz\n",
 	.options = options,
+	.hints = hints,
 };
 
 static void settle_format(const struct cli *cli)

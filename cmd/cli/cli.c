@@ -8,6 +8,7 @@
 
 static struct cli shared = { .input.log = &cli_log };
 static struct cli_choice counts = { "1|2", -1 };
+static struct cli_choice shell = { CLI_SHELL_NAMES, -1 };
 static bool wants_help, wants_version;
 
 static const struct cli_option common_options[] = {
@@ -18,6 +19,7 @@ static const struct cli_option common_options[] = {
 	{ "counts", 0, "1|2", "weights on a folded line (default: detect)", cli_choice, &counts },
 	{ "strict", 0, NULL, "make a malformed line an error", cli_flag, &cli_log.strict },
 	{ "no-warnings", 0, NULL, "print only errors", cli_flag, &cli_messages.no_warnings },
+	{ "completion", 0, "SHELL", "print completions for bash, zsh or fish", cli_choice, &shell },
 	{ "help", 'h', NULL, "print this help", cli_flag, &wants_help },
 	{ "version", 0, NULL, "print the version", cli_flag, &wants_version },
 	{ 0 },
@@ -41,8 +43,10 @@ static _Noreturn void introduce(const struct cli_command *command,
 		cli_options_describe(tables, text);
 		fg_buf_printf(text, "\nExamples:\n%s\nSee %s(1).\n", command->examples,
 			      command->name);
-	} else {
+	} else if (wants_version) {
 		fg_buf_printf(text, "%s (fg-tools) %s\n", command->name, fg_version());
+	} else {
+		cli_completion_write(shell.index, command->name, tables, command->hints, text);
 	}
 	exit(cli_finish(&shared, NULL, true));
 }
@@ -65,7 +69,7 @@ struct cli *cli_parse(const struct cli_command *command, int argc, char **argv)
 	const struct cli_option *tables[] = { command->options, common_options,
 					      command->rewrites ? rewrite_options : NULL, NULL };
 	int first = cli_options_parse(tables, argc, argv);
-	if (wants_help || wants_version)
+	if (wants_help || wants_version || shell.index >= 0)
 		introduce(command, tables);
 	shared.input.paths = argv + first;
 	shared.input.path_count = argc - first;

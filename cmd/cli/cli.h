@@ -3,6 +3,7 @@
 #define CLI_CLI_H
 
 #include "base/sink.h"
+#include "cli/completion.h"
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "stack/reader.h"
@@ -12,7 +13,8 @@ struct cli_command {
 	const char *usage;    /* what follows the name in the usage line, and what it does */
 	const char *examples; /* indented lines */
 	const struct cli_option *options;
-	bool rewrites; /* it writes folded text, and so takes --keep-order */
+	const struct cli_hint *hints; /* may be NULL */
+	bool rewrites;		      /* it writes folded text, and so takes --keep-order */
 };
 
 struct cli {
@@ -23,7 +25,7 @@ struct cli {
 	struct fg_sink *sink; /* from cli_start on */
 };
 
-/* Exits on a mistake, and after --help or --version. */
+/* Exits on a mistake, and after --help, --version or --completion. */
 struct cli *cli_parse(const struct cli_command *command, int argc, char **argv);
 
 /* Takes the first operand, which is not a file; a usage error if there is none. */

@@ -5,42 +5,54 @@
 #include "cli/messages.h"
 
 enum {
-	MAX_OPTIONS = 96,
 	FIRST_LONG_CODE = 256,
 	HELP_COLUMN = 28,
 };
 
 struct parser {
-	const struct cli_option *rows[MAX_OPTIONS];
-	struct option long_options[MAX_OPTIONS + 1];
-	char letters[2 * MAX_OPTIONS + 2];
+	const struct cli_option *rows[CLI_MAX_OPTIONS];
+	struct option long_options[CLI_MAX_OPTIONS + 1];
+	char letters[2 * CLI_MAX_OPTIONS + 2];
 	int count;
 };
 
 /* The options that were given, at their places in a parser's rows. */
-static const struct cli_option *given[MAX_OPTIONS];
+static const struct cli_option *given[CLI_MAX_OPTIONS];
 
 static bool is_row(const struct cli_option *option)
 {
-	return option->name || option->help;
+	return option->help != NULL;
 }
 
-static bool is_optional(const struct cli_option *option)
+bool cli_option_is_optional(const struct cli_option *option)
 {
 	return option->argument && option->argument[0] == '[';
 }
 
-static void add_option(struct parser *parser, const struct cli_option *option)
+size_t cli_options_gather(const struct cli_option *const *tables,
+			  const struct cli_option *options[CLI_MAX_OPTIONS])
 {
-	if (parser->count == MAX_OPTIONS)
-		abort();
-	int kind = !option->argument	 ? no_argument
-		   : is_optional(option) ? optional_argument
-					 : required_argument;
-	parser->rows[parser->count] = option;
-	parser->long_options[parser->count] =
-		(struct option){ option->name, kind, NULL, FIRST_LONG_CODE + parser->count };
-	parser->count++;
+	size_t count = 0;
+	for (; *tables; tables++) {
+		for (const struct cli_option *option = *tables; is_row(option); option++) {
+			if (!option->name)
+				continue;
+			if (count == CLI_MAX_OPTIONS)
+				abort();
+			options[count++] = option;
+		}
+	}
+	return count;
+}
+
+static void tell_getopt(struct parser *parser, int place)
+{
+	const struct cli_option *option = parser->rows[place];
+	int kind = !option->argument		    ? no_argument
+		   : cli_option_is_optional(option) ? optional_argument
+						    : required_argument;
+	parser->long_options[place] =
+		(struct option){ option->name, kind, NULL, FIRST_LONG_CODE + place };
 	if (option->letter) {
 		char *end = strchr(parser->letters, '\0');
 		end[0] = option->letter;
@@ -71,10 +83,9 @@ static _Noreturn void reject(const struct parser *parser, int code, const char *
 int cli_options_parse(const struct cli_option *const *tables, int argc, char **argv)
 {
 	struct parser parser = { .letters = ":" };
-	for (; *tables; tables++)
-		for (const struct cli_option *option = *tables; is_row(option); option++)
-			if (option->name)
-				add_option(&parser, option);
+	parser.count = cli_options_gather(tables, parser.rows);
+	for (int i = 0; i < parser.count; i++)
+		tell_getopt(&parser, i);
 
 	int code;
 	while ((code = getopt_long(argc, argv, parser.letters, parser.long_options, NULL)) != -1) {
@@ -96,7 +107,7 @@ int cli_options_parse(const struct cli_option *const *tables, int argc, char **a
 const char *cli_option_given_besides(const struct cli_option *table, const char *words)
 {
 	for (const struct cli_option *option = table; is_row(option); option++)
-		for (int i = 0; i < MAX_OPTIONS; i++)
+		for (int i = 0; i < CLI_MAX_OPTIONS; i++)
 			if (given[i] == option && cli_word_index(words, fg_str(option->name)) < 0)
 				return option->name;
 	return NULL;
@@ -110,7 +121,8 @@ static void describe(const struct cli_option *option, struct fg_buf *help)
 	else
 		fg_buf_printf(help, "      --%s", option->name);
 	if (option->argument)
-		fg_buf_printf(help, "%s%s", is_optional(option) ? "" : " ", option->argument);
+		fg_buf_printf(help, "%s%s", cli_option_is_optional(option) ? "" : " ",
+			      option->argument);
 	int width = help->len - start;
 	if (width + 2 > HELP_COLUMN) {
 		fg_buf_putc(help, '\n');
@@ -125,7 +137,7 @@ void cli_options_describe(const struct cli_option *const *tables, struct fg_buf 
 		for (const struct cli_option *option = *tables; is_row(option); option++) {
 			if (!option->name)
 				fg_buf_printf(help, "\n%s:\n", option->help);
-			else if (option->help)
+			else
 				describe(option, help);
 		}
 	}

@@ -1,4 +1,4 @@
-/* A command's flags are one table, which gives both the parsing and --help. */
+/* A command's flags are one table, which gives the parsing, --help and the shells' completions. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -8,8 +8,11 @@
  * "a whole number". */
 typedef const char *cli_setter(void *target, const char *value);
 
-/* A row with only `help` is a heading, one without `help` an alias that --help leaves out, and an
- * empty one ends the table. */
+enum {
+	CLI_MAX_OPTIONS = 96, /* of one command */
+};
+
+/* A row with only `help` is a heading, and an empty one ends the table. */
 struct cli_option {
 	const char *name;
 	char letter;
@@ -46,7 +49,14 @@ cli_setter cli_time_range; /* struct fg_time_range */
 /* The place of `word` among `words`, as in struct cli_choice, or -1. */
 int cli_word_index(const char *words, struct fg_str word);
 
-/* Runs the setters of `tables`, which ends in NULL, and returns the index of the first operand.
+/* Whether it may be given without its argument. */
+bool cli_option_is_optional(const struct cli_option *option);
+
+/* Lists the rows of `tables`, which ends in NULL, without the headings. Returns their number. */
+size_t cli_options_gather(const struct cli_option *const *tables,
+			  const struct cli_option *options[CLI_MAX_OPTIONS]);
+
+/* Runs the setters of `tables`, and returns the index of the first operand.
  * Exits on a mistake. */
 int cli_options_parse(const struct cli_option *const *tables, int argc, char **argv);
 
