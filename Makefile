@@ -1,25 +1,35 @@
-# make            the commands in build/bin, and build/libfg.a
+# make            the commands in build/bin, libfg and the shells' completions
 # make setup      install missing packages; goes before another goal, as in `make setup test`
 # make demo       draw build/demo.svg
 # make test       all tests; TESTS='tests/invert.bats ...' picks some
+# make surface    accept a new command, flag or part of fg.h into tests/surface.txt
 # make sanitize   the tests again, under ASan and UBSan
 # make fuzz       fuzz the parsers; FUZZ_SECONDS and FUZZ_TARGETS say how long and which
 # make lint       warnings as errors, formatting and the linters
 # make bench      time the commands beside their peers
+# make install    under PREFIX and DESTDIR; .ci/install.mk also has uninstall, dist and deb
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 NODE_DIR ?= build/node
+# The commands print their own completions, so a build for another machine sets this to nothing.
+COMPLETION_SHELLS ?= bash zsh fish
+
+VERSION := $(shell sed -n 's/.*define FG_VERSION "\(.*\)"/\1/p' lib/fg.h)
+API := ${shell sed -n 's/^FG_API .*[ *]\(fg_[a-z0-9_]*\)(.*/\1/p' lib/fg.h}
+# fg.h only grows, so this number stays.
+SONAME = libfg.so.0
 
 FG_CPPFLAGS = -D_GNU_SOURCE -Ilib -Icmd -I$(BUILD)/embed
 FG_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -pthread -fvisibility=hidden
 # Each command loads only the libraries that its part of libfg.a calls.
-FG_LIBS = -Wl,--as-needed -ldw -lelf -liberty -lexpat -lncursesw -ltinfo -lpcre2-8 -lyajl -lzstd -lz -lm
-COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS)
+FG_LIBS = -Wl,--as-needed -ldw -lelf -liberty -lexpat -lncursesw -ltinfo -lyajl $(API_LIBS)
+API_LIBS = -lpcre2-8 -lzstd -lz -lm
+COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS) $(PIC)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(FG_LIBS) $(LDLIBS)
 
-LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)
+LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
 CLI_SOURCES := $(wildcard cmd/cli/*.c)
 COMMAND_SOURCES := $(wildcard cmd/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
@@ -31,24 +41,43 @@ EXPLORER_MODULES := $(sort $(wildcard lib/render/web/explorer/*.js))
 WEB_FILES := $(filter-out $(EXPLORER_MODULES) %.json,$(wildcard lib/render/web/*/*.*))
 
 COMMANDS := $(COMMAND_SOURCES:cmd/%.c=$(BUILD)/bin/%)
+SHARED := $(BUILD)/libfg.so.$(VERSION)
+SHARED_LINKS := $(BUILD)/$(SONAME) $(BUILD)/libfg.so
+MAN_LINKS := $(API:%=$(BUILD)/man3/%.3)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
 DRIVERS := $(DRIVER_SOURCES:tests/%.c=$(BUILD)/%)
 EMBEDDED := $(WEB_FILES:lib/render/web/%=$(BUILD)/embed/%.inc) \
 	$(addprefix $(BUILD)/embed/explorer/,linked.js.inc linked.js.sha256.inc page.css.sha256.inc)
+# $(call completions,SHELL,NAME): its scripts. In NAME, % stands for a command.
+completions = $(if $(filter $1,$(COMPLETION_SHELLS)),$(COMMANDS:$(BUILD)/bin/%=$(BUILD)/completions/$1/$2))
+BASH_COMPLETIONS := $(call completions,bash,%)
+ZSH_COMPLETIONS := $(call completions,zsh,_%)
+FISH_COMPLETIONS := $(call completions,fish,%.fish)
 objects = $(1:%.c=$(BUILD)/obj/%.o)
+quote = '$(subst ','\'',$1)'
+TEST_ENV = FG_BUILD=$(call quote,$(abspath $(BUILD))) \
+	NODE_PATH=$(call quote,$(abspath $(NODE_DIR))/node_modules)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all setup demo test sanitize bench clean
+.PHONY: all setup demo test surface sanitize bench clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(COMMANDS) $(BUILD)/libfg.a
+all: $(COMMANDS) $(BUILD)/libfg.a $(SHARED_LINKS) $(MAN_LINKS) \
+	$(BASH_COMPLETIONS) $(ZSH_COMPLETIONS) $(FISH_COMPLETIONS)
 
 setup:
 	@.ci/setup $(if $(filter test sanitize fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
-		$(filter fuzz lint bench,$(MAKECMDGOALS:fuzz-brief=fuzz))
+		$(filter fuzz lint bench deb,$(MAKECMDGOALS:fuzz-brief=fuzz))
 
-$(BUILD)/obj/%.o: %.c | $(EMBEDDED) $(AFTER_SETUP)
+$(BUILD)/libraries.ok: | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@.ci/check-libraries $@ $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+	@touch $@
+
+# One set of objects serves both libraries. With hidden symbols it is as fast as any other.
+$(BUILD)/obj/lib/%.o: PIC = -fPIC -fno-semantic-interposition
+$(BUILD)/obj/%.o: %.c | $(EMBEDDED) $(BUILD)/libraries.ok
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
@@ -76,6 +105,33 @@ $(BUILD)/libfg.a $(BUILD)/libcli.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
+# It takes from the archive only what fg.h's functions reach.
+$(SHARED): $(BUILD)/libfg.a
+	@echo '{ global: $(API:=;) local: *; };' >$(BUILD)/libfg.exports
+	$(CC) -pthread $(filter-out -static -static-pie,$(CFLAGS) $(LDFLAGS)) -shared -o $@ \
+		-Wl,-soname,$(SONAME),--version-script,$(BUILD)/libfg.exports $(API:%=-u %) $< \
+		-Wl,--as-needed $(API_LIBS) $(LDLIBS)
+
+$(SHARED_LINKS): $(SHARED)
+	ln -sf $(<F) $@
+
+$(BUILD)/completions/bash/%: $(BUILD)/bin/%
+	@mkdir -p $(@D)
+	$< --completion bash >$@
+
+$(BUILD)/completions/zsh/_%: $(BUILD)/bin/%
+	@mkdir -p $(@D)
+	$< --completion zsh >$@
+
+$(BUILD)/completions/fish/%.fish: $(BUILD)/bin/%
+	@mkdir -p $(@D)
+	$< --completion fish >$@
+
+# So that `man fg_version` finds the page.
+$(BUILD)/man3/%.3:
+	@mkdir -p $(@D)
+	@echo '.so man3/libfg.3' >$@
+
 $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(BUILD)/libcli.a $(BUILD)/libfg.a
 	@mkdir -p $(@D)
 	$(LINK)
@@ -101,20 +157,24 @@ demo: $(COMMANDS)
 		$(BUILD)/demo.folded -o $(BUILD)/demo.svg
 	@echo 'Open $(BUILD)/demo.svg in a browser.'
 
-test: $(COMMANDS) $(UNIT_TESTS) $(DRIVERS) $(NODE_DIR)/node_modules
-	@FG_BUILD=$(abspath $(BUILD)) NODE_PATH=$(abspath $(NODE_DIR))/node_modules \
-		FG_CC='$(CC) $(CFLAGS) $(LDFLAGS)' tests/run $(TESTS)
+test: all $(UNIT_TESTS) $(DRIVERS) $(NODE_DIR)/node_modules
+	@$(TEST_ENV) FG_CC=$(call quote,$(CC) $(CFLAGS) $(LDFLAGS)) tests/run $(TESTS)
+
+surface: all
+	@$(TEST_ENV) tests/surface >$(BUILD)/surface.txt
+	cp $(BUILD)/surface.txt tests/surface.txt
 
 sanitize: | $(AFTER_SETUP)
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 bench: $(COMMANDS) $(BENCH_SOURCES:tests/bench/%.c=$(BUILD)/bench-bin/%) $(NODE_DIR)/node_modules
-	@FG_BUILD=$(abspath $(BUILD)) NODE_PATH=$(abspath $(NODE_DIR))/node_modules tests/bench/run $(ROWS)
+	@$(TEST_ENV) tests/bench/run $(ROWS)
 
 clean:
 	rm -rf $(BUILD)
 
+include .ci/install.mk
 include tests/fuzz/fuzz.mk
 include .ci/lint.mk
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)

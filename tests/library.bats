@@ -1,4 +1,5 @@
 load helpers
+load library
 
 ROOT=$BATS_TEST_DIRNAME/..
 MANUAL=$ROOT/man/libfg.3
@@ -9,18 +10,15 @@ build_example() {
 	local compiler libraries
 	read -ra compiler <<<"${FG_CC:-cc}"
 	read -ra libraries < <(sed -n 's/^\.Dl \(-lfg .*\)/\1/p' "$MANUAL")
-	awk -v wanted="$1" '/^\.Ed/ { on = 0 } on; /^\.Bd -literal/ { on = ++count == wanted }' "$MANUAL" |
-		sed 's/\\e/\\/g' >example.c
-	cp "$ROOT/lib/fg.h" .
+	write_example "$1"
+	cp "$ROOT/lib/fg.h" "$FG_BUILD/libfg.a" .
 	"${compiler[@]}" -std=c99 -pedantic -Wall -Wextra -Werror -I. -o example example.c \
-		-L"$FG_BUILD" "${libraries[@]}"
+		-L. "${libraries[@]}"
 }
 
 @test "the manual's example of a forest prints what the manual says" {
 	build_example 1
-	exits 0 ./example
-	sort -o out out
-	out_is 'draw 100' 'parse 300'
+	example_1_works
 }
 
 @test "the manual's example of a profile draws as fg-render does" {
