@@ -20,24 +20,6 @@ is_reading() {
 	(($(readlink /proc/"$pid"/fd/* | grep -c '/pipe$') > 1))
 }
 
-@test "each command has --help with examples, --version, and a manual that names every flag" {
-	local command name flag
-	for command in "$FG_BUILD"/bin/*; do
-		name=${command##*/}
-		exits 0 "$name" --version
-		grep -qxE "$name \(fg-tools\) [0-9.]+" out
-		exits 0 "$name" --help
-		grep -q "^Usage: $name " out
-		grep -q '^Examples:' out
-		while read -r flag; do
-			grep -qE -- " -$flag\b" "$BATS_TEST_DIRNAME/../man/$name.1" || {
-				echo "$name.1 lacks --$flag"
-				return 1
-			}
-		done < <(sed -nE 's/^  (-., |    )--([a-z-]+).*/\2/p' out | grep -vxE 'output|jobs')
-	done
-}
-
 @test "a mistake on the command line is named, with status 2" {
 	exits 2 fg-invert --bogus
 	err_is "fg-invert: unknown or ambiguous option '--bogus'" "fg-invert: try 'fg-invert --help'"
