@@ -4,20 +4,23 @@
 C_FILES := $(shell find lib cmd tests -name '*.[ch]')
 SHELL_FILES := $(shell find .ci tests -name '*.bats' -o -name '*.bash'; \
 	grep -rlE '^.!/(usr/bin/env ba|bin/)sh' .ci tests)
-NODE_BIN = $(abspath $(NODE_DIR))/node_modules/.bin
+NODE_BIN = $(NODE_DIR)/node_modules/.bin
 
-.PHONY: lint lint-c lint-format lint-shell lint-man lint-js format
+.PHONY: lint lint-c lint-layers lint-format lint-shell lint-man lint-js format
 
-lint: lint-c lint-format lint-shell lint-man lint-js
+lint: lint-c lint-layers lint-format lint-shell lint-man lint-js
 
 lint-c: $(SOURCES:%=$(BUILD)/lint/%.ok)
 
-$(BUILD)/lint/%.ok: % .clang-tidy | $(EMBEDDED) $(AFTER_SETUP)
+$(BUILD)/lint/%.ok: % .clang-tidy | $(EMBEDDED) $(BUILD)/libraries.ok
 	@mkdir -p $(@D)
 	@echo 'lint $<'
 	@$(COMPILE) -g0 -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -S -o /dev/null $<
 	@clang-tidy --quiet $< -- $(FG_CPPFLAGS) -std=gnu11 >$@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
+
+lint-layers:
+	@awk -f .ci/layers.awk .ci/packages lib/README.md $(sort $(filter-out tests/%,$(C_FILES)))
 
 lint-format: | $(AFTER_SETUP)
 	@clang-format --dry-run -Werror $(C_FILES)
@@ -32,7 +35,7 @@ lint-man: | $(AFTER_SETUP)
 	mandoc -Tlint -Wwarning man/*.[1-9]
 
 lint-js: $(NODE_DIR)/node_modules
-	NODE_PATH=$(abspath $<) $(NODE_BIN)/eslint --config .ci/eslint.config.js lib tests
+	$(TEST_ENV) $(NODE_BIN)/eslint --config .ci/eslint.config.js lib tests
 	@for config in $$(find lib -name tsconfig.json); do \
 		echo "tsc -p $$config"; $(NODE_BIN)/tsc -p $$config || exit; \
 	done
