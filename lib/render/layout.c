@@ -189,18 +189,3 @@ void fg_layout_release(struct fg_layout *layout)
 	fg_tree_release(&layout->trees[1]);
 	free(layout->boxes.items);
 }
-
-struct fg_change fg_layout_total_change(const struct fg_layout *layout, unsigned side, uint32_t row)
-{
-	const struct fg_tree *tree = &layout->trees[side];
-	return (struct fg_change){ tree->total_before[row], tree->total[row] };
-}
-
-struct fg_change fg_layout_self_change(const struct fg_layout *layout, unsigned side, uint32_t row)
-{
-	const struct fg_tree *tree = &layout->trees[side];
-	if (!fg_view_is_callers(layout->view, side))
-		return (struct fg_change){ tree->self_before[row], tree->self[row] };
-	return tree->depth[row] == 1 ? fg_layout_total_change(layout, side, row)
-				     : (struct fg_change){ 0 };
-}

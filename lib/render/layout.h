@@ -53,13 +53,10 @@ struct fg_error *fg_layout_build(struct fg_layout *layout, const struct fg_view 
 				 const struct fg_layout_opts *opts);
 void fg_layout_release(struct fg_layout *layout);
 
-struct fg_change {
-	fg_weight before, after;
-};
-
-/* These two are for a differential profile. */
-struct fg_change fg_layout_total_change(const struct fg_layout *layout, unsigned side,
-					uint32_t row);
-struct fg_change fg_layout_self_change(const struct fg_layout *layout, unsigned side, uint32_t row);
+static inline struct fg_cost fg_layout_cost(const struct fg_layout *layout, unsigned side,
+					    uint32_t row)
+{
+	return fg_tree_cost(&layout->trees[side], row, 0, fg_view_is_callers(layout->view, side));
+}
 
 #endif

@@ -97,10 +97,9 @@ static bool is_context(const struct drawer *drawer, const struct fg_box *box)
 static double change_of(const struct fg_layout *layout, const struct fg_part *part, uint32_t row)
 {
 	bool total = part->vanished || (row && fg_view_is_callers(layout->view, part->side));
-	struct fg_change change =
-		(total ? fg_layout_total_change : fg_layout_self_change)(layout, part->side, row);
-	return change.after >= change.before ? (double)(change.after - change.before)
-					     : -(double)(change.before - change.after);
+	struct fg_cost cost = fg_layout_cost(layout, part->side, row);
+	return total ? fg_weight_change(cost.total_before, cost.total)
+		     : fg_weight_change(cost.self_before, cost.self);
 }
 
 static void find_most_change(struct drawer *drawer)
@@ -174,10 +173,10 @@ static void put_share(const struct fg_svg_page *page, struct fg_buf *buf, const 
 }
 
 static void put_change(const struct fg_svg_page *page, struct fg_buf *buf, const char *what,
-		       struct fg_change change)
+		       fg_weight before, fg_weight after)
 {
-	bool grew = change.after > change.before;
-	fg_weight size = grew ? change.after - change.before : change.before - change.after;
+	bool grew = after > before;
+	fg_weight size = grew ? after - before : before - after;
 	fg_buf_puts(buf, what);
 	put_share(page, buf, !size ? "" : grew != page->opts.negate ? "+" : "-", size);
 }
@@ -199,10 +198,9 @@ static void put_figures(const struct drawer *drawer, struct fg_buf *buf, const s
 		fg_buf_puts(buf, page->opts.negate ? "; on the way to new code"
 						   : "; on the way to vanished code");
 	} else if (!context && page->view.profile->differential) {
-		put_change(page, buf, "; self ",
-			   fg_layout_self_change(&page->layout, part->side, box->row));
-		put_change(page, buf, "; total ",
-			   fg_layout_total_change(&page->layout, part->side, box->row));
+		struct fg_cost cost = fg_layout_cost(&page->layout, part->side, box->row);
+		put_change(page, buf, "; self ", cost.self_before, cost.self);
+		put_change(page, buf, "; total ", cost.total_before, cost.total);
 	}
 	fg_buf_putc(buf, ')');
 }

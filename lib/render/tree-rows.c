@@ -1,25 +1,13 @@
 #include "render/tree-rows.h"
 
-static struct fg_cost cost_down(const void *context, uint32_t node, uint32_t metric)
+static struct fg_cost cost_down(const void *tree, uint32_t node, uint32_t metric)
 {
-	const struct fg_tree *tree = context;
-	size_t cell = (size_t)node * tree->columns + metric;
-	struct fg_cost cost = { .self = tree->self[cell], .total = tree->total[cell] };
-	if (tree->total_before) {
-		cost.self_before = tree->self_before[cell];
-		cost.total_before = tree->total_before[cell];
-	}
-	return cost;
+	return fg_tree_cost(tree, node, metric, false);
 }
 
-/* In the upward tree, all self weight belongs to the roots. */
-static struct fg_cost cost_up(const void *context, uint32_t node, uint32_t metric)
+static struct fg_cost cost_up(const void *tree, uint32_t node, uint32_t metric)
 {
-	struct fg_cost cost = cost_down(context, node, metric);
-	bool is_root = ((const struct fg_tree *)context)->depth[node] == 1;
-	cost.self = is_root ? cost.total : 0;
-	cost.self_before = is_root ? cost.total_before : 0;
-	return cost;
+	return fg_tree_cost(tree, node, metric, true);
 }
 
 /* One of the two trees. */

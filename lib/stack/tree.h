@@ -44,6 +44,23 @@ struct fg_error *fg_tree_of_series(struct fg_tree *tree, const struct fg_profile
 				   const struct fg_series_table *table,
 				   const struct fg_series *series, fg_weight least_total);
 
+/* Where stacks are leaf first, self weight belongs to the first frame. */
+static inline struct fg_cost fg_tree_cost(const struct fg_tree *tree, uint32_t row, uint32_t column,
+					  bool leaf_first)
+{
+	size_t cell = (size_t)row * tree->columns + column;
+	struct fg_cost cost = { .self = tree->self[cell], .total = tree->total[cell] };
+	if (tree->total_before) {
+		cost.self_before = tree->self_before[cell];
+		cost.total_before = tree->total_before[cell];
+	}
+	if (leaf_first) {
+		cost.self = tree->depth[row] == 1 ? cost.total : 0;
+		cost.self_before = tree->depth[row] == 1 ? cost.total_before : 0;
+	}
+	return cost;
+}
+
 /* Reorders the rows of a tree that has one column and no `start`. */
 struct fg_error *fg_tree_sort_heaviest_first(struct fg_tree *tree);
 

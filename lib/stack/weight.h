@@ -86,4 +86,16 @@ struct fg_error *fg_weight_scale_down(fg_weight *weight, struct fg_ratio ratio);
 /* With no exponent and no trailing zeros. */
 void fg_weight_format(struct fg_buf *buf, fg_weight weight);
 
+static inline double fg_weight_change(fg_weight before, fg_weight after)
+{
+	return after >= before ? fg_weight_to_double(after - before)
+			       : -fg_weight_to_double(before - after);
+}
+
+/* What a function or a node weighs. The last two are 0 unless the stacks are differential. */
+struct fg_cost {
+	fg_weight self, total;
+	fg_weight self_before, total_before;
+};
+
 #endif

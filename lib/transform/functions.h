@@ -27,12 +27,6 @@ static inline uint32_t fg_function_of(struct fg_functions *functions, uint32_t f
 
 void fg_functions_release(struct fg_functions *functions);
 
-/* The last two are 0 unless the stacks are differential. */
-struct fg_cost {
-	fg_weight self, total;
-	fg_weight self_before, total_before;
-};
-
 /* The costs in one series (see series.h). A stack counts once in the total of each of its
  * functions, however often they recur. Tallies may share their functions. Set `functions`, and zero
  * the rest. */

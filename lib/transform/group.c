@@ -200,7 +200,7 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 
 	struct fg_stack grouped = *stack;
 	grouped.labels = fg_labels_series(stack->labels);
-	group->saw_leaf_first |= fg_str_ends(grouped.labels, "@side=callers;");
+	group->saw_leaf_first |= fg_labels_leaf_first(grouped.labels);
 	grouped.frames = group->frames.items;
 	grouped.depth = group->frames.count;
 	return group->roles ? fg_profile_add(&group->held, &grouped)

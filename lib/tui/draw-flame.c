@@ -15,8 +15,8 @@ static fg_color color_of(const struct fg_state *state, const struct fg_flame_box
 				      false);
 	struct fg_cost cost = fg_wing_cost(wing, box->node.row);
 	/* Callers have no self weight to show. */
-	double change = wing->leaf_first ? fg_change_of(cost.total_before, cost.total)
-					 : fg_change_of(cost.self_before, cost.self);
+	double change = wing->leaf_first ? fg_weight_change(cost.total_before, cost.total)
+					 : fg_weight_change(cost.self_before, cost.self);
 	return fg_change_color(wing->most_change > 0 ? change / wing->most_change : 0);
 }
 

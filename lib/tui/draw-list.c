@@ -73,7 +73,7 @@ static void draw_change(struct fg_painter *painter, const struct fg_state *state
 	if (before != after && !row->selected && row->wing->most_change > 0)
 		style = fg_on_color(
 			painter,
-			fg_change_color(fg_change_of(before, after) / row->wing->most_change),
+			fg_change_color(fg_weight_change(before, after) / row->wing->most_change),
 			style.flags);
 	draw_cell(painter, state, column, row->y, style);
 }

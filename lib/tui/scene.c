@@ -40,21 +40,6 @@ static struct fg_error *describe_frames(struct fg_scene *scene)
 	return err;
 }
 
-struct fg_cost fg_wing_cost(const struct fg_wing *wing, uint32_t row)
-{
-	const struct fg_tree *tree = &wing->tree;
-	struct fg_cost cost = { tree->self[row], tree->total[row], 0, 0 };
-	if (tree->total_before) {
-		cost.self_before = tree->self_before[row];
-		cost.total_before = tree->total_before[row];
-	}
-	if (wing->leaf_first) {
-		cost.self = tree->depth[row] == 1 ? cost.total : 0;
-		cost.self_before = tree->depth[row] == 1 ? cost.total_before : 0;
-	}
-	return cost;
-}
-
 static void measure(struct fg_wing *wing, const bool *found)
 {
 	const struct fg_tree *tree = &wing->tree;
@@ -74,8 +59,8 @@ static void measure(struct fg_wing *wing, const bool *found)
 			continue;
 		wing->vanished += tree->total[row] ? 0 : tree->self_before[row];
 		struct fg_cost cost = fg_wing_cost(wing, row);
-		wing->most_change =
-			fmax(wing->most_change, fabs(fg_change_of(cost.self_before, cost.self)));
+		wing->most_change = fmax(wing->most_change,
+					 fabs(fg_weight_change(cost.self_before, cost.self)));
 	}
 }
 

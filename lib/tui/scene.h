@@ -57,7 +57,10 @@ void fg_scene_free(struct fg_scene *scene);
 struct fg_error *fg_scene_choose(const struct fg_scene *scene, const char *metric,
 				 const struct fg_log *log, uint32_t *wing);
 
-struct fg_cost fg_wing_cost(const struct fg_wing *wing, uint32_t row);
+static inline struct fg_cost fg_wing_cost(const struct fg_wing *wing, uint32_t row)
+{
+	return fg_tree_cost(&wing->tree, row, 0, wing->leaf_first);
+}
 
 /* The wing that stands for a metric: of a butterfly, the callees. */
 static inline uint32_t fg_scene_main_wing(const struct fg_scene *scene, uint32_t wing)
@@ -73,12 +76,6 @@ static inline uint32_t fg_scene_function(const struct fg_scene *scene, uint32_t 
 static inline bool fg_same_place(struct fg_place a, struct fg_place b)
 {
 	return a.wing == b.wing && a.row == b.row;
-}
-
-static inline double fg_change_of(fg_weight before, fg_weight after)
-{
-	return after >= before ? fg_weight_to_double(after - before)
-			       : -fg_weight_to_double(before - after);
 }
 
 #endif

@@ -7,7 +7,6 @@
 #include "import/simpleperf/names.h"
 
 enum {
-	PERCENT_WORTH_A_WARNING = 5,
 	FAULTS_NAMED = 3,
 };
 
@@ -31,7 +30,7 @@ static void state_date(const struct fg_perf_recording *recording, struct fg_sour
 
 static bool is_frequent(uint64_t count, uint64_t stacks)
 {
-	return count && count * 100 >= stacks * PERCENT_WORTH_A_WARNING;
+	return count && count * 100 >= stacks * FG_PERCENT_WORTH_A_WARNING;
 }
 
 /* A stripped library is normal, and its nameless callers are in most stacks, so it matters only

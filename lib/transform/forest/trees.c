@@ -64,18 +64,14 @@ static struct fg_error *name_metrics(const struct fg_forest *forest, struct fg_i
 	return NULL;
 }
 
-/* Upward, as with @side=callers, self weight belongs to the first frame. */
 static void fill_columns(struct fg_half *half, size_t column, bool upward, double *self,
 			 double *cumulative)
 {
 	const struct fg_tree *tree = &half->merged.tree;
 	for (size_t row = 1; row < tree->count; row++) {
-		size_t cell = row * tree->columns + column;
-		cumulative[row - 1] = fg_weight_to_double(tree->total[cell]);
-		if (!upward)
-			self[row - 1] = fg_weight_to_double(tree->self[cell]);
-		else if (tree->depth[row] == 1)
-			self[row - 1] = cumulative[row - 1];
+		struct fg_cost cost = fg_tree_cost(tree, row, column, upward);
+		cumulative[row - 1] = fg_weight_to_double(cost.total);
+		self[row - 1] = fg_weight_to_double(cost.self);
 	}
 }
 
