@@ -73,7 +73,8 @@ static bool ends_in_keyword_operator(struct fg_str name)
 	return !name.len || strchr(": .", name.data[name.len - 1]);
 }
 
-struct fg_str fg_bare_function(struct fg_str name)
+/* A native name without its final argument list and qualifiers, or Java's leading L. */
+static struct fg_str bare_function(struct fg_str name)
 {
 	/* A JVM signature has its return type after the arguments, and agents cut long ones. */
 	bool descriptor = is_java_descriptor(name);
@@ -148,7 +149,7 @@ void fg_name_frame(struct fg_buf *text, const struct fg_symbol *symbol,
 	if (!function.len)
 		name_unknown(text, module, symbol, opts);
 	else
-		fg_field_add(text, symbol->native ? fg_bare_function(function) : function);
+		fg_field_add(text, symbol->native ? bare_function(function) : function);
 	if (opts->symbol_addresses && symbol->symbol_address) {
 		fg_buf_puts(text, "@0x");
 		fg_buf_number(text, symbol->symbol_address, 16, 1);

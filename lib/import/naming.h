@@ -14,7 +14,4 @@ struct fg_str fg_module_name(struct fg_str path);
 /* Takes the outermost function off a JIT map's "outer->inlined->inlined". */
 bool fg_next_jit_function(struct fg_str *rest, struct fg_str *function);
 
-/* A native name without its final argument list and qualifiers, or Java's leading L. */
-struct fg_str fg_bare_function(struct fg_str name);
-
 #endif

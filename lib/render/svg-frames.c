@@ -40,7 +40,8 @@ void fg_svg_put_weight(const struct fg_svg_page *page, struct fg_buf *buf, fg_we
 	fg_unit_format(buf, &page->unit, weight);
 }
 
-const char *fg_svg_part_name(const struct fg_svg_page *page, const struct fg_part *part)
+/* What a part is called in a graph that has several. */
+static const char *part_name(const struct fg_svg_page *page, const struct fg_part *part)
 {
 	static const char *const names[][3] = {
 		{ "all", "callees", "callers" },
@@ -73,8 +74,8 @@ static struct style *style_of(struct drawer *drawer, const struct fg_box *box)
 	if (style->name.len)
 		return style;
 	struct fg_str frame = frame_of(drawer, box);
-	style->name = box->row ? fg_label_name(frame)
-			       : fg_str(fg_svg_part_name(drawer->page, drawer->part));
+	style->name =
+		box->row ? fg_label_name(frame) : fg_str(part_name(drawer->page, drawer->part));
 	style->length = utf16_length(style->name);
 	style->useful_end =
 		utf16_length((struct fg_str){ style->name.data, fg_label_useful_end(style->name) });
@@ -360,7 +361,7 @@ static struct fg_error *put_parts(struct drawer *drawer)
 	fg_buf_puts(buf, "\">[");
 	for (unsigned i = 0; !err && i < layout->part_count; i++) {
 		fg_buf_printf(buf, "%s{\"name\":\"%s\",\"rows\":[", i ? "," : "",
-			      fg_svg_part_name(page, &layout->parts[i]));
+			      part_name(page, &layout->parts[i]));
 		err = each_box(drawer, &layout->parts[i], put_row);
 		fg_buf_puts(buf, "]}");
 	}

@@ -39,9 +39,6 @@ double fg_svg_put_footer(struct fg_svg_page *page, struct fg_buf *buf);
 /* A weight in the page's unit, times the factor, as plain text. */
 void fg_svg_put_weight(const struct fg_svg_page *page, struct fg_buf *buf, fg_weight weight);
 
-/* What a part is called in a graph that has several. */
-const char *fg_svg_part_name(const struct fg_svg_page *page, const struct fg_part *part);
-
 /* Writes the frames, and the figures that the script needs of them. */
 struct fg_error *fg_svg_put_frames(struct fg_svg_page *page);
 

@@ -45,7 +45,8 @@ void fg_xml_attribute(struct fg_buf *buf, struct fg_str name, struct fg_str valu
 	fg_buf_putc(buf, '"');
 }
 
-void fg_xml_number(struct fg_buf *buf, double value)
+/* With at most two decimals, whatever the locale. `value` is not negative. */
+static void put_number(struct fg_buf *buf, double value)
 {
 	fg_weight_format(buf, (uint64_t)llrint(FG_MAX(value, 0) * 100) * (FG_WEIGHT_ONE / 100));
 }
@@ -53,7 +54,7 @@ void fg_xml_number(struct fg_buf *buf, double value)
 void fg_xml_number_attribute(struct fg_buf *buf, const char *name, double value)
 {
 	open_attribute(buf, fg_str(name));
-	fg_xml_number(buf, value);
+	put_number(buf, value);
 	fg_buf_putc(buf, '"');
 }
 

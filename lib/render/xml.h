@@ -12,8 +12,6 @@ void fg_xml_text(struct fg_buf *buf, struct fg_str text);
 /* ` name="value"` */
 void fg_xml_attribute(struct fg_buf *buf, struct fg_str name, struct fg_str value);
 
-/* With at most two decimals, whatever the locale. `value` is not negative. */
-void fg_xml_number(struct fg_buf *buf, double value);
 void fg_xml_number_attribute(struct fg_buf *buf, const char *name, double value);
 
 /* A document on its way to a sink. Write UTF-8 to `buf`. A character that the encoding lacks

@@ -122,11 +122,6 @@ void fg_labels_set(struct fg_buf *labels, const char *key, struct fg_str value)
 	memcpy(labels->data + place, labels->data + labels->len, added);
 }
 
-void fg_labels_remove(struct fg_buf *labels, const char *key)
-{
-	clear_place(labels, fg_str(key));
-}
-
 static int compare_labels(const void *a, const void *b)
 {
 	return compare_keys(((const struct fg_label *)a)->key, ((const struct fg_label *)b)->key);

@@ -23,7 +23,6 @@ bool fg_labels_get(struct fg_str labels, const char *key, struct fg_str *value);
 /* Adds or replaces a label in the set that `labels` holds. `key` is valid; `value` may hold any
  * byte, but must not point into `labels`. */
 void fg_labels_set(struct fg_buf *labels, const char *key, struct fg_str value);
-void fg_labels_remove(struct fg_buf *labels, const char *key);
 
 /* Takes the leading labels off a line's `fields` and appends them to `labels` in order. False if a
  * key is repeated. */

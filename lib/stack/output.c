@@ -9,16 +9,12 @@ struct fg_output fg_output_to(struct fg_sink *sink, struct fg_intern *names, boo
 	};
 }
 
-struct fg_error *fg_output_add(struct fg_output *output, const struct fg_stack *stack)
+static struct fg_error *add(void *context, const struct fg_stack *stack)
 {
+	struct fg_output *output = context;
 	output->count++;
 	return output->keep_order ? fg_writer_add(&output->writer, stack)
 				  : fg_profile_add(&output->profile, stack);
-}
-
-static struct fg_error *add(void *output, const struct fg_stack *stack)
-{
-	return fg_output_add(output, stack);
 }
 
 static struct fg_error *flush(void *output)

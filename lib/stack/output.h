@@ -13,7 +13,6 @@ struct fg_output {
 };
 
 struct fg_output fg_output_to(struct fg_sink *sink, struct fg_intern *names, bool keep_order);
-struct fg_error *fg_output_add(struct fg_output *output, const struct fg_stack *stack);
 struct fg_consumer fg_output_consumer(struct fg_output *output);
 
 /* Writes what was held back for merging. */

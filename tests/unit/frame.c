@@ -56,9 +56,6 @@ TEST(a_set_label_takes_its_place_in_the_order)
 	fg_labels_set(&text, "pid", fg_str("22"));
 	CHECK_STR(fg_buf_str(&text), "@side=callers;@pid=22;@host=;@zone=a:b c;");
 	CHECK_STR(fg_labels_series(fg_buf_str(&text)), "@side=callers;");
-	fg_labels_remove(&text, "host");
-	fg_labels_remove(&text, "tid");
-	CHECK_STR(fg_buf_str(&text), "@side=callers;@pid=22;@zone=a:b c;");
 }
 
 TEST(modifiers_are_not_a_tracepoints_name)
