@@ -6,6 +6,10 @@
 #include "import/timing.h"
 #include "stack/frame.h"
 
+enum {
+	MOST_BUCKETS = 1000000, /* one event with a wrong time must not fill the memory */
+};
+
 const struct fg_import_opts *fg_emitter_opts(const struct fg_emitter *emitter)
 {
 	return emitter->opts;
@@ -314,7 +318,8 @@ struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_samp
 	if (!sample->unit_duration || !(sample->has & FG_HAS_TIME))
 		return add_uncut(emitter, sample);
 	struct fg_sample piece = *sample;
-	for (fg_weight rest = sample->weight;;) {
+	fg_weight rest = sample->weight;
+	for (size_t pieces = 0; pieces < MOST_BUCKETS; pieces++) {
 		int64_t span = fg_timing_until_bound(emitter, piece.time);
 		bool last = span == INT64_MAX || piece.time > INT64_MAX / 2 - span;
 		piece.weight =
@@ -325,6 +330,8 @@ struct fg_error *fg_emitter_add(struct fg_emitter *emitter, const struct fg_samp
 			return err;
 		piece.time += span;
 	}
+	return fg_error_new("one event lasts over the limit of 1,000,000 time buckets; give a "
+			    "longer --time-bucket, or a range with --time");
 }
 
 static struct fg_error *read_labels(struct fg_emitter *emitter, struct fg_str labels)

@@ -131,9 +131,15 @@ static void take_date(struct reading *reading, struct fg_str line)
 	if (line.len != sizeof(text) - 1)
 		return;
 	memcpy(text, line.data, line.len);
-	if (!strptime(text, "%Y-%m-%d %H:%M:%S", &date) ||
-	    __builtin_mul_overflow(timegm(&date), FG_SECOND, &reading->thread.time))
+	if (!strptime(text, "%Y-%m-%d %H:%M:%S", &date))
 		return;
+	int64_t seconds = timegm(&date);
+	/* As for any time, the difference of two must fit. */
+	if (llabs(seconds) > INT64_MAX / 2 / FG_SECOND) {
+		reading->thread.has &= ~FG_HAS_TIME;
+		return;
+	}
+	reading->thread.time = seconds * FG_SECOND;
 	reading->thread.has |= FG_HAS_TIME;
 	if (!reading->dated)
 		fg_emitter_fact(reading->text.emitter, FG_FACT_DATE, line);

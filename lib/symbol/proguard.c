@@ -6,6 +6,7 @@
 struct fg_proguard_class {
 	uint32_t name;
 	uint32_t next; /* with the same short name, or FG_NONE */
+	uint32_t last; /* in the first of them */
 	size_t first_method, method_count;
 };
 
@@ -37,18 +38,21 @@ static uint32_t keep(struct reading *reading, struct fg_str name)
 static void add_class(struct reading *reading, struct fg_str name, struct fg_str short_name)
 {
 	struct fg_proguard *mapping = reading->mapping;
-	struct fg_proguard_class class = { keep(reading, name), FG_NONE, mapping->methods.count,
-					   0 };
+	struct fg_proguard_class class = { .name = keep(reading, name),
+					   .next = FG_NONE,
+					   .first_method = mapping->methods.count };
+	uint32_t place = mapping->classes.count;
 	uint32_t id = fg_intern(&mapping->short_classes, short_name);
 	if (id == FG_NONE || !FG_PUSH(&mapping->classes, class) ||
-	    (id == mapping->first_classes.count && !FG_PUSH(&mapping->first_classes, FG_NONE))) {
+	    (id == mapping->first_classes.count && !FG_PUSH(&mapping->first_classes, place))) {
 		reading->failed = true;
 		return;
 	}
-	uint32_t *link = &mapping->first_classes.items[id];
-	while (*link != FG_NONE)
-		link = &mapping->classes.items[*link].next;
-	*link = mapping->classes.count - 1;
+	struct fg_proguard_class *classes = mapping->classes.items;
+	uint32_t first = mapping->first_classes.items[id];
+	if (first != place)
+		classes[classes[first].last].next = place;
+	classes[first].last = place;
 	reading->in_class = true;
 }
 
