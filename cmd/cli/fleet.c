@@ -1,7 +1,7 @@
 #include "cli/fleet.h"
 
 #include "base/pattern.h"
-#include "base/source.h"
+#include "base/sniff.h"
 #include "cli/messages.h"
 #include "stack/labels.h"
 
@@ -72,7 +72,7 @@ struct fg_error *cli_fleet_labels(const char *path, struct fg_buf *labels)
 struct fg_error *cli_fleet_read_list(const char *list, struct cli_strings *paths)
 {
 	struct fg_source *source;
-	struct fg_error *err = fg_source_open(list, NULL, &source);
+	struct fg_error *err = fg_source_open_lines(list, NULL, &source);
 	for (struct fg_str line; !err && fg_source_line(source, &line, &err);) {
 		if (!line.len)
 			continue;

@@ -37,6 +37,23 @@ static bool opens_with(struct fg_str head, const char *start)
 	return fg_str_starts(line, start) && !fg_str_find(line, ';');
 }
 
+/* ASCII with a NUL for every other byte. UTF-32's little-endian
+ * mark begins as UTF-16's does, so by now such text has been decoded as that. */
+static bool is_wide_text(struct fg_str head)
+{
+	enum {
+		SAMPLE = 16
+	};
+	size_t text[2] = { 0 }, zeros[2] = { 0 };
+	for (size_t i = 0; i < FG_MIN(head.len, SAMPLE); i++) {
+		char c = head.data[i];
+		text[i % 2] += (c >= ' ' && c <= '~') || c == '\t' || c == '\r' || c == '\n';
+		zeros[i % 2] += !c;
+	}
+	return text[0] + zeros[1] == SAMPLE || text[1] + zeros[0] == SAMPLE ||
+	       HAS_AT(head, 0, "\0\0\xfe\xff");
+}
+
 static bool is_bzip2(struct fg_str head)
 {
 	return HAS_AT(head, 0, "BZh") && HAS_AT(head, 4, "1AY&SY");
@@ -201,6 +218,8 @@ static const struct fg_foreign kinds[] = {
 	{ "an SVG picture", USE_THE_SOURCE, .agrees = is_svg },
 	{ "an ELF program or core file", "record the program with perf record -g",
 	  .magic = MAGIC("\177ELF") },
+	{ "UTF-32, or UTF-16 without its byte-order mark", "convert it to UTF-8 with iconv",
+	  .agrees = is_wide_text },
 	{ "a zip archive", "unpack it with unzip", .magic = MAGIC("PK\3\4") },
 	{ "a tar archive", "unpack it with tar -xf", .agrees = is_tar },
 	{ "a 7z archive", "unpack it with 7z x", .magic = MAGIC("7z\xbc\xaf\x27\x1c") },

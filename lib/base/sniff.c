@@ -6,6 +6,7 @@
 enum {
 	HEAD_SIZE = 64 << 10,
 	SILENCE_MS = 30,
+	MOST_BANNER_LINES = 100,
 };
 
 /* The first to agree wins, so magic numbers go first and loose likenesses last. */
@@ -108,6 +109,41 @@ struct fg_error *fg_sniff_head(struct fg_source *source, bool live, struct fg_he
 	return err;
 }
 
+struct fg_error *fg_source_open_lines(const char *path, const struct fg_log *log,
+				      struct fg_source **source)
+{
+	struct fg_head head;
+	struct fg_error *err = fg_source_open(path, log, source);
+	if (!err)
+		err = fg_sniff_head(*source, false, &head);
+	const struct fg_foreign *kind =
+		!err && fg_str_find(head.bytes, '\0') ? fg_foreign_by_content(head.bytes) : NULL;
+	if (kind)
+		err = fg_foreign_error(kind, fg_source_name(*source));
+	if (err) {
+		fg_source_close(*source);
+		*source = NULL;
+	}
+	return err;
+}
+
+/* JSON and XML allow no banner, but one should not make them unknown. */
+static struct fg_error *check_for_banner(const struct fg_head *head, const char *name)
+{
+	struct fg_str rest = head->bytes, line;
+	for (int skipped = 1; skipped <= MOST_BANNER_LINES && fg_str_next_line(&rest, &line) &&
+			      !fg_probe_is_stack(line);
+	     skipped++) {
+		struct fg_head below = { rest, rest, true };
+		if (rest.len && strchr("{[<", rest.data[0]) &&
+		    (fg_probe_json(&below) || fg_probe_xctrace(&below)))
+			return fg_error_new("%s:%d: the profile starts here, below other text; "
+					    "remove that with tail -n +%d",
+					    name, skipped + 1, skipped + 1);
+	}
+	return NULL;
+}
+
 struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **format)
 {
 	struct fg_head head;
@@ -116,8 +152,12 @@ struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **form
 	if (err || fg_probe_is_all_stacks(&head))
 		return err;
 	const struct fg_foreign *kind = fg_foreign_by_content(head.bytes);
-	if (!kind && (!*format || strcmp(*format, "folded") == 0))
+	if (!kind && (!*format || strcmp(*format, "folded") == 0)) {
 		kind = fg_foreign_by_looks(head.bytes);
+		err = kind ? NULL : check_for_banner(&head, fg_source_name(source));
+		if (err)
+			return err;
+	}
 	if (!kind && !*format)
 		kind = fg_foreign_by_name(fg_source_name(source));
 	return kind ? fg_foreign_error(kind, fg_source_name(source)) : NULL;

@@ -10,6 +10,11 @@
  * what has come. A known kind of file that no importer reads is an error that names it. */
 struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **format);
 
+/* fg_source_open for the lines of a file that an option names. It refuses what is known to be no
+ * such text, and lines that end in CR alone. */
+struct fg_error *fg_source_open_lines(const char *path, const struct fg_log *log,
+				      struct fg_source **source);
+
 struct fg_head {
 	struct fg_str bytes; /* 64 KiB, or more if those hold only comments or part of a line */
 	struct fg_str lines; /* the whole lines among them */

@@ -148,10 +148,7 @@ struct fg_error *fg_nameattrs_read(struct fg_nameattrs *attrs, const char *path,
 				   const struct fg_log *log)
 {
 	struct fg_source *source = NULL;
-	struct fg_error *err = fg_source_open(path, log, &source);
-	struct fg_head head; /* only for the check of its line ends */
-	if (!err)
-		err = fg_sniff_head(source, false, &head);
+	struct fg_error *err = fg_source_open_lines(path, log, &source);
 	struct fg_str line;
 	while (!err && fg_source_line(source, &line, &err))
 		err = read_line(attrs, line, source);

@@ -39,14 +39,11 @@ struct fg_error *fg_palette_map_read(struct fg_palette_map *map, const char *pat
 				     const struct fg_log *log)
 {
 	struct fg_source *source = NULL;
-	struct fg_error *err = fg_source_open(path, log, &source);
+	struct fg_error *err = fg_source_open_lines(path, log, &source);
 	if (err && fg_error_number(err) == ENOENT) {
 		fg_error_free(err);
 		return NULL;
 	}
-	struct fg_head head; /* only for the check of its line ends */
-	if (!err)
-		err = fg_sniff_head(source, false, &head);
 	struct fg_str line;
 	while (!err && fg_source_line(source, &line, &err))
 		if (line.len)

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "base/sniff.h"
 #include "symbol/host.h"
 #include "symbol/jit.h"
 #include "symbol/paths.h"
@@ -9,7 +10,7 @@
 static struct fg_error *read_path(struct fg_jit *jit, const char *path)
 {
 	struct fg_source *source;
-	struct fg_error *err = fg_source_open(path, NULL, &source);
+	struct fg_error *err = fg_source_open_lines(path, NULL, &source);
 	if (!err)
 		err = fg_jit_read(jit, source);
 	fg_source_close(source);

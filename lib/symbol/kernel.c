@@ -1,5 +1,6 @@
 #include "symbol/kernel.h"
 
+#include "base/sniff.h"
 #include "symbol/host.h"
 #include "symbol/paths.h"
 
@@ -16,7 +17,7 @@ struct hunt {
 static struct fg_error *read_text(struct fg_kernel_names *names, const char *path)
 {
 	fg_source_close(names->source);
-	struct fg_error *err = fg_source_open(path, NULL, &names->source);
+	struct fg_error *err = fg_source_open_lines(path, NULL, &names->source);
 	return err ? err : fg_source_read_all(names->source, &names->text);
 }
 

@@ -1,6 +1,6 @@
 #include "symbol/proguard.h"
 
-#include "base/source.h"
+#include "base/sniff.h"
 
 /* Names are ids in the mapping's `names`. */
 struct fg_proguard_class {
@@ -127,7 +127,7 @@ struct fg_error *fg_proguard_read(struct fg_proguard *mapping, const char *path,
 				  const struct fg_log *log)
 {
 	struct fg_source *source;
-	struct fg_error *err = fg_source_open(path, log, &source);
+	struct fg_error *err = fg_source_open_lines(path, log, &source);
 	if (err)
 		return err;
 	struct reading reading = { .mapping = mapping };

@@ -1,6 +1,6 @@
 #include "transform/pattern-list.h"
 
-#include "base/source.h"
+#include "base/sniff.h"
 
 struct fg_error *fg_matcher_add_lines(struct fg_matcher *matcher, struct fg_str lines)
 {
@@ -14,7 +14,7 @@ struct fg_error *fg_matcher_add_file(struct fg_matcher *matcher, const char *pat
 {
 	struct fg_source *source = NULL;
 	struct fg_str rest = { 0 }, line;
-	struct fg_error *err = fg_source_open(path, NULL, &source);
+	struct fg_error *err = fg_source_open_lines(path, NULL, &source);
 	if (!err)
 		err = fg_source_read_all(source, &rest);
 	fg_str_drop_prefix(&rest, FG_BYTE_ORDER_MARK);

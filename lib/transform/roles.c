@@ -1,6 +1,6 @@
 #include "transform/roles.h"
 
-#include "base/source.h"
+#include "base/sniff.h"
 #include "stack/frame.h"
 #include "stack/labels.h"
 
@@ -28,7 +28,7 @@ struct fg_error *fg_roles_read(struct fg_roles *roles, const char *path)
 {
 	roles->matching.names = roles->names;
 	struct fg_source *source = NULL;
-	struct fg_error *err = fg_source_open(path, NULL, &source);
+	struct fg_error *err = fg_source_open_lines(path, NULL, &source);
 	for (struct fg_str line; !err && fg_source_line(source, &line, &err);) {
 		if (!line.len || fg_str_starts(fg_str_trim(line), "#"))
 			continue;

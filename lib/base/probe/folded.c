@@ -9,6 +9,11 @@ bool fg_probe_ends_in_number(struct fg_str line)
 	return word.len > 0;
 }
 
+bool fg_probe_is_stack(struct fg_str line)
+{
+	return fg_str_find(line, ';') && fg_probe_ends_in_number(line) && fg_str_find(line, ' ');
+}
+
 bool fg_probe_is_all_stacks(const struct fg_head *head)
 {
 	/* Other formats may begin with one such line, or be cut just after a number. */

@@ -102,6 +102,12 @@ static enum kind kind_of(const struct fg_head *head)
 				       : UNKNOWN;
 }
 
+bool fg_probe_json(const struct fg_head *head)
+{
+	enum kind kind = kind_of(head);
+	return kind != UNKNOWN && kind != OTHER;
+}
+
 bool fg_probe_chrome_trace(const struct fg_head *head)
 {
 	return kind_of(head) == CHROME_TRACE;

@@ -23,6 +23,9 @@ fg_probe fg_probe_macos_sample;
 fg_probe fg_probe_vsprof;
 fg_probe fg_probe_vtune;
 
+/* Any format that is one JSON document. */
+fg_probe fg_probe_json;
+
 static inline bool fg_probe_is_comment(struct fg_str line)
 {
 	return !line.len || fg_str_is(line, "#") || fg_str_starts(line, "# ");
@@ -30,6 +33,9 @@ static inline bool fg_probe_is_comment(struct fg_str line)
 
 /* As a folded line does. */
 bool fg_probe_ends_in_number(struct fg_str line);
+
+/* Whether the line has several frames and a weight. */
+bool fg_probe_is_stack(struct fg_str line);
 
 /* Whether the text is nothing but whole lines of frames and a weight, whatever those frames are. */
 bool fg_probe_is_all_stacks(const struct fg_head *head);

@@ -6,6 +6,7 @@
 
 enum {
 	CHUNK_SIZE = 256 << 10,
+	LONGEST_EMPTY_LINE = 256,
 };
 
 struct reading {
@@ -71,6 +72,18 @@ static struct fg_error *explain(struct reading *reading, bool at_end)
 	return fg_error_new("damaged XML: %s", XML_ErrorString(XML_GetErrorCode(reading->parser)));
 }
 
+/* XML allows none before its declaration. */
+static struct fg_error *skip_empty_lines(struct fg_source *source)
+{
+	for (;;) {
+		struct fg_str bytes, line;
+		struct fg_error *err = fg_source_peek(source, LONGEST_EMPTY_LINE, &bytes);
+		if (err || !fg_str_find(bytes, '\n') || !fg_str_next_line(&bytes, &line) ||
+		    line.len || !fg_source_line(source, &line, &err))
+			return err;
+	}
+}
+
 static struct fg_error *feed(struct reading *reading, struct fg_source *source)
 {
 	for (bool at_end = false; !at_end;) {
@@ -85,7 +98,8 @@ static struct fg_error *feed(struct reading *reading, struct fg_source *source)
 		at_end = !bytes.len;
 		reading->since_tag += bytes.len;
 		bool sound = XML_Parse(reading->parser, bytes.data, (int)bytes.len, at_end);
-		unsigned long line = XML_GetCurrentLineNumber(reading->parser);
+		unsigned long line =
+			fg_source_line_number(source) + XML_GetCurrentLineNumber(reading->parser);
 		if (!sound)
 			return fg_error_at(explain(reading, at_end), "%s:%lu",
 					   fg_source_name(source), line);
@@ -106,7 +120,9 @@ struct fg_error *fg_xml_read(struct fg_source *source, const struct fg_xml_handl
 	XML_SetElementHandler(reading.parser, on_start, on_end);
 	XML_SetCharacterDataHandler(reading.parser, on_text);
 	XML_SetStartDoctypeDeclHandler(reading.parser, on_doctype);
-	struct fg_error *err = feed(&reading, source);
+	struct fg_error *err = skip_empty_lines(source);
+	if (!err)
+		err = feed(&reading, source);
 	XML_ParserFree(reading.parser);
 	fg_buf_release(&reading.text);
 	return err;
