@@ -30,8 +30,8 @@ enum tag {
 static const struct fg_json_rule frame_rules[] = {
 	{ "name", FG_JSON_TEXT, FRAME_NAME, NULL },
 	{ "file", FG_JSON_STRING, FRAME_FILE, NULL },
-	{ "line", FG_JSON_NUMBER | FG_JSON_LOOSE, FRAME_LINE, NULL },
-	{ "col", FG_JSON_NUMBER | FG_JSON_LOOSE, FRAME_COLUMN, NULL },
+	{ "line", FG_JSON_TEXT | FG_JSON_LOOSE, FRAME_LINE, NULL },
+	{ "col", FG_JSON_TEXT | FG_JSON_LOOSE, FRAME_COLUMN, NULL },
 	{ 0 },
 };
 
@@ -119,7 +119,10 @@ static struct fg_error *read_position(const struct fg_json_value *value, uint64_
 	int64_t number = 0;
 	struct fg_error *err = fg_json_to_integer(value, &number);
 	*position = FG_MAX(number, 0);
-	return err;
+	if (value->type == FG_JSON_NUMBER)
+		return err;
+	fg_error_free(err); /* such as "" for an unknown line */
+	return NULL;
 }
 
 static struct fg_error *read_index(const struct fg_json_value *value, uint32_t *frame)

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#define NO_BREAK_SPACE "\u00a0"
+
 struct fg_text_reader fg_text_reader_of(struct fg_source *source, struct fg_emitter *emitter)
 {
 	return (struct fg_text_reader){
@@ -11,6 +13,35 @@ struct fg_text_reader fg_text_reader_of(struct fg_source *source, struct fg_emit
 	};
 }
 
+/* Such as ESC [ 1 ; 33 m, and the ESC [ K that grep adds. */
+static bool drop_escape(struct fg_str *rest)
+{
+	if (!fg_str_drop_prefix(rest, "\033["))
+		return false;
+	size_t len = 0;
+	while (len < rest->len && rest->data[len] >= '0' && rest->data[len] <= '?')
+		len++;
+	*rest = fg_str_from(*rest, FG_MIN(len + 1, rest->len));
+	return true;
+}
+
+static struct fg_error *make_plain(struct fg_buf *plain, struct fg_str *line)
+{
+	if (!fg_str_find(*line, '\033') && !fg_str_find(*line, NO_BREAK_SPACE[0]))
+		return NULL;
+	plain->len = 0;
+	for (struct fg_str rest = *line; rest.len;) {
+		if (fg_str_drop_prefix(&rest, NO_BREAK_SPACE)) {
+			fg_buf_putc(plain, ' ');
+		} else if (!drop_escape(&rest)) {
+			fg_buf_putc(plain, rest.data[0]);
+			rest = fg_str_from(rest, 1);
+		}
+	}
+	*line = fg_str_trim_line(fg_buf_str(plain));
+	return fg_buf_error(plain);
+}
+
 bool fg_text_reader_next(struct fg_text_reader *reader, struct fg_str *line, struct fg_error **err)
 {
 	if (!*err && !fg_source_buffered(reader->source) && !fg_source_wait(reader->source, 0))
@@ -18,7 +49,8 @@ bool fg_text_reader_next(struct fg_text_reader *reader, struct fg_str *line, str
 	if (*err || !fg_source_line(reader->source, line, err))
 		return false;
 	reader->line = fg_source_line_number(reader->source);
-	return true;
+	*err = make_plain(&reader->plain, line);
+	return !*err;
 }
 
 struct fg_error *fg_text_reader_place(const struct fg_text_reader *reader, struct fg_error *err)
@@ -50,6 +82,7 @@ struct fg_error *fg_text_reader_emit(struct fg_text_reader *reader, struct fg_sa
 struct fg_error *fg_text_reader_finish(struct fg_text_reader *reader, struct fg_error *err)
 {
 	free(reader->sites.items);
+	fg_buf_release(&reader->plain);
 	if (!err && reader->banner_lines && !reader->good_lines && !reader->skips.count)
 		return fg_error_new("%s: no stack in this text", reader->skips.file);
 	return err ? err : fg_skips_finish(&reader->skips, reader->good_lines);

@@ -13,11 +13,13 @@ struct fg_text_reader {
 	uint64_t good_lines;
 	uint64_t banner_lines; /* passed over in silence */
 	struct fg_ids sites;
+	struct fg_buf plain;
 };
 
 struct fg_text_reader fg_text_reader_of(struct fg_source *source, struct fg_emitter *emitter);
 
-/* As fg_source_line, but false at once if `*err` is set, and flushes output before it waits. */
+/* As fg_source_line, but false at once if `*err` is set, and flushes output before it waits. The
+ * line comes without a terminal's colours, and with blanks for a web page's no-break spaces. */
 bool fg_text_reader_next(struct fg_text_reader *reader, struct fg_str *line, struct fg_error **err);
 
 static inline struct fg_error *fg_text_reader_skip(struct fg_text_reader *reader, const char *cause)

@@ -10,8 +10,7 @@ static bool has_line(const struct fg_head *head, line_test *tells)
 	for (struct fg_str rest = head->lines, line; fg_str_next_line(&rest, &line);) {
 		if (!line.len)
 			continue;
-		if (fg_str_find(line, ';') && fg_probe_ends_in_number(line) &&
-		    fg_str_find(line, ' '))
+		if (fg_probe_is_stack(line))
 			return false;
 		if (tells(line, rest))
 			return true;
@@ -25,7 +24,10 @@ static struct fg_str next_text(struct fg_str rest)
 	struct fg_str line = { 0 };
 	while (!line.len && fg_str_next_line(&rest, &line))
 		;
-	return fg_str_trim(line);
+	do
+		line = fg_str_trim(line);
+	while (fg_str_drop_prefix(&line, "\u00a0")); /* as a web page indents */
+	return line;
 }
 
 static bool is_dtrace_line(struct fg_str line, struct fg_str after)
@@ -48,7 +50,8 @@ static bool is_bpftrace_line(struct fg_str line, struct fg_str after)
 {
 	(void)after;
 	fg_str_drop_prefix(&line, "^C");
-	if (fg_str_starts(line, "{\"type\":") || fg_str_starts(fg_str_trim(line), "\"type\":"))
+	if (fg_str_starts(line, "{\"type\":") || fg_str_starts(line, "{\"data\":") ||
+	    fg_str_starts(fg_str_trim(line), "\"type\":"))
 		return fg_str_search(line, "\"attached_probes\"") || fg_str_search(line, "{\"@");
 	if (fg_str_starts(line, "Attaching ") || fg_str_starts(line, "Attached "))
 		return fg_str_ends(line, " probe...") || fg_str_ends(line, " probes...") ||
@@ -66,8 +69,9 @@ static bool is_gdb_line(struct fg_str line, struct fg_str after)
 	line = fg_str_trim(line);
 	if (fg_str_starts(line, "[New Thread ") || fg_str_starts(line, "[New LWP "))
 		return fg_str_ends(line, "]");
-	/* A web page makes one blank of the two. */
-	return (fg_str_starts(line, "#0  ") || fg_str_starts(line, "#0 0x") ||
+	/* A web page makes one blank of the two, or the second a no-break space. */
+	return (fg_str_starts(line, "#0  ") || fg_str_starts(line, "#0 \u00a0") ||
+		fg_str_starts(line, "#0 0x") ||
 		(fg_str_starts(line, "#0 ") && fg_str_search(line, ") at "))) &&
 	       !fg_probe_ends_in_number(line);
 }

@@ -87,12 +87,18 @@ static struct fg_error *read_text(struct fg_bpftrace *reading)
 	return err;
 }
 
+/* jq -S and the like put "data" first. */
+static bool starts_with_member(struct fg_str text)
+{
+	return fg_str_starts(text, "\"type\"") || fg_str_starts(text, "\"data\"");
+}
+
 /* Where the JSON starts, below any banner; NULL for text. */
 static const char *find_json(struct fg_str head)
 {
 	for (struct fg_str line; fg_str_next_line(&head, &line) && !fg_str_starts(line, "@");)
-		if (fg_str_starts(line, "{\"type\"") ||
-		    (fg_str_is(line, "{") && fg_str_starts(fg_str_trim(head), "\"type\"")))
+		if (fg_str_starts(line, "{") &&
+		    starts_with_member(line.len > 1 ? fg_str_from(line, 1) : fg_str_trim(head)))
 			return line.data;
 	return NULL;
 }

@@ -107,8 +107,12 @@ struct fg_error *fg_trace_record_start(struct fg_trace_record *record,
 struct fg_error *fg_trace_record_set(struct fg_trace_record *record,
 				     const struct fg_json_value *value)
 {
+	/* Writers that have only floating point give the id 7 as 7.0. */
+	struct fg_str text = value->text;
+	if (value->type == FG_JSON_NUMBER)
+		fg_str_drop_suffix(&text, ".0");
 	/* The key is kept for messages about numbers, where it is a rule's own and so lasts. */
-	return set(record, value->tag, value->key, value->text);
+	return set(record, value->tag, value->key, text);
 }
 
 static bool get(const struct fg_trace_record *record, int tag, struct fg_json_value *value)

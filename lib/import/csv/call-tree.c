@@ -191,6 +191,14 @@ static struct fg_error *climb(struct reading *reading, uint64_t depth, struct fg
 	return NULL;
 }
 
+/* VTune's root. */
+static bool is_total(const struct reading *reading, uint64_t depth)
+{
+	return fg_str_is(fg_csv_cell(&reading->row, reading->function), "Total") &&
+	       reading->level == ABSENT &&
+	       (!reading->depths.count || depth <= reading->depths.items[0]);
+}
+
 static struct fg_error *enter(struct reading *reading, uint64_t depth)
 {
 	const struct fg_csv_row *row = &reading->row;
@@ -198,8 +206,7 @@ static struct fg_error *enter(struct reading *reading, uint64_t depth)
 		.function = fg_csv_cell(row, reading->function),
 		.module = fg_csv_cell(row, reading->module),
 	};
-	if (fg_str_is(symbol.function, "Total") && reading->level == ABSENT &&
-	    (!reading->depths.count || depth <= reading->depths.items[0])) {
+	if (is_total(reading, depth)) {
 		reading->depths.count = 0;
 		reading->under_total = true;
 	}
@@ -225,8 +232,12 @@ static struct fg_error *take_row(struct reading *reading, struct fg_str line)
 	const struct fg_csv_row *row = &reading->row;
 	struct fg_error *err = fail(reading, fg_csv_split(&reading->row, line));
 	struct fg_str name = fg_csv_cell(row, reading->function);
-	if (err || !row->cells.count || fg_str_is_caseless(name, reading->layout->function))
+	if (err || !row->cells.count)
 		return err;
+	if (fg_str_is_caseless(name, reading->layout->function)) {
+		reading->under_total = false;
+		return NULL;
+	}
 	if ((row->cells.count == 1 && !row->cells.items[0].indent) ||
 	    (!name.len && !reading->depths.count))
 		return fg_text_reader_skip(&reading->text, "not a row of the table");
@@ -242,7 +253,11 @@ static struct fg_error *take_row(struct reading *reading, struct fg_str line)
 	fg_str_drop_suffix(&level, ".0");
 	if (reading->level != ABSENT && !fg_str_to_u64(level, 10, &depth))
 		return fail(reading, fg_error_new("'%.*s' is no level", FG_SHOW(level)));
+	bool is_sum = reading->under_total && is_total(reading, depth);
 	err = enter(reading, depth);
+	if (!err && is_sum)
+		return fg_text_reader_skip(&reading->text,
+					   "a second Total, taken for a sum of rows");
 	if (!err && row->cells.count == 1)
 		return fg_text_reader_skip(&reading->text, "a function with no weight");
 	return err ? err : emit_weights(reading);

@@ -114,7 +114,10 @@ char fg_csv_decimal_mark(struct fg_str number)
 
 static bool drop_group_mark(struct fg_str *rest, char decimal_mark)
 {
-	static const char *const marks[] = { ",", ".", " ", "'", "\u00a0", "\u202f", "\u2019" };
+	/* The last two are the no-break space and the apostrophe of Windows' code pages. */
+	static const char *const marks[] = {
+		",", ".", " ", "'", "\u00a0", "\u202f", "\u2019", "\xa0", "\x92",
+	};
 	for (size_t i = 0; i < FG_COUNT(marks); i++)
 		if (marks[i][0] != decimal_mark && fg_str_drop_prefix(rest, marks[i]))
 			return true;
