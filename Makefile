@@ -24,7 +24,7 @@ FG_CPPFLAGS = -D_GNU_SOURCE -Ilib -Icmd -I$(BUILD)/embed
 FG_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -pthread -fvisibility=hidden
 # Each command loads only the libraries that its part of libfg.a calls.
-FG_LIBS = -Wl,--as-needed -ldw -lelf -liberty -lexpat -lncursesw -ltinfo -lyajl $(API_LIBS)
+FG_LIBS = -Wl,--as-needed -ldw -lelf -llzma -liberty -lexpat -lncursesw -ltinfo -lyajl $(API_LIBS)
 API_LIBS = -lpcre2-8 -lzstd -lz -lm
 COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS) $(PIC)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(FG_LIBS) $(LDLIBS)
@@ -34,7 +34,7 @@ CLI_SOURCES := $(wildcard cmd/cli/*.c)
 COMMAND_SOURCES := $(wildcard cmd/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
-DRIVER_SOURCES := $(wildcard tests/property/*.c)
+DRIVER_SOURCES := $(wildcard tests/property/*.c) tests/faults/library.c
 SOURCES := $(LIB_SOURCES) $(CLI_SOURCES) $(COMMAND_SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES) \
 	$(DRIVER_SOURCES)
 EXPLORER_MODULES := $(sort $(wildcard lib/render/web/explorer/*.js))

@@ -37,7 +37,9 @@ static const char *set_min_width(void *target, const char *value)
 	struct fg_str number = fg_str(value);
 	width->unit = fg_str_drop_suffix(&number, "%") ? FG_MIN_WIDTH_PERCENT : FG_MIN_WIDTH_PIXELS;
 	char *text = strndup(number.data, number.len);
-	bool valid = text && !cli_weight(&width->amount, text);
+	if (!text)
+		cli_die(fg_error_no_memory());
+	bool valid = !cli_weight(&width->amount, text);
 	free(text);
 	return valid ? NULL : "pixels, or a percentage such as 0.5%";
 }

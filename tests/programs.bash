@@ -64,3 +64,16 @@ make_up() {
 	lines "event name=cycles fields=ip,tid,time,chain,regs,stack registers=$(((1 << 33) - 1))" "$@" |
 		node "$BATS_TEST_DIRNAME/make-perf-data.js" >perf.data
 }
+
+# return_into FUNCTION: the address after its first call in ./app.
+return_into() {
+	objdump -d --disassemble="$1" app | awk 'called { print "0x" substr($1, 1, length($1) - 1); exit } /\tcall/ { called = 1 }'
+}
+
+# make_up_spin [LINE]...: ./perf.data, whose last line is a sample to be unwound in ./app, just after
+# outer has called spin.
+make_up_spin() {
+	needs_x86_64
+	make_up 'comm name=app' "mmap start=0 len=0x10000 path=$PWD/app" "$@" \
+		"sample r7=0x7f000 r8=$(address_of app spin) s0=$(return_into outer)"
+}

@@ -386,6 +386,13 @@ KERNEL='mmap kernel start=0xffffffff9a000000 len=0x1000000 pgoff=0xffffffff9a000
 		collapse --kallsyms changed --modules
 		heaviest_is '*\[snd_pcm\]`plugin'
 	done
+	gzip -d snd-pcm.ko.gz
+	truncate -s 40M snd-pcm.ko # so much is measured before it is kept
+	for compressor in 'xz -0' zstd; do
+		$compressor <snd-pcm.ko >snd-pcm.ko.gz
+		collapse --kallsyms changed --modules
+		heaviest_is '*\[snd_pcm\]`plugin'
+	done
 }
 
 @test "--inline expands text as perf.data is expanded, and doubles nothing" {

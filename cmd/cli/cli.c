@@ -110,6 +110,8 @@ void cli_start(struct cli *cli)
 
 int cli_finish(struct cli *cli, struct fg_error *err, bool yes)
 {
+	if (!err && fg_buf_any_failed())
+		err = fg_error_no_memory();
 	struct fg_error *close_err = cli_outfiles_close(!err);
 	fg_intern_release(&cli->names);
 	if (err || close_err)

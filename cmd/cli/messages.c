@@ -58,7 +58,9 @@ void cli_say(const char *format, ...)
 
 void cli_die(struct fg_error *err)
 {
-	if (fg_error_number(err) != EPIPE)
+	if (fg_buf_any_failed() && !fg_error_is_shortage(err))
+		say("out of memory");
+	else if (fg_error_number(err) != EPIPE)
 		say(fg_error_message(err));
 	fg_error_free(err);
 	exit(CLI_ERROR);
@@ -66,6 +68,8 @@ void cli_die(struct fg_error *err)
 
 void cli_usage_error(const char *format, ...)
 {
+	if (fg_buf_any_failed())
+		cli_die(fg_error_no_memory());
 	va_list args;
 	va_start(args, format);
 	say_formatted(format, args);

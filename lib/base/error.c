@@ -70,6 +70,14 @@ struct fg_error *fg_error_placed(struct fg_error *error)
 	return error;
 }
 
+struct fg_error *fg_error_copy(const struct fg_error *error)
+{
+	struct fg_error *copy = fg_error_new("%s", error->message);
+	if (copy != &no_memory)
+		copy->number = error->number;
+	return copy;
+}
+
 struct fg_error *fg_error_no_memory(void)
 {
 	return &no_memory;

@@ -21,6 +21,8 @@ FG_FAILS FG_PRINTF(2, 3) struct fg_error *fg_error_at(struct fg_error *cause, co
 /* Makes fg_error_at leave `error` as it is: a failed write is no fault of the line being read. */
 FG_FAILS struct fg_error *fg_error_placed(struct fg_error *error);
 
+FG_FAILS struct fg_error *fg_error_copy(const struct fg_error *error);
+
 FG_FAILS struct fg_error *fg_error_no_memory(void);
 
 /* No failure: a consumer returns it to end the reading early. Compare by address. */

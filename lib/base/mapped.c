@@ -20,6 +20,10 @@ struct fg_mapped {
 	int fd, copy_fd;
 	atomic_bool faulted;
 	struct fg_mapped *next;
+
+	/* Of a borrowed file, which has no `fd`. */
+	struct stat status;
+	char path[];
 };
 
 /* The handler may take this lock, because a thread that holds it touches no mapped byte. */
@@ -39,8 +43,8 @@ static bool fill_with_zeros(struct fg_mapped *mapped, const char *address)
 	if (offset >= mapped->bytes.len)
 		return false;
 	mapped->faulted = true;
-	return mmap((void *)mapped->bytes.data, mapped->bytes.len, PROT_READ,
-		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
+	return mmap((void *)mapped->bytes.data, mapped->bytes.len, PROT_READ | PROT_WRITE,
+		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0) != MAP_FAILED;
 }
 
 /* A fault that is not ours happens again on return, and then meets the earlier action. */
@@ -98,6 +102,8 @@ static struct fg_error *copy_to_file(struct fg_source *source, int *fd, uint64_t
 			      ? fg_source_read(source, sink.buf.data, COPY_SIZE, &got)
 			      : fg_error_no_memory();
 		sink.buf.len = got;
+		if (!err && *size + got > FG_MAX_DOCUMENT && fg_source_is_encoded(source))
+			err = fg_source_too_large(source);
 		if (!err)
 			err = fg_sink_flush(&sink);
 	}
@@ -107,7 +113,21 @@ out:
 	return err;
 }
 
-static struct fg_error *map(struct fg_mapped *mapped, struct fg_source *source)
+static struct fg_error *map(struct fg_mapped *mapped, int fd, uint64_t size, int protection)
+{
+	if (!size)
+		return NULL;
+	if (size != (size_t)size)
+		return fg_error_system(EFBIG, "%s", mapped->name);
+	void *data = mmap(NULL, size, protection, MAP_PRIVATE | MAP_NORESERVE, fd, 0);
+	if (data == MAP_FAILED)
+		return fg_error_system(errno, "%s: cannot be mapped", mapped->name);
+	mapped->bytes = (struct fg_str){ data, size };
+	guard(mapped);
+	return NULL;
+}
+
+static struct fg_error *map_source(struct fg_mapped *mapped, struct fg_source *source)
 {
 	uint64_t size;
 	mapped->fd = fg_source_file(source, &size);
@@ -117,16 +137,16 @@ static struct fg_error *map(struct fg_mapped *mapped, struct fg_source *source)
 			return err;
 		mapped->fd = mapped->copy_fd;
 	}
-	if (!size)
-		return NULL;
-	if (size != (size_t)size)
-		return fg_error_system(EFBIG, "%s", mapped->name);
-	void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, mapped->fd, 0);
-	if (data == MAP_FAILED)
-		return fg_error_system(errno, "%s: cannot be mapped", mapped->name);
-	mapped->bytes = (struct fg_str){ data, size };
-	guard(mapped);
-	return NULL;
+	return map(mapped, mapped->fd, size, PROT_READ);
+}
+
+static struct fg_error *close_on(struct fg_error *err, struct fg_mapped **mapped)
+{
+	if (err) {
+		fg_mapped_close(*mapped);
+		*mapped = NULL;
+	}
+	return err;
 }
 
 struct fg_error *fg_mapped_open(struct fg_source *source, struct fg_mapped **mapped)
@@ -135,12 +155,21 @@ struct fg_error *fg_mapped_open(struct fg_source *source, struct fg_mapped **map
 	if (!*mapped)
 		return fg_error_no_memory();
 	**mapped = (struct fg_mapped){ .name = fg_source_name(source), .copy_fd = -1 };
-	struct fg_error *err = map(*mapped, source);
-	if (err) {
-		fg_mapped_close(*mapped);
-		*mapped = NULL;
-	}
-	return err;
+	return close_on(map_source(*mapped, source), mapped);
+}
+
+struct fg_error *fg_mapped_borrow(int fd, const char *path, struct fg_mapped **mapped)
+{
+	size_t path_size = strlen(path) + 1;
+	struct fg_mapped *made = *mapped = malloc(sizeof(*made) + path_size);
+	if (!made)
+		return fg_error_no_memory();
+	*made = (struct fg_mapped){ .name = made->path, .fd = -1, .copy_fd = -1 };
+	memcpy(made->path, path, path_size);
+	return close_on(fstat(fd, &made->status) < 0
+				? fg_error_system(errno, "%s", path)
+				: map(made, fd, made->status.st_size, PROT_READ | PROT_WRITE),
+			mapped);
 }
 
 void fg_mapped_close(struct fg_mapped *mapped)
@@ -156,16 +185,44 @@ void fg_mapped_close(struct fg_mapped *mapped)
 	free(mapped);
 }
 
+struct fg_mapped *fg_mapped_at(const char *start)
+{
+	lock_guard();
+	struct fg_mapped *mapped = guarded;
+	while (mapped && mapped->bytes.data != start)
+		mapped = mapped->next;
+	atomic_flag_clear(&guard_lock);
+	return mapped;
+}
+
+const char *fg_mapped_name(const struct fg_mapped *mapped)
+{
+	return mapped->name;
+}
+
 struct fg_str fg_mapped_bytes(const struct fg_mapped *mapped)
 {
 	return mapped->bytes;
 }
 
+/* As by cp, which may be over before a page is missed. Another file at its path does no harm. */
+static bool was_rewritten(const struct fg_mapped *mapped)
+{
+	const struct stat *then = &mapped->status;
+	struct stat now;
+	return stat(mapped->path, &now) == 0 && now.st_dev == then->st_dev &&
+	       now.st_ino == then->st_ino &&
+	       (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+		now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
+}
+
 struct fg_error *fg_mapped_check(const struct fg_mapped *mapped)
 {
 	struct stat now;
-	if (mapped->faulted ||
-	    (fstat(mapped->fd, &now) == 0 && (uint64_t)now.st_size < mapped->bytes.len))
+	if (mapped->fd < 0 && was_rewritten(mapped))
+		return fg_error_new("%s: the file changed while it was read", mapped->name);
+	if (mapped->faulted || (mapped->fd >= 0 && fstat(mapped->fd, &now) == 0 &&
+				(uint64_t)now.st_size < mapped->bytes.len))
 		return fg_error_new("%s: the file shrank while it was read", mapped->name);
 	return NULL;
 }

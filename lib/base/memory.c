@@ -1,7 +1,10 @@
 #include "base/memory.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
+
+static atomic_bool any_failed;
 
 bool fg_grow(void *items_address, size_t *capacity, size_t total, size_t item_size)
 {
@@ -57,16 +60,25 @@ void fg_buf_printf(struct fg_buf *buf, const char *format, ...)
 
 const char *fg_buf_cstr(struct fg_buf *buf)
 {
-	if (buf->failed || !fg_buf_reserve(buf, 1))
+	if (buf->failed || !fg_buf_reserve(buf, 1)) {
+		any_failed = true;
 		return "";
+	}
 	buf->data[buf->len] = '\0';
 	return buf->data;
 }
 
 void fg_buf_release(struct fg_buf *buf)
 {
+	if (buf->failed)
+		any_failed = true;
 	free(buf->data);
 	*buf = (struct fg_buf){ 0 };
+}
+
+bool fg_buf_any_failed(void)
+{
+	return any_failed;
 }
 
 struct fg_arena_chunk {

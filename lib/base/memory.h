@@ -99,6 +99,10 @@ static inline struct fg_error *fg_buf_error(const struct fg_buf *buf)
 
 void fg_buf_release(struct fg_buf *buf);
 
+/* Whether a buffer whose memory ran out was read as a C string or released, on any thread. A
+ * message may then have lacked a part, so a command must not report success. */
+bool fg_buf_any_failed(void);
+
 /* Many small allocations that never move and are released together. */
 struct fg_arena {
 	struct fg_arena_chunk *chunks;

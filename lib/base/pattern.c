@@ -45,6 +45,8 @@ static struct fg_error *compile(struct fg_str text, struct fg_pattern_opts opts,
 	pcre2_compile_context_free(context);
 	if (*code)
 		return NULL;
+	if (status == PCRE2_ERROR_HEAP_FAILED)
+		return fg_error_no_memory();
 	PCRE2_UCHAR cause[MESSAGE_SIZE];
 	pcre2_get_error_message(status, cause, sizeof(cause));
 	return fg_error_new("bad pattern '%.*s' at offset %zu: %s", FG_SHOW(text), offset, cause);
@@ -90,6 +92,8 @@ uint32_t fg_pattern_group_count(const struct fg_pattern *pattern)
 
 static struct fg_error *gave_up(const struct fg_pattern *pattern, struct fg_str text, int status)
 {
+	if (status == PCRE2_ERROR_NOMEMORY)
+		return fg_error_no_memory();
 	PCRE2_UCHAR cause[MESSAGE_SIZE];
 	pcre2_get_error_message(status, cause, sizeof(cause));
 	return fg_error_new("pattern '%s': %s on '%.*s'", pattern->shown, cause, FG_SHOW(text));

@@ -234,6 +234,11 @@ const struct fg_log *fg_source_log(const struct fg_source *source)
 	return source->log;
 }
 
+bool fg_source_is_encoded(const struct fg_source *source)
+{
+	return source->codec;
+}
+
 int fg_source_file(const struct fg_source *source, uint64_t *size)
 {
 	*size = source->size;
@@ -271,6 +276,7 @@ static bool would_pass_limit(struct fg_source *source)
 	size_t total = fg_source_buffered(source), got = ahead->capacity;
 	struct fg_error *err = NULL;
 	source->consumed = ahead->len = 0;
+	ahead->failed = false; /* the caller has the error */
 	for (; !err && got && total <= FG_MAX_DOCUMENT; total += got)
 		err = produce(source, ahead->data, FG_MIN(ahead->capacity, READ_SIZE), &got);
 	fg_error_free(err);

@@ -20,6 +20,8 @@ void fg_source_close(struct fg_source *source);
 const char *fg_source_name(const struct fg_source *source);
 const struct fg_log *fg_source_log(const struct fg_source *source);
 
+bool fg_source_is_encoded(const struct fg_source *source);
+
 /* The descriptor and size, for pread, if the source is all of a regular file as it is; else -1. */
 int fg_source_file(const struct fg_source *source, uint64_t *size);
 

@@ -69,7 +69,8 @@ static struct fg_error *take(void *context, void *local, const atomic_bool *stop
 	for (struct job *job = worker->jobs; job < worker->jobs + worker->job_count; job++) {
 		job->path = files->paths[reading->taken++];
 		job->error = files->label(job->path, &job->labels);
-		job->settled = job->skippable = job->error != NULL;
+		job->settled = job->error != NULL;
+		job->skippable = job->error && !fg_error_is_shortage(job->error);
 	}
 	*last = reading->taken == files->count;
 	return NULL;

@@ -117,7 +117,7 @@ struct fg_error *fg_import_file(struct fg_emitter *emitter, const char *path, st
 		err = read_file(emitter, source);
 	if (!err && !opts->list)
 		err = fg_summary_warn(emitter);
-	*skippable = err && fg_error_number(err) != ENOMEM && !emitter->writer.sink->failed;
+	*skippable = err && !fg_error_is_shortage(err) && !emitter->writer.sink->failed;
 	if (!err)
 		err = opts->list ? list_file(emitter) : merge_file(emitter);
 	if (!err && emitter->file.streamed)

@@ -145,7 +145,9 @@ struct fg_error *fg_series_choose(const struct fg_series_table *table, const cha
 	bool found = merit(best, wanted);
 	fg_series_name(&name, best);
 	list_metrics(&others, table, found ? best : NULL);
-	if (!found && table->count == 1 && !best->metric.data)
+	if (name.failed || others.failed)
+		err = fg_error_no_memory();
+	else if (!found && table->count == 1 && !best->metric.data)
 		err = fg_error_new("no metric '%s': no line has a metric label; fg-collapse "
 				   "--labels metric writes it",
 				   wanted);

@@ -4,6 +4,7 @@
 
 #include "base/mapped.h"
 #include "symbol/host.h"
+#include "symbol/watch.h"
 
 /* A zip file ends in a directory of its members, and a record that says where that starts. */
 enum {
@@ -76,17 +77,22 @@ static struct fg_str find_member(struct fg_str zip, const char *wanted)
 int fg_archive_open(const char *path)
 {
 	const char *separator = strstr(path, FG_IN_ARCHIVE);
-	char *archive = separator ? strndup(path, separator - path) : NULL;
+	char *archive = strndup(path, separator - path);
 	struct fg_source *source = NULL;
 	struct fg_mapped *mapped = NULL;
+	struct fg_error *err = archive ? NULL : fg_error_no_memory();
 	if (archive && fg_is_regular_file(archive))
-		fg_error_free(fg_source_open(archive, NULL, &source));
-	if (source)
-		fg_error_free(fg_mapped_open(source, &mapped));
+		err = fg_source_open(archive, NULL, &source);
+	if (source && !fg_source_is_encoded(source))
+		err = fg_mapped_open(source, &mapped);
+	fg_watch_fail(fg_error_forgive(err));
 	struct fg_str member = { 0 };
 	if (mapped)
 		member = find_member(fg_mapped_bytes(mapped), separator + strlen(FG_IN_ARCHIVE));
 	int fd = member.len ? fg_memory_file(member) : -1;
+	if (member.len)
+		fg_watch_fail(fd < 0 ? fg_error_system(errno, "%s: cannot be copied", path)
+				     : fg_mapped_check(mapped));
 	fg_mapped_close(mapped);
 	fg_source_close(source);
 	free(archive);
@@ -135,7 +141,7 @@ static void add_listed(struct fg_paths *paths, const char *root, struct fg_str b
 		if (fg_str_next(&line, '=', &id) && spells(fg_str_trim(id), build_id))
 			add_relative(paths, root, line);
 	paths->failed |= path.failed;
-	fg_error_free(unread);
+	fg_watch_fail(fg_error_forgive(unread));
 	fg_source_close(list);
 	fg_buf_release(&path);
 }

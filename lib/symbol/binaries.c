@@ -88,6 +88,14 @@ void fg_binaries_free(struct fg_binaries *binaries)
 	free(binaries);
 }
 
+struct fg_error *fg_binaries_check(struct fg_binaries *binaries)
+{
+	struct fg_error *err = NULL;
+	for (size_t i = 0; !err && i < binaries->all.count; i++)
+		err = fg_binary_check(binaries->all.items[i]);
+	return err;
+}
+
 static bool keep_text(struct fg_binaries *binaries, struct fg_str *text)
 {
 	uint32_t id = fg_intern(&binaries->texts, text->len ? *text : fg_str(""));

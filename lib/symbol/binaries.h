@@ -1,9 +1,9 @@
 /* From an address in a recording to frames. A binary is whatever names code: an ELF file, the
  * vdso, the kernel, one of its modules, or a process's JIT. Nothing is read until it is asked for,
- * and nothing twice. Every call but fg_binaries_free may be made from any thread.
+ * and nothing twice. Every call but fg_binaries_check and _free may be made from any thread.
  *
  * A file that is missing, stale or damaged is no error: it gives no frames, and fg_binary_explain
- * says why. Errors are for memory, and for files that the user named. */
+ * says why. Errors are for shortages, for limits, and for files that the user named. */
 #ifndef FG_SYMBOL_BINARIES_H
 #define FG_SYMBOL_BINARIES_H
 
@@ -37,6 +37,10 @@ struct fg_binary_spec {
 /* `opts` is copied, but what it points to must outlive the store. */
 struct fg_error *fg_binaries_new(const struct fg_symbol_opts *opts, struct fg_binaries **binaries);
 void fg_binaries_free(struct fg_binaries *binaries);
+
+/* Call it after the last lookup, and before trusting any: an error if a file that gave frames was
+ * written to meanwhile, or one that was prefetched failed to load. */
+struct fg_error *fg_binaries_check(struct fg_binaries *binaries);
 
 /* The same spec gives the same binary, which lasts as long as the store. This reads nothing. */
 struct fg_error *fg_binaries_get(struct fg_binaries *binaries, const struct fg_binary_spec *spec,

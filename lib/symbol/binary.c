@@ -1,6 +1,8 @@
 /* Loading each kind of binary, and saying how that went. */
 #include "symbol/binary.h"
 
+#include "symbol/watch.h"
+
 /* Keeps vmlinux only if it has symbols, and it is known how far the recorded boot moved them. */
 static struct fg_error *load_vmlinux(struct fg_binary *binary, struct fg_trouble *trouble)
 {
@@ -33,10 +35,21 @@ static struct fg_error *load_kernel(struct fg_binary *binary)
 	if (opts->vmlinux) {
 		fg_buf_puts(&trouble->text, trouble->text.len ? "; " : "");
 		fg_buf_add(&trouble->text, fg_buf_str(&of_vmlinux.text));
+		trouble->text.failed |= of_vmlinux.text.failed;
 		if (trouble->state != FG_BINARY_FOUND)
 			trouble->state = of_vmlinux.state;
 	}
 	fg_buf_release(&of_vmlinux.text);
+	return err;
+}
+
+static struct fg_error *load_module_names(void *context)
+{
+	struct fg_binary *kernel = context;
+	struct fg_trouble ignored = { 0 }; /* each module speaks for itself */
+	struct fg_error *err = fg_kernel_names_load(&kernel->second_kallsyms, kernel->opts,
+						    &kernel->spec, true, &ignored);
+	fg_buf_release(&ignored.text);
 	return err;
 }
 
@@ -50,11 +63,13 @@ struct fg_error *fg_binary_module_names(struct fg_binary *kernel,
 	if (!kernel->module_names && kernel->kallsyms.current && !kernel->kallsyms.shift)
 		kernel->module_names = &kernel->kallsyms;
 	if (!kernel->module_names) {
-		struct fg_trouble ignored = { 0 }; /* each module speaks for itself */
-		err = fg_kernel_names_load(&kernel->second_kallsyms, kernel->opts, &kernel->spec,
-					   true, &ignored);
-		fg_buf_release(&ignored.text);
-		kernel->module_names = &kernel->second_kallsyms;
+		err = fg_watch(load_module_names, kernel);
+		if (err) {
+			fg_kernel_names_release(&kernel->second_kallsyms);
+			kernel->second_kallsyms = (struct fg_kernel_names){ 0 };
+		} else {
+			kernel->module_names = &kernel->second_kallsyms;
+		}
 	}
 	*names = kernel->module_names;
 	pthread_mutex_unlock(&kernel->load_lock);
@@ -77,8 +92,9 @@ static struct fg_error *load_jit(struct fg_binary *binary)
 	return err;
 }
 
-static struct fg_error *load(struct fg_binary *binary)
+static struct fg_error *load(void *context)
 {
+	struct fg_binary *binary = context;
 	switch (binary->spec.kind) {
 	case FG_BINARY_KERNEL:
 		return load_kernel(binary);
@@ -95,15 +111,29 @@ struct fg_error *fg_binary_load(struct fg_binary *binary)
 	if (!binary->loaded) {
 		pthread_mutex_lock(&binary->load_lock);
 		if (!binary->loaded) {
-			struct fg_error *err = load(binary);
+			struct fg_error *err = fg_watch(load, binary);
 			binary->failure = err ? err : fg_buf_error(&binary->trouble.text);
 			binary->loaded = true;
 		}
 		pthread_mutex_unlock(&binary->load_lock);
 	}
-	if (!binary->failure)
+	return binary->failure ? fg_error_placed(fg_error_copy(binary->failure)) : NULL;
+}
+
+struct fg_error *fg_binary_check(struct fg_binary *binary)
+{
+	if (!binary->prefetched && !binary->loaded)
 		return NULL;
-	return fg_error_placed(fg_error_new("%s", fg_error_message(binary->failure)));
+	struct fg_error *err = fg_binary_load(binary);
+	pthread_mutex_lock(&binary->rules_lock);
+	pthread_mutex_lock(&binary->resolve_lock);
+	if (!err)
+		err = fg_files_check(&binary->object.files);
+	if (!err && binary->debug)
+		err = fg_debug_info_check(binary->debug);
+	pthread_mutex_unlock(&binary->resolve_lock);
+	pthread_mutex_unlock(&binary->rules_lock);
+	return err;
 }
 
 struct fg_error *fg_binary_rule(struct fg_binary *binary, const struct fg_abi *abi, uint64_t offset,

@@ -63,6 +63,9 @@ struct fg_error *fg_binary_module_names(struct fg_binary *kernel,
 struct fg_error *fg_binary_rule(struct fg_binary *binary, const struct fg_abi *abi, uint64_t offset,
 				const struct fg_rule **rule);
 
+/* See fg_binaries_check. */
+struct fg_error *fg_binary_check(struct fg_binary *binary);
+
 void fg_binary_free(struct fg_binary *binary);
 
 #endif

@@ -2,9 +2,11 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
+#include <errno.h>
 
 #include "symbol/debuginfod.h"
 #include "symbol/host.h"
+#include "symbol/watch.h"
 
 /* A function, or a call that was inlined into it. */
 struct scope {
@@ -37,6 +39,7 @@ struct fg_debug_info {
 	const struct fg_symbol_opts *opts;
 	Elf *shared_elf;
 	Dwarf *dwarf, *shared; /* dwz moves what several files have in common to one of its own */
+	bool broken;	       /* memory ran out, perhaps in the midst of libdw */
 
 	struct fg_ranges unit_ranges; /* values are offsets of the units' DIEs */
 	bool units_scanned;
@@ -69,7 +72,7 @@ static bool try_shared(struct fg_debug_info *info, struct fg_paths *paths, struc
 			dwarf_setalt(info->dwarf, info->shared);
 			return true;
 		}
-		elf_end(elf);
+		fg_elf_close(elf);
 	}
 	return false;
 }
@@ -86,6 +89,7 @@ static struct fg_error *find_shared(struct fg_debug_info *info, const char *path
 	fg_paths_add_everywhere(&paths, fg_str(name));
 	fg_paths_add_debug(&paths, build_id);
 	char *real = name[0] == '/' ? NULL : realpath(path, NULL);
+	paths.failed |= name[0] != '/' && !real && errno == ENOMEM;
 	if (real)
 		fg_paths_add(&paths, "%.*s/%s", (int)(strrchr(real, '/') - real), real, name);
 	free(real);
@@ -139,6 +143,23 @@ static bool scan_units(struct fg_debug_info *info)
 	return fg_ranges_finish(&info->unit_ranges);
 }
 
+struct opening {
+	struct fg_debug_info *info;
+	const struct fg_files *files;
+	int64_t pid;
+};
+
+static struct fg_error *open_dwarf(void *context)
+{
+	const struct opening *job = context;
+	struct fg_debug_info *info = job->info;
+	info->dwarf = begin(job->files->handles[FG_ROLE_DEBUG], info->opts);
+	if (!info->dwarf)
+		return NULL;
+	struct fg_error *err = find_shared(info, job->files->debug_path, job->pid);
+	return err || read_aranges(info) ? err : fg_error_no_memory();
+}
+
 struct fg_error *fg_debug_info_open(const struct fg_files *files, const struct fg_symbol_opts *opts,
 				    int64_t pid, struct fg_debug_info **result)
 {
@@ -146,10 +167,8 @@ struct fg_error *fg_debug_info_open(const struct fg_files *files, const struct f
 	if (!info)
 		return fg_error_no_memory();
 	info->opts = opts;
-	info->dwarf = begin(files->handles[FG_ROLE_DEBUG], opts);
-	struct fg_error *err = info->dwarf ? find_shared(info, files->debug_path, pid) : NULL;
-	if (!err && info->dwarf && !read_aranges(info))
-		err = fg_error_no_memory();
+	struct fg_error *err = fg_watch(open_dwarf, &(struct opening){ info, files, pid });
+	info->broken = fg_error_is_shortage(err);
 	if (err || !info->dwarf)
 		fg_debug_info_free(info);
 	else
@@ -172,10 +191,17 @@ void fg_debug_info_free(struct fg_debug_info *info)
 	fg_intern_release(&info->unit_offsets);
 	fg_intern_release(&info->paths);
 	fg_buf_release(&info->text);
-	dwarf_end(info->dwarf);
-	dwarf_end(info->shared);
-	elf_end(info->shared_elf);
+	if (!info->broken) {
+		dwarf_end(info->dwarf);
+		dwarf_end(info->shared);
+	}
+	fg_elf_close(info->shared_elf);
 	free(info);
+}
+
+struct fg_error *fg_debug_info_check(const struct fg_debug_info *info)
+{
+	return fg_elf_check(info->shared_elf);
 }
 
 /* Sets `*unit`, to NULL if none holds the address. False when memory runs out, like those below. */
@@ -198,6 +224,8 @@ static bool find_unit(struct fg_debug_info *info, uint64_t address, struct unit 
 				  NULL) ||
 		    type != DW_UT_skeleton || !found->content.addr)
 			found->content = found->die;
+		fg_watch_look();
+		fg_watch_dwarf(dwarf_cu_getdwarf(found->content.cu));
 	}
 	*unit = found->content.addr ? found : NULL;
 	return true;
@@ -371,11 +399,27 @@ static bool expand(struct fg_debug_info *info, struct unit *unit, uint64_t addre
 	return true;
 }
 
+struct lookup {
+	struct fg_debug_info *info;
+	uint64_t address;
+	struct fg_locations *frames;
+};
+
+static struct fg_error *look_up(void *context)
+{
+	const struct lookup *job = context;
+	struct unit *unit;
+	bool enough_memory = find_unit(job->info, job->address, &unit) &&
+			     (!unit || expand(job->info, unit, job->address, job->frames));
+	return enough_memory ? NULL : fg_error_no_memory();
+}
+
 struct fg_error *fg_debug_info_expand(struct fg_debug_info *info, uint64_t address,
 				      struct fg_locations *frames)
 {
-	struct unit *unit;
-	if (!find_unit(info, address, &unit) || (unit && !expand(info, unit, address, frames)))
-		return fg_error_no_memory();
-	return NULL;
+	struct fg_error *err =
+		info->broken ? fg_error_no_memory()
+			     : fg_watch(look_up, &(struct lookup){ info, address, frames });
+	info->broken = err;
+	return err;
 }

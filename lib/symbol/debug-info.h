@@ -12,6 +12,9 @@ struct fg_error *fg_debug_info_open(const struct fg_files *files, const struct f
 				    int64_t pid, struct fg_debug_info **result);
 void fg_debug_info_free(struct fg_debug_info *info);
 
+/* See fg_elf_check: the same of the file that dwz shares. */
+struct fg_error *fg_debug_info_check(const struct fg_debug_info *info);
+
 /* `frames` holds the function at `address`. Appends those inlined there, their names still mangled,
  * and gives each its position, as far as the options ask for either. */
 struct fg_error *fg_debug_info_expand(struct fg_debug_info *info, uint64_t address,

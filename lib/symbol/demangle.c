@@ -1,5 +1,7 @@
 #include "symbol/demangle.h"
 
+#include <errno.h>
+
 #define HAVE_DECL_BASENAME 1 /* or libiberty.h declares one of its own */
 #include <libiberty/demangle.h>
 
@@ -25,8 +27,10 @@ static bool demangle_native(struct fg_buf *out, struct fg_str name)
 
 	/* Rust goes first, as its older mangling is valid C++ too. */
 	size_t start = out->len;
+	errno = 0;
 	if (rust_demangle_callback(mangled, DMGL_NO_OPTS, append, out))
 		return true;
+	out->failed |= errno == ENOMEM; /* it allocates for names that are not ASCII */
 	out->len = start;
 	if (cplus_demangle_v3_callback(mangled, DMGL_NO_OPTS, append, out))
 		return true;

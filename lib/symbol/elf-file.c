@@ -1,81 +1,12 @@
 #include "symbol/elf-file.h"
 
 #include <elfutils/libdwelf.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <link.h>
-#include <pthread.h>
-#include <sys/auxv.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "symbol/android.h"
+#include "symbol/watch.h"
 
 enum {
 	COMPRESSED_BY_ZSTD = 2, /* ELFCOMPRESS_ZSTD, which older headers lack */
 };
-
-static void start_libelf(void)
-{
-	elf_version(EV_CURRENT);
-}
-
-/* A file that was cut short has lost its section headers, which come last. */
-static bool is_whole(Elf *elf)
-{
-	GElf_Ehdr header;
-	return elf_kind(elf) == ELF_K_ELF && gelf_getehdr(elf, &header) &&
-	       (!header.e_shoff || elf_nextscn(elf, NULL));
-}
-
-/* Closes `fd`. */
-static Elf *open_descriptor(int fd)
-{
-	Elf *elf = dwelf_elf_begin(fd);
-	bool usable = elf && is_whole(elf) && elf_rawfile(elf, NULL);
-	elf_cntl(elf, ELF_C_FDDONE); /* all of it is mapped or read by now */
-	close(fd);
-	if (usable)
-		return elf;
-	elf_end(elf);
-	errno = ENOEXEC;
-	return NULL;
-}
-
-static Elf *open_own_vdso(void)
-{
-	ElfW(Ehdr) *header = (void *)getauxval(AT_SYSINFO_EHDR);
-	errno = ENOENT;
-	if (!header)
-		return NULL;
-	return elf_memory((char *)header, header->e_shoff + header->e_shnum * header->e_shentsize);
-}
-
-Elf *fg_elf_open(const char *path)
-{
-	static pthread_once_t started = PTHREAD_ONCE_INIT;
-	pthread_once(&started, start_libelf);
-	if (strcmp(path, FG_VDSO) == 0)
-		return open_own_vdso();
-	struct stat status;
-	int fd = -1;
-	if (stat(path, &status) == 0) {
-		errno = ENOENT;
-		fd = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-	} else if (strstr(path, FG_IN_ARCHIVE)) {
-		fd = fg_archive_open(path);
-	}
-	return fd < 0 ? NULL : open_descriptor(fd);
-}
-
-Elf *fg_elf_open_debugdata(Elf *elf)
-{
-	GElf_Shdr header;
-	Elf_Data *data = elf_rawdata(fg_elf_section(elf, ".gnu_debugdata", &header), NULL);
-	/* libdw undoes xz only for a descriptor. */
-	int fd = data ? fg_memory_file((struct fg_str){ data->d_buf, data->d_size }) : -1;
-	return fd < 0 ? NULL : open_descriptor(fd);
-}
 
 struct fg_str fg_elf_build_id(Elf *elf)
 {
@@ -169,15 +100,31 @@ static bool is_listed(struct fg_str part, const char *const *list)
 	return *list;
 }
 
+/* libdw would do this, but would pass over a section that it has no memory for. */
+static void load_section(Elf_Scn *section, const GElf_Shdr *header, const char *name)
+{
+	if (header->sh_flags & SHF_COMPRESSED)
+		elf_compress(section, 0, 0);
+	else if (fg_str_starts(fg_str(name), ".z"))
+		elf_compress_gnu(section, 0, 0);
+	elf_getdata(section, NULL);
+}
+
 Dwarf *fg_elf_dwarf(Elf *elf, const char *const *wanted)
 {
 	GElf_Shdr header;
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		struct fg_str part = debug_part(fg_elf_section_name(elf, section, &header));
-		if (part.len && !is_listed(part, wanted)) {
+		const char *name = fg_elf_section_name(elf, section, &header);
+		struct fg_str part = debug_part(name);
+		if (part.len && is_listed(part, wanted)) {
+			load_section(section, &header, name);
+		} else if (part.len) {
 			header.sh_type = SHT_NOBITS;
 			gelf_update_shdr(section, &header);
 		}
 	}
-	return dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+	fg_watch_look();
+	Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+	fg_watch_look();
+	return fg_watch_dwarf(dwarf);
 }

@@ -1,5 +1,4 @@
-/* What this folder asks of libelf. A handle is for one thread at a time, so each reader of a file
- * opens its own; none holds a descriptor. A NULL handle has no sections. */
+/* What this folder asks of libelf. A NULL handle has no sections. */
 #ifndef FG_SYMBOL_ELF_FILE_H
 #define FG_SYMBOL_ELF_FILE_H
 
@@ -7,16 +6,6 @@
 #include <gelf.h>
 
 #include "symbol/ranges.h"
-
-/* As a path, the vdso of this process. */
-#define FG_VDSO "[vdso]"
-
-/* Undoes gzip, bzip2 and xz. NULL with errno set on failure: ENOEXEC if it is not whole ELF, and
- * ENOENT for anything but a regular file, since a recording may name a device. */
-Elf *fg_elf_open(const char *path);
-
-/* The file of symbols that .gnu_debugdata holds, or NULL. */
-Elf *fg_elf_open_debugdata(Elf *elf);
 
 /* Empty if there is none. */
 struct fg_str fg_elf_build_id(Elf *elf);

@@ -6,6 +6,7 @@
 #include <sys/utsname.h>
 
 #include "base/source.h"
+#include "symbol/watch.h"
 
 enum {
 	LONGEST_RECORDED_ID = 20,
@@ -16,7 +17,7 @@ static struct fg_str read_quietly(const char *path, struct fg_source **source)
 {
 	struct fg_str text = { 0 };
 	struct fg_error *err = fg_source_open(path, NULL, source);
-	fg_error_free(err ? err : fg_source_read_all(*source, &text));
+	fg_watch_fail(fg_error_forgive(err ? err : fg_source_read_all(*source, &text)));
 	return text;
 }
 

@@ -25,7 +25,7 @@ static struct fg_error *read_first(struct fg_jit *jit, struct fg_paths *paths,
 		if (!err)
 			continue;
 		fg_jit_release(jit);
-		if (err == fg_error_no_memory())
+		if (fg_error_is_shortage(err))
 			return fg_paths_release(paths, err);
 		FG_TROUBLE(trouble,
 			   fg_error_number(err) == EACCES ? FG_BINARY_RESTRICTED

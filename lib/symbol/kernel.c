@@ -46,7 +46,7 @@ static struct fg_error *try_file(const struct hunt *hunt, const char *path)
 	struct fg_error *unread = read_text(hunt->names, path);
 	if (!unread)
 		return parse(hunt, path);
-	if (unread == fg_error_no_memory())
+	if (fg_error_is_shortage(unread))
 		return unread;
 	FG_TROUBLE(hunt->trouble, FG_BINARY_RESTRICTED, "%s: use --kallsyms",
 		   fg_error_message(unread));

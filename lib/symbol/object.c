@@ -1,5 +1,7 @@
 #include "symbol/object.h"
 
+#include "symbol/watch.h"
+
 static struct fg_error *load_functions(struct fg_object *object, bool demangle)
 {
 	Elf *image = object->files.handles[FG_ROLE_IMAGE],
@@ -13,6 +15,7 @@ static struct fg_error *load_functions(struct fg_object *object, bool demangle)
 	};
 	/* A whole .symtab repeats all of .dynsym. */
 	partial |= sources[0].count < sources[1].count;
+	fg_watch_look();
 	return fg_elf_symbols_load(sources, partial ? 2 : 1, demangle, &object->functions);
 }
 

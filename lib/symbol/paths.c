@@ -125,7 +125,10 @@ bool fg_is_regular_file(const char *path)
 int fg_memory_file(struct fg_str bytes)
 {
 	int fd = memfd_create("fg-tools", MFD_CLOEXEC);
-	if (fd < 0 || write(fd, bytes.data, bytes.len) == (ssize_t)bytes.len)
+	ssize_t count = 0;
+	while (fd >= 0 && bytes.len && (count = write(fd, bytes.data, bytes.len)) > 0)
+		bytes = fg_str_from(bytes, count);
+	if (count >= 0)
 		return fd;
 	close(fd);
 	return -1;

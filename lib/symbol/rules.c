@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "base/intern.h"
+#include "symbol/watch.h"
 
 struct fg_rules {
 	const struct fg_object *object;
@@ -10,6 +11,8 @@ struct fg_rules {
 	Dwarf_CFI *eh_frame;
 	Elf *unread_debug_file;
 	Dwarf *debug_frame;
+	bool opened;
+	bool broken; /* memory ran out, perhaps in the midst of libdw */
 	struct fg_intern offsets;
 	FG_ARRAY(const struct fg_rule *) by_offset;
 	struct fg_intern distinct; /* a few hundred rules serve a whole program */
@@ -34,7 +37,6 @@ struct fg_rules *fg_rules_new(const struct fg_object *object, const struct fg_ab
 		return NULL;
 	rules->object = object;
 	rules->image = if_for(abi, object->files.handles[FG_ROLE_EH_FRAME]);
-	rules->eh_frame = rules->image ? dwarf_getcfi_elf(rules->image) : NULL;
 	rules->unread_debug_file = if_for(abi, object->files.handles[FG_ROLE_DEBUG_FRAME]);
 	return rules;
 }
@@ -43,12 +45,22 @@ void fg_rules_free(struct fg_rules *rules)
 {
 	if (!rules)
 		return;
-	dwarf_cfi_end(rules->eh_frame);
-	dwarf_end(rules->debug_frame);
+	if (!rules->broken) {
+		dwarf_cfi_end(rules->eh_frame);
+		dwarf_end(rules->debug_frame);
+	}
 	fg_intern_release(&rules->offsets);
 	fg_intern_release(&rules->distinct);
 	free(rules->by_offset.items);
 	free(rules);
+}
+
+static Dwarf_CFI *open_eh_frame(struct fg_rules *rules)
+{
+	if (!rules->opened && rules->image)
+		rules->eh_frame = dwarf_getcfi_elf(rules->image);
+	rules->opened = true;
+	return rules->eh_frame;
 }
 
 static Dwarf_CFI *open_debug_frame(struct fg_rules *rules)
@@ -185,11 +197,25 @@ static void make_rule(struct fg_rules *rules, const struct fg_abi *abi, uint64_t
 	if (!fg_object_address(rules->object, offset, &address) ||
 	    know_sigreturn(rules->image, abi, offset, rule))
 		return;
-	read_table(rules->eh_frame, abi, address, rule);
+	read_table(open_eh_frame(rules), abi, address, rule);
 	if (rule->kind == FG_RULE_NONE)
 		read_table(open_debug_frame(rules), abi, address, rule);
 	if (rule->kind == FG_RULE_NONE && fg_symtab_find(&rules->object->stubs, address))
 		know_stub(abi, rule);
+}
+
+struct request {
+	struct fg_rules *rules;
+	const struct fg_abi *abi;
+	uint64_t offset;
+	struct fg_rule *rule;
+};
+
+static struct fg_error *serve(void *context)
+{
+	const struct request *request = context;
+	make_rule(request->rules, request->abi, request->offset, request->rule);
+	return NULL;
 }
 
 const struct fg_rule *fg_rules_get(struct fg_rules *rules, const struct fg_abi *abi,
@@ -201,7 +227,12 @@ const struct fg_rule *fg_rules_get(struct fg_rules *rules, const struct fg_abi *
 	if (rules->by_offset.items[id])
 		return rules->by_offset.items[id];
 	union draft draft = { .room = { 0 } };
-	make_rule(rules, abi, offset, &draft.rule);
+	/* Only memory can fail here, and that error needs no freeing. */
+	if (rules->broken ||
+	    fg_watch(serve, &(struct request){ rules, abi, offset, &draft.rule })) {
+		rules->broken = true;
+		return NULL;
+	}
 	size_t size = sizeof(draft.rule) + draft.rule.count * sizeof(struct fg_recipe);
 	uint32_t kept = fg_intern(&rules->distinct, (struct fg_str){ draft.room, size });
 	if (kept == FG_NONE)

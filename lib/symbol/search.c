@@ -6,6 +6,7 @@
 
 #include "symbol/debuginfod.h"
 #include "symbol/host.h"
+#include "symbol/watch.h"
 
 struct search {
 	const struct fg_binary_spec *spec;
@@ -82,7 +83,8 @@ static void examine(struct search *search, const char *path)
 		FG_TROUBLE(trouble, FG_BINARY_DAMAGED, "%s is not a whole ELF file", path);
 	else if (!elf && errno == EACCES && fg_str_is(search->path, path))
 		FG_TROUBLE(trouble, FG_BINARY_RESTRICTED, "%s may not be read", path);
-	elf_end(elf);
+	fg_watch_look();
+	fg_elf_close(elf);
 }
 
 static bool has(const struct search *search, enum fg_role role)
@@ -189,6 +191,7 @@ static void add_debug_files(struct search *search)
 static void fetch(struct search *search, const char *what)
 {
 	int number = fg_debuginfod_fetch(&search->paths, what, fg_buf_str(&search->build_id));
+	search->paths.failed |= number == ENOMEM;
 	search->network_error = number ? number : search->network_error;
 	try_paths(search);
 }
@@ -265,10 +268,18 @@ struct fg_error *fg_search(const struct fg_symbol_opts *opts, const struct fg_bi
 	return fg_paths_release(&search.paths, NULL);
 }
 
+struct fg_error *fg_files_check(const struct fg_files *files)
+{
+	struct fg_error *err = NULL;
+	for (size_t role = 0; !err && role < FG_ROLE_COUNT; role++)
+		err = fg_elf_check(files->handles[role]);
+	return err;
+}
+
 void fg_files_release(struct fg_files *files)
 {
 	for (size_t role = 0; role < FG_ROLE_COUNT; role++)
-		elf_end(files->handles[role]);
+		fg_elf_close(files->handles[role]);
 	free(files->debug_path);
 	*files = (struct fg_files){ 0 };
 }

@@ -2,7 +2,7 @@
 #ifndef FG_SYMBOL_SEARCH_H
 #define FG_SYMBOL_SEARCH_H
 
-#include "symbol/elf-file.h"
+#include "symbol/elf-open.h"
 #include "symbol/trouble.h"
 
 enum fg_role {
@@ -24,6 +24,10 @@ struct fg_files {
 /* For the kernel this looks for vmlinux. */
 struct fg_error *fg_search(const struct fg_symbol_opts *opts, const struct fg_binary_spec *spec,
 			   struct fg_files *files, struct fg_trouble *trouble);
+
+/* See fg_elf_check. */
+struct fg_error *fg_files_check(const struct fg_files *files);
+
 void fg_files_release(struct fg_files *files);
 
 #endif

@@ -41,14 +41,15 @@ static size_t find_column(const struct fg_csv_row *header, const char *heading)
 	return ABSENT;
 }
 
-static bool is_header(struct reading *reading, struct fg_str line)
+/* Sets `*shortage`. */
+static bool is_header(struct reading *reading, struct fg_str line, struct fg_error **shortage)
 {
 	const struct fg_csv_layout *layout = reading->layout;
 	struct fg_csv_row *header = &reading->header;
 	header->delimiter = reading->row.delimiter = fg_csv_delimiter(line);
 	struct fg_error *err = fg_csv_split(header, line);
 	bool is_row = !err && header->cells.count > 1 && header->cells.count <= MOST_COLUMNS;
-	fg_error_free(err);
+	*shortage = fg_error_forgive(err);
 	reading->function = find_column(header, layout->function);
 	reading->level = find_column(header, layout->level);
 	reading->module = find_column(header, layout->module);
@@ -90,8 +91,11 @@ static struct fg_error *read_header(struct reading *reading, struct fg_str *rest
 {
 	for (struct fg_str line; fg_str_next_line(rest, &line);) {
 		reading->text.line++;
-		if (is_header(reading, line))
+		struct fg_error *err;
+		if (is_header(reading, line, &err))
 			return find_weights(reading);
+		if (err)
+			return err;
 	}
 	return fg_error_new("%s: no header with the column '%s'; export %s, in English",
 			    reading->text.skips.file, reading->layout->function,
@@ -99,14 +103,17 @@ static struct fg_error *read_header(struct reading *reading, struct fg_str *rest
 }
 
 /* From the first weight that shows it. */
-static void find_decimal_mark(struct reading *reading, struct fg_str rest)
+static struct fg_error *find_decimal_mark(struct reading *reading, struct fg_str rest)
 {
 	for (struct fg_str line; !reading->decimal_mark && fg_str_next_line(&rest, &line);) {
-		fg_error_free(fg_csv_split(&reading->row, line));
+		struct fg_error *err = fg_error_forgive(fg_csv_split(&reading->row, line));
+		if (err)
+			return err;
 		for (size_t i = 0; !reading->decimal_mark && i < reading->weights.count; i++)
 			reading->decimal_mark = fg_csv_decimal_mark(
 				fg_csv_cell(&reading->row, reading->weights.items[i].index));
 	}
+	return NULL;
 }
 
 /* Takes a unit off a number, and gives the power of ten that makes it the metric's. */
@@ -271,7 +278,7 @@ struct fg_error *fg_csv_tree_read(struct fg_source *source, struct fg_emitter *e
 	struct fg_error *err = fg_source_read_all(source, &rest);
 	err = err ? err : read_header(&reading, &rest);
 	if (!err)
-		find_decimal_mark(&reading, rest);
+		err = find_decimal_mark(&reading, rest);
 	while (!err && fg_str_next_line(&rest, &line)) {
 		reading.text.line++;
 		err = take_row(&reading, line);

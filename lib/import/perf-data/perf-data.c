@@ -98,6 +98,8 @@ struct fg_error *fg_import_perf_data(struct fg_source *source, struct fg_emitter
 		err = fg_simpleperf_start(&recording.simpleperf, &reading.batcher.tasks);
 	if (!err)
 		err = run(&reading);
+	if (!err)
+		err = fg_binaries_check(modules.binaries);
 	err = fg_perf_input_finish(&input, err);
 	if (!err)
 		err = fg_perf_report(&reading.batcher, &reading.output, source);

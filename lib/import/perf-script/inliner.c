@@ -147,6 +147,9 @@ struct fg_error *fg_perf_inliner_resolve(struct fg_perf_inliner *inliner,
 
 struct fg_error *fg_perf_inliner_report(const struct fg_perf_inliner *inliner, const char *file)
 {
+	struct fg_error *err = fg_binaries_check(inliner->binaries);
+	if (err)
+		return err;
 	const struct fg_log *log = fg_emitter_opts(inliner->emitter)->log;
 	struct fg_buf text = { 0 };
 	size_t troubled = 0;
@@ -171,7 +174,7 @@ struct fg_error *fg_perf_inliner_report(const struct fg_perf_inliner *inliner, c
 	if (troubled > MODULES_NAMED)
 		fg_warn(log, "%s: --inline could not use %zu more file%s", file,
 			troubled - MODULES_NAMED, fg_plural(troubled - MODULES_NAMED));
-	struct fg_error *err = fg_buf_error(&text);
+	err = fg_buf_error(&text);
 	fg_buf_release(&text);
 	return err;
 }

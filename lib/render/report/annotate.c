@@ -147,6 +147,8 @@ static struct fg_error *load_source(struct annotation *job, const struct spot *l
 	}
 	if (!err && listing->source && last->line <= listing->lines.count)
 		return NULL;
+	if (fg_error_is_shortage(err))
+		return err;
 
 	if (fg_intern_find(&job->complained, last->file) == FG_NONE)
 		complain(job, last, err);
