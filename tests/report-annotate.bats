@@ -91,3 +91,14 @@ source_file() {
 	grep -E $',15,0,[1-9][0-9]*,"\tinner\\(\\);"$' <(tr -d "'" <out)
 	grep -E ',(9|10),[1-9][0-9]*,[0-9]+,.*(for \(unsigned|sum \+= i)' out
 }
+
+@test "functions that take turns among many files need few descriptors" {
+	local file
+	for file in {1..100}; do
+		lines "first of $file" "second of $file" >"$file.c"
+		lines "f ($file.c:1) $((1000 - file))" "g ($file.c:2) $((500 - file))"
+	done >in
+	(ulimit -n 32 && exits 0 fg-report --annotate . --format csv in)
+	err_is
+	cut -d , -f 6 out | diff -u - <(echo source && seq -f 'first of %g' 100 && seq -f 'second of %g' 100)
+}

@@ -17,16 +17,21 @@ struct spot {
 	struct fg_str file;
 };
 
+struct source_file {
+	struct fg_listing listing;
+	bool complained;
+};
+
 struct annotation {
 	struct fg_report *report;
 	struct fg_table *table;
 	struct fg_values values; /* the report's, but every line with a weight counts */
 	const struct fg_tallies *functions, *lines;
-	struct fg_ids chosen;	     /* the functions to show */
-	FG_ARRAY(struct spot) spots; /* by function, then line */
-	struct fg_listing listing;
-	struct fg_str listed;	     /* the file in `listing`, as frames name it */
-	struct fg_intern complained; /* of these files */
+	struct fg_ids chosen;		    /* the functions to show */
+	FG_ARRAY(struct spot) spots;	    /* by function, then line */
+	struct fg_intern file_names;	    /* as frames have them */
+	FG_ARRAY(struct source_file) files; /* by id in those; each is read once */
+	const struct fg_listing *listing;   /* of the function that is being written */
 };
 
 static int compare_spots(const void *a, const void *b)
@@ -118,44 +123,43 @@ static struct fg_error *drop_functions_without_lines(struct annotation *job)
 	return NULL;
 }
 
-static void complain(struct annotation *job, const struct spot *last, const struct fg_error *err)
+static void complain(const struct fg_log *log, struct source_file *file, const struct spot *last,
+		     const struct fg_error *err)
 {
-	const struct fg_log *log = job->report->opts.log;
+	file->complained = true;
 	if (err)
 		fg_warn(log, "no source is shown: %s", fg_error_message(err));
-	else if (!job->listing.source)
+	else if (!file->listing.found)
 		fg_warn(log, "cannot find the source file %.*s; --source-dir says where to look",
 			FG_SHOW(last->file));
 	else
 		fg_warn(log,
 			"%s has no line %llu, so it is not the source that was profiled; "
 			"--source-dir says where to look",
-			fg_buf_cstr(&job->listing.path), (unsigned long long)last->line);
+			fg_buf_cstr(&file->listing.path), (unsigned long long)last->line);
 }
 
 /* A file that cannot be shown costs only its source. `last` is the function's last spot. */
 static struct fg_error *load_source(struct annotation *job, const struct spot *last)
 {
+	static const struct fg_listing none;
 	const struct fg_report_opts *opts = &job->report->opts;
-	struct fg_listing *listing = &job->listing;
-	struct fg_error *err = NULL;
-	if (!fg_str_equal(job->listed, last->file)) {
-		fg_listing_release(listing);
-		job->listed = last->file;
-		err = fg_listing_load(listing, last->file, opts->source_dirs,
-				      opts->source_dir_count);
-	}
-	if (!err && listing->source && last->line <= listing->lines.count)
-		return NULL;
+	uint32_t id = fg_intern(&job->file_names, last->file);
+	bool is_new = id == job->files.count;
+	if (id == FG_NONE || !FG_EXTEND(&job->files, (size_t)id + 1))
+		return fg_error_no_memory();
+	struct source_file *file = &job->files.items[id];
+	struct fg_error *err = is_new ? fg_listing_load(&file->listing, last->file,
+							opts->source_dirs, opts->source_dir_count)
+				      : NULL;
 	if (fg_error_is_shortage(err))
 		return err;
-
-	if (fg_intern_find(&job->complained, last->file) == FG_NONE)
-		complain(job, last, err);
+	bool fits = file->listing.found && last->line <= file->listing.lines.count;
+	if (!fits && !file->complained)
+		complain(opts->log, file, last, err);
 	fg_error_free(err);
-	fg_listing_release(listing);
-	job->listed = fg_str(NULL);
-	return fg_intern(&job->complained, last->file) == FG_NONE ? fg_error_no_memory() : NULL;
+	job->listing = fits ? &file->listing : &none;
+	return NULL;
 }
 
 static void put_without_tabs(struct fg_buf *cell, struct fg_str text)
@@ -184,7 +188,7 @@ static struct fg_error *line_row(struct annotation *job, const struct fg_costs *
 {
 	put_numbers(job, costs, item);
 	fg_buf_number(fg_table_cell(job->table), line, 10, 1);
-	put_without_tabs(fg_table_cell(job->table), fg_listing_line(&job->listing, line));
+	put_without_tabs(fg_table_cell(job->table), fg_listing_line(job->listing, line));
 	return fg_table_end_row(job->table, 0);
 }
 
@@ -202,15 +206,18 @@ static struct fg_error *function_row(struct annotation *job, const struct spot *
 	put_numbers(job, &job->functions->costs, spot->function);
 	fg_buf_puts(fg_table_cell(job->table), "all");
 	struct fg_buf *cell = fg_table_cell(job->table);
-	if (job->listing.source && !fg_str_equal(fg_buf_str(&job->listing.path), spot->file))
-		fg_buf_printf(cell, "from %s", fg_buf_cstr(&job->listing.path));
+	struct fg_str path = fg_buf_str(&job->listing->path);
+	if (job->listing->found && !fg_str_equal(path, spot->file)) {
+		fg_buf_puts(cell, "from ");
+		fg_buf_add(cell, path);
+	}
 	return fg_table_end_row(job->table, 0);
 }
 
 static struct fg_error *context_rows(struct annotation *job, uint64_t first, uint64_t end)
 {
 	struct fg_error *err = NULL;
-	for (uint64_t line = first; !err && line < end && line <= job->listing.lines.count; line++)
+	for (uint64_t line = first; !err && line < end && line <= job->listing->lines.count; line++)
 		err = line_row(job, NULL, 0, line);
 	return err;
 }
@@ -218,7 +225,7 @@ static struct fg_error *context_rows(struct annotation *job, uint64_t first, uin
 /* The source between two lines that weigh something; `previous` is 0 before the first. */
 static struct fg_error *gap_rows(struct annotation *job, uint64_t previous, uint64_t next)
 {
-	if (!job->listing.source)
+	if (!job->listing->found)
 		return NULL;
 	if (previous && next - previous - 1 <= LONGEST_GAP)
 		return context_rows(job, previous + 1, next);
@@ -264,7 +271,7 @@ static struct fg_error *write_records(struct annotation *job, const struct spot 
 		fg_buf_add(fg_table_cell(table), spot->file);
 		fg_buf_number(fg_table_cell(table), spot->line, 10, 1);
 		fg_values_cells(&job->values, &job->lines->costs, spot->item, table);
-		fg_buf_add(fg_table_cell(table), fg_listing_line(&job->listing, spot->line));
+		fg_buf_add(fg_table_cell(table), fg_listing_line(job->listing, spot->line));
 		err = fg_table_end_row(table, 0);
 	}
 	return err;
@@ -313,7 +320,9 @@ struct fg_error *fg_report_annotate(struct fg_report *report, struct fg_table *t
 	}
 	free(job.chosen.items);
 	free(job.spots.items);
-	fg_listing_release(&job.listing);
-	fg_intern_release(&job.complained);
+	for (size_t i = 0; i < job.files.count; i++)
+		fg_listing_release(&job.files.items[i].listing);
+	free(job.files.items);
+	fg_intern_release(&job.file_names);
 	return err;
 }

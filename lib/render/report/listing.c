@@ -30,10 +30,18 @@ struct fg_error *fg_listing_load(struct fg_listing *listing, struct fg_str file,
 {
 	if (!find(&listing->path, file, dirs, dir_count))
 		return fg_buf_error(&listing->path);
+	struct fg_source *source;
 	struct fg_str rest = { 0 }, line;
-	struct fg_error *err = fg_source_open(fg_buf_cstr(&listing->path), NULL, &listing->source);
+	struct fg_error *err = fg_source_open(fg_buf_cstr(&listing->path), NULL, &source);
 	if (!err)
-		err = fg_source_read_all(listing->source, &rest);
+		err = fg_source_read_all(source, &rest);
+	if (!err) {
+		fg_buf_add(&listing->text, rest);
+		err = fg_buf_error(&listing->text);
+	}
+	fg_source_close(source);
+	listing->found = !err;
+	rest = fg_buf_str(&listing->text);
 	while (!err && fg_str_next_line(&rest, &line))
 		err = FG_PUSH(&listing->lines, line) ? NULL : fg_error_no_memory();
 	return err;
@@ -41,7 +49,7 @@ struct fg_error *fg_listing_load(struct fg_listing *listing, struct fg_str file,
 
 void fg_listing_release(struct fg_listing *listing)
 {
-	fg_source_close(listing->source);
+	fg_buf_release(&listing->text);
 	fg_buf_release(&listing->path);
 	free(listing->lines.items);
 	*listing = (struct fg_listing){ 0 };

@@ -8,12 +8,13 @@
 /* Ready for use when zeroed. */
 struct fg_listing {
 	struct fg_buf path; /* where it was found */
-	struct fg_source *source;
+	bool found;
+	struct fg_buf text;
 	FG_ARRAY(struct fg_str) lines; /* line 1 is the first */
 };
 
 /* Looks for `file` in each of `dirs`, dropping its leading folders one by one, and then where it
- * says. `source` stays NULL if no regular file is there. Release the listing after an error too. */
+ * says. It is not `found` if no regular file is there. Release the listing after an error too. */
 struct fg_error *fg_listing_load(struct fg_listing *listing, struct fg_str file,
 				 const char *const *dirs, size_t dir_count);
 
