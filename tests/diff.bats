@@ -169,6 +169,14 @@ named() {
 	named even
 }
 
+@test "and so is one of each of many such pairs, but not what calls them" {
+	lines 'main;rest 100' >old
+	seq 3000 | awk '{ print "main;odd" $1 ";even" $1, 3 + $1 % 2 * 2; print "main;even" $1 ";odd" $1, 4 }' >new
+	exits 1 fg-diff --fail-above 6 old new
+	sed -nE 's/^fg-diff: ([a-z]+[0-9]*): .*/\1/p' err | sort >found
+	seq 3000 | awk '{ print ($1 % 2 ? "even" : "odd") $1 }' | sort | cmp - found
+}
+
 @test "with @side=callers, the callee comes first" {
 	lines '@side=callers;leaf;main 10' >old
 	lines '@side=callers;leaf;main 20' >new

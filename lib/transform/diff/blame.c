@@ -9,6 +9,13 @@ struct suspect {
 	fg_weight *charged; /* by run */
 	double growth;	    /* of that */
 	bool calls_named;
+	size_t last_call; /* in the inquiry's `calls`, plus one; or 0 */
+};
+
+/* A place where a suspect stands on a stack. The next is the nearest suspect that called it. */
+struct call {
+	struct suspect *suspect; /* NULL above the root, and once it is marked */
+	size_t previous;	 /* the same suspect's, as `last_call` */
 };
 
 struct inquiry {
@@ -19,6 +26,7 @@ struct inquiry {
 	uint32_t *of_function; /* the suspect plus one, or 0 */
 	fg_weight *charged;    /* what the suspects point into */
 	size_t run;
+	FG_ARRAY(struct call) calls; /* of the suspects that call no named one */
 };
 
 /* The function that is `level` calls away from the leaf, if it fails. */
@@ -96,30 +104,65 @@ static struct fg_error *name_by_charge(struct inquiry *inquiry)
 	return err;
 }
 
-static bool grew_more(const struct inquiry *inquiry, const struct suspect *a,
-		      const struct suspect *b)
+static struct fg_error *list_calls(void *context, const struct fg_stack *stack)
 {
-	const struct fg_str *names = inquiry->functions->names.items;
-	if (a->growth != b->growth)
-		return a->growth > b->growth;
-	return fg_str_compare(names[a->finding->function], names[b->finding->function]) < 0;
+	struct inquiry *inquiry = context;
+	size_t before = inquiry->calls.count;
+	for (uint32_t level = 0; level < stack->depth; level++) {
+		struct suspect *suspect = suspect_at(inquiry, stack, level);
+		if (!suspect || suspect->calls_named)
+			continue;
+		if (!FG_PUSH(&inquiry->calls, (struct call){ suspect, suspect->last_call }))
+			return fg_error_no_memory();
+		suspect->last_call = inquiry->calls.count;
+	}
+	return inquiry->calls.count == before || FG_PUSH(&inquiry->calls, (struct call){ 0 })
+		       ? NULL
+		       : fg_error_no_memory();
 }
 
-/* Functions that call each other can split their growth so that no part is large enough. */
+/* No call is passed twice, however many are named. */
+static void name_suspect(struct call *calls, struct suspect *named)
+{
+	named->finding->standing = FG_REGRESSED;
+	for (size_t place = named->last_call; place; place = calls[place - 1].previous) {
+		for (struct call *call = &calls[place - 1]; call->suspect; call++) {
+			call->suspect->calls_named = true;
+			call->suspect = NULL;
+		}
+	}
+}
+
+static int compare_growth(const void *left, const void *right, void *names)
+{
+	const struct suspect *a = *(struct suspect *const *)left;
+	const struct suspect *b = *(struct suspect *const *)right;
+	const struct fg_str *items = names;
+	return a->growth != b->growth
+		       ? FG_COMPARE(b->growth, a->growth)
+		       : fg_str_compare(items[a->finding->function], items[b->finding->function]);
+}
+
+/* Functions that call each other can split their growth so that no part is large enough. Of those
+ * that call no named one, the one that grew most is named, until none is left. */
 static struct fg_error *name_the_unexplained(struct inquiry *inquiry)
 {
-	for (;;) {
-		struct fg_error *err = each_stack(inquiry, mark_callers);
-		struct suspect *worst = NULL;
-		for (size_t i = 0; i < inquiry->suspects.count; i++) {
-			struct suspect *suspect = &inquiry->suspects.items[i];
-			if (!suspect->calls_named && (!worst || grew_more(inquiry, suspect, worst)))
-				worst = suspect;
-		}
-		if (err || !worst)
-			return err;
-		worst->finding->standing = FG_REGRESSED;
+	FG_ARRAY(struct suspect *) left = { 0 };
+	struct fg_error *err = each_stack(inquiry, mark_callers);
+	for (size_t i = 0; !err && i < inquiry->suspects.count; i++)
+		if (!inquiry->suspects.items[i].calls_named &&
+		    !FG_PUSH(&left, &inquiry->suspects.items[i]))
+			err = fg_error_no_memory();
+	if (!err && left.count) {
+		qsort_r(left.items, left.count, sizeof(*left.items), compare_growth,
+			inquiry->functions->names.items);
+		err = each_stack(inquiry, list_calls);
 	}
+	for (size_t i = 0; !err && i < left.count; i++)
+		if (!left.items[i]->calls_named)
+			name_suspect(inquiry->calls.items, left.items[i]);
+	free(left.items);
+	return err;
 }
 
 struct fg_error *fg_blame(const struct fg_comparison *comparison, struct fg_functions *functions,
@@ -138,5 +181,6 @@ struct fg_error *fg_blame(const struct fg_comparison *comparison, struct fg_func
 	free(inquiry.suspects.items);
 	free(inquiry.of_function);
 	free(inquiry.charged);
+	free(inquiry.calls.items);
 	return err;
 }
