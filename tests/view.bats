@@ -37,6 +37,12 @@ terminal_is() {
 	LC_ALL=C fg-view --width 60 in | cmp out -
 }
 
+@test "as text it prints every level of a deep butterfly, in order" {
+	lines "$(seq -s ';' -f f%g 3000) 1" | fg-pivot -x f1500 >in
+	exits 0 fg-view --width 40 in
+	sed -nE 's/^\[(f[0-9]+) .*/\1/p' out | uniq | diff -u <(seq -f f%g 3000) -
+}
+
 @test "as text it names other metrics, and refuses what is not there" {
 	lines '@metric=cycles;a 1' '@metric=faults;b 2' >in
 	exits 0 fg-view in

@@ -57,8 +57,8 @@ static void draw_label(struct fg_painter *painter, const struct fg_state *state,
 			      style);
 }
 
-static void draw_box(struct fg_painter *painter, const struct fg_state *state,
-		     const struct fg_flame_box *box, int y)
+void fg_draw_box(struct fg_painter *painter, const struct fg_state *state,
+		 const struct fg_flame_box *box, int y)
 {
 	struct fg_canvas *canvas = &painter->canvas;
 	struct fg_style style = style_of(painter, state, box);
@@ -87,7 +87,7 @@ bool fg_draw_flame(struct fg_painter *painter, const struct fg_state *state, int
 		return false;
 	for (size_t i = 0; i < painter->flame.boxes.count; i++) {
 		const struct fg_flame_box *box = &painter->flame.boxes.items[i];
-		draw_box(painter, state, box, top + box->level - state->first_level);
+		fg_draw_box(painter, state, box, top + box->level - state->first_level);
 	}
 	return true;
 }

@@ -22,6 +22,10 @@ bool fg_draw_flame(struct fg_painter *painter, const struct fg_state *state, int
 void fg_draw_list(struct fg_painter *painter, struct fg_state *state,
 		  const struct fg_regions *regions);
 
+/* One box of the flame graph, on line `y`. */
+void fg_draw_box(struct fg_painter *painter, const struct fg_state *state,
+		 const struct fg_flame_box *box, int y);
+
 static inline struct fg_style fg_plain(unsigned flags)
 {
 	return (struct fg_style){ .flags = flags };

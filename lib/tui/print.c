@@ -5,7 +5,7 @@
 #include "tui/wording.h"
 
 enum {
-	PAGE_HEIGHT = 512,
+	ROOMY_HEIGHT = 512, /* of the screen that the state believes in */
 };
 
 struct reading {
@@ -28,18 +28,30 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 	return fg_store_add(&reading->store, stack, &reading->names);
 }
 
-static struct fg_error *print_page(struct fg_painter *painter, const struct fg_state *state,
-				   struct fg_sink *sink)
+static int compare_levels(const void *a, const void *b)
 {
-	if (!fg_canvas_clear(&painter->canvas, state->width, PAGE_HEIGHT) ||
-	    !fg_draw_flame(painter, state, 0, PAGE_HEIGHT))
-		return fg_error_no_memory();
-	for (int y = 0; y < PAGE_HEIGHT; y++) {
-		size_t before = sink->buf.len;
-		fg_canvas_text(&painter->canvas, y, &sink->buf);
-		fg_buf_puts(&sink->buf, sink->buf.len > before ? "\n" : "");
+	return FG_COMPARE(((const struct fg_flame_box *)a)->level,
+			  ((const struct fg_flame_box *)b)->level);
+}
+
+/* With no selection to show, the boxes of a level do not overlap, and their order is free. */
+static struct fg_error *print_levels(struct fg_painter *painter, const struct fg_state *state,
+				     struct fg_sink *sink)
+{
+	struct fg_flame_box *box = painter->flame.boxes.items;
+	const struct fg_flame_box *end = box + painter->flame.boxes.count;
+	qsort(box, end - box, sizeof(*box), compare_levels);
+	struct fg_error *err = NULL;
+	while (!err && box < end) {
+		if (!fg_canvas_clear(&painter->canvas, state->width, 1))
+			return fg_error_no_memory();
+		for (int level = box->level; box < end && box->level == level; box++)
+			fg_draw_box(painter, state, box, 0);
+		fg_canvas_text(&painter->canvas, 0, &sink->buf);
+		fg_buf_putc(&sink->buf, '\n');
+		err = fg_sink_drain(sink);
 	}
-	return fg_sink_drain(sink);
+	return err;
 }
 
 static struct fg_error *print_graph(struct fg_state *state, struct fg_sink *sink)
@@ -51,11 +63,12 @@ static struct fg_error *print_graph(struct fg_state *state, struct fg_sink *sink
 	fg_buf_putc(&sink->buf, '\n');
 
 	const struct fg_wing *wing = fg_state_main_wing(state);
-	struct fg_error *err = NULL;
 	state->first_level =
 		wing->partner == FG_NONE ? 0 : -(int)fg_state_wing(state, wing->partner)->height;
-	for (; !err && state->first_level <= (int)wing->height; state->first_level += PAGE_HEIGHT)
-		err = print_page(&painter, state, sink);
+	struct fg_error *err =
+		fg_flame_layout(state, (int)wing->height + 1 - state->first_level, &painter.flame)
+			? print_levels(&painter, state, sink)
+			: fg_error_no_memory();
 	fg_painter_release(&painter);
 	return err;
 }
@@ -68,7 +81,7 @@ struct fg_error *fg_viewer_print(const struct fg_input *input, const struct fg_v
 	struct fg_state state;
 	fg_state_init(&state, &opts->opening);
 	state.tab = FG_TAB_FLAME;
-	fg_state_resize(&state, opts->width, PAGE_HEIGHT);
+	fg_state_resize(&state, opts->width, ROOMY_HEIGHT);
 
 	struct fg_error *err =
 		fg_folded_read(input, &reading.names, &(struct fg_consumer){ add, NULL, &reading });
