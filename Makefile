@@ -2,6 +2,7 @@
 # make setup      install missing packages; goes before another goal, as in `make setup test`
 # make demo       draw build/demo.svg
 # make test       all tests; TESTS='tests/invert.bats ...' picks some
+# make test-spark the manual's Spark recipe; micromamba fetches pyspark
 # make surface    accept a new command, flag or part of fg.h into tests/surface.txt
 # make sanitize   the tests again, under ASan and UBSan
 # make fuzz       fuzz the parsers; FUZZ_SECONDS and FUZZ_TARGETS say how long and which
@@ -59,7 +60,7 @@ TEST_ENV = FG_BUILD=$(call quote,$(abspath $(BUILD))) \
 	NODE_PATH=$(call quote,$(abspath $(NODE_DIR))/node_modules)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all setup demo test surface sanitize bench clean
+.PHONY: all setup demo test test-spark surface sanitize bench clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -67,7 +68,7 @@ all: $(COMMANDS) $(BUILD)/libfg.a $(SHARED_LINKS) $(MAN_LINKS) \
 	$(BASH_COMPLETIONS) $(ZSH_COMPLETIONS) $(FISH_COMPLETIONS)
 
 setup:
-	@.ci/setup $(if $(filter test sanitize fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
+	@.ci/setup $(if $(filter test% sanitize fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
 		$(filter fuzz lint bench deb,$(MAKECMDGOALS:fuzz-brief=fuzz))
 
 $(BUILD)/libraries.ok: | $(AFTER_SETUP)
@@ -159,6 +160,15 @@ demo: $(COMMANDS)
 
 test: all $(UNIT_TESTS) $(DRIVERS) $(NODE_DIR)/node_modules
 	@$(TEST_ENV) FG_CC=$(call quote,$(CC) $(CFLAGS) $(LDFLAGS)) tests/run $(TESTS)
+
+$(BUILD)/spark.ok:
+	micromamba create -y -q -p $(call quote,$(abspath $(BUILD))/spark) --override-channels \
+		-c conda-forge pyspark=4 openjdk=17
+	@touch $@
+
+test-spark: $(COMMANDS) $(BUILD)/spark.ok
+	@$(TEST_ENV) micromamba run -p $(call quote,$(abspath $(BUILD))/spark) \
+		tests/run tests/spark/recipe.bats
 
 surface: all
 	@$(TEST_ENV) tests/surface >$(BUILD)/surface.txt

@@ -1,23 +1,7 @@
 load helpers
+load manual
 
 # The recipes of fg-tools(7) and the examples of the other pages, run as they are printed.
-
-MAN=$BATS_TEST_DIRNAME/../man
-
-unescape() {
-	sed "s/\\\\(aq/'/g; s/\\\\&//g; s/\\\\e/\\\\/g"
-}
-
-# recipe TITLE: its literal block.
-recipe() {
-	sed -n "/^\.Ss $1\$/,/^\.Ed/ { /^\.Bd/,\$ { /^\./!p } }" "$MAN/fg-tools.7" | unescape | grep .
-}
-
-# follow TITLE: runs it, with ./out and ./err.
-follow() {
-	recipe "$1" >recipe.sh
-	exits 0 bash -eo pipefail recipe.sh
-}
 
 build_app() {
 	needs_perf

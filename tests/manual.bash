@@ -1,0 +1,18 @@
+# Runs what the manual prints.
+
+MAN=${BASH_SOURCE[0]%/*}/../man
+
+unescape() {
+	sed "s/\\\\(aq/'/g; s/\\\\&//g; s/\\\\e/\\\\/g"
+}
+
+# recipe TITLE: its literal block.
+recipe() {
+	sed -n "/^\.Ss $1\$/,/^\.Ed/ { /^\.Bd/,\$ { /^\./!p } }" "$MAN/fg-tools.7" | unescape | grep .
+}
+
+# follow TITLE: runs it, with ./out and ./err.
+follow() {
+	recipe "$1" >recipe.sh
+	exits 0 bash -eo pipefail recipe.sh
+}
