@@ -90,7 +90,7 @@ static struct fg_error *write_lines(struct cli *cli)
 {
 	struct fg_writer writer = { .sink = cli->sink, .names = &cli->names };
 	struct fg_consumer consumer = fg_writer_consumer(&writer);
-	struct fg_error *err = fg_diff_each_sorted(&diff, &cli_log, &consumer);
+	struct fg_error *err = fg_diff_each_sorted(&diff, &cli_log, &consumer, cli->sink);
 	fg_writer_release(&writer);
 	return err ? err : fg_sink_flush(cli->sink);
 }

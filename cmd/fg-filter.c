@@ -243,7 +243,7 @@ static struct fg_error *run(struct cli *cli)
 	struct fg_consumer consumer = fg_filter_consumer(&filter);
 	struct fg_error *err = fg_folded_read(&cli->input, &cli->names, &consumer);
 	if (!err && !cli->keep_order)
-		err = fg_reweigh_profile(&reweigh, &merged);
+		err = fg_reweigh_profile(&reweigh, &merged, cli->sink);
 	fg_profile_release(&merged);
 	return err == fg_error_stop() ? NULL : err;
 }

@@ -34,3 +34,17 @@ load helpers
 	out_is
 	err_is 'fg-invert: no stacks in the input'
 }
+
+@test "a long result is the same in a file as in a pipe, with any number of threads" {
+	awk 'BEGIN {
+		for (i = 0; i < 60000; i++) print "leaf" i * 7919 % 60000 ";root " i + 1
+		for (wide = "w"; length(wide) < 600000;) wide = wide wide
+		print wide ";root 1"
+	}' >in
+	sed -E 's/(.*);root/root;\1/' in | LC_ALL=C sort -t ' ' -k 1,1 >sorted
+	for jobs in 1 4; do
+		fg-invert -j $jobs in >out
+		cmp sorted out
+		fg-invert -j $jobs in | cmp sorted -
+	done
+}

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/workers.h"
 #include "cli/outfile.h"
 
 static struct cli shared = { .input.log = &cli_log };
@@ -104,6 +105,7 @@ void cli_start(struct cli *cli)
 	struct fg_error *err = cli_outfile_open(cli->output_path, &cli->sink);
 	if (err)
 		cli_die(err);
+	cli->sink->may_use_thread = fg_workers_count(cli->input.threads) > 1;
 	cli_messages.no_progress |= cli_messages.no_warnings || !isatty(STDERR_FILENO) ||
 				    (cli->keep_order && cli->sink->terminal);
 }

@@ -15,12 +15,9 @@ static struct fg_error *write_error(struct fg_sink *sink, int number)
 	return fg_error_placed(fg_error_system(number, "cannot write %s", sink->name));
 }
 
-struct fg_error *fg_sink_flush(struct fg_sink *sink)
+struct fg_error *fg_sink_write(struct fg_sink *sink, struct fg_str text)
 {
-	if (sink->buf.failed)
-		return fg_error_no_memory();
-	struct fg_str rest = fg_buf_str(&sink->buf);
-	sink->buf.len = 0;
+	struct fg_str rest = text;
 	while (rest.len) {
 		ssize_t count = write(sink->fd, rest.data, rest.len);
 		if (count >= 0)
@@ -31,6 +28,15 @@ struct fg_error *fg_sink_flush(struct fg_sink *sink)
 			return write_error(sink, errno);
 	}
 	return NULL;
+}
+
+struct fg_error *fg_sink_flush(struct fg_sink *sink)
+{
+	if (sink->buf.failed)
+		return fg_error_no_memory();
+	struct fg_str text = fg_buf_str(&sink->buf);
+	sink->buf.len = 0;
+	return fg_sink_write(sink, text);
 }
 
 void fg_sink_release(struct fg_sink *sink)

@@ -140,7 +140,8 @@ struct fg_error *fg_import_finish(struct fg_emitter *emitter, bool *wrote)
 	if (emitter->opts->naming.proguard && !emitter->opts->list)
 		fg_java_report(&emitter->sites.java, emitter->opts->log);
 	struct fg_consumer writer = { write_line, NULL, emitter };
-	struct fg_error *err = fg_profile_each_sorted(&emitter->result, &writer);
+	struct fg_error *err =
+		fg_profile_each_sorted(&emitter->result, &writer, emitter->writer.sink);
 	*wrote = emitter->lines_written || emitter->files_listed;
 	return err;
 }

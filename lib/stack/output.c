@@ -30,7 +30,9 @@ struct fg_consumer fg_output_consumer(struct fg_output *output)
 struct fg_error *fg_output_finish(struct fg_output *output)
 {
 	struct fg_consumer writer = fg_writer_consumer(&output->writer);
-	return output->keep_order ? NULL : fg_profile_each_sorted(&output->profile, &writer);
+	return output->keep_order
+		       ? NULL
+		       : fg_profile_each_sorted(&output->profile, &writer, output->writer.sink);
 }
 
 void fg_output_release(struct fg_output *output)

@@ -53,7 +53,7 @@ struct fg_error *fg_profile_write(const struct fg_profile *profile, int fd)
 	struct fg_sink sink = fg_sink_on(fd, "the profile");
 	struct fg_writer writer = { .sink = &sink, .names = profile->names };
 	struct fg_consumer consumer = fg_writer_consumer(&writer);
-	struct fg_error *err = fg_profile_each_sorted(profile, &consumer);
+	struct fg_error *err = fg_profile_each_sorted(profile, &consumer, &sink);
 	if (!err)
 		err = fg_sink_flush(&sink);
 	fg_writer_release(&writer);

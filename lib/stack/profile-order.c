@@ -7,6 +7,12 @@
 
 #define TIME_PREFIX "@time="
 
+enum {
+	LINES_AHEAD = 4,
+	IDS_IN_CACHE_LINE = 16,
+	PREFETCHED_IDS = 128,
+};
+
 /* A field's id is that of the frame with its text or, failing that, follows the frames'. */
 struct fields {
 	const struct fg_intern *names;
@@ -128,30 +134,45 @@ static bool same_line(const struct fg_sort_item *a, const struct fg_sort_item *b
 	       fg_common_ids(a->ids, b->ids, a->len) == a->len;
 }
 
-/* Lines that differ only in how they spell a time become one, with the least spelling. */
-static struct fg_error *emit(const struct fg_profile *profile, const struct fg_sort_item *items,
-			     const struct fg_consumer *consumer)
+struct emitting {
+	const struct fg_profile *profile;
+	const struct fg_sort_item *item, *end;
+	const struct fg_consumer *consumer;
+};
+
+/* Sorted lines lie all over memory. */
+static void prefetch(const struct fg_profile *profile, const struct fg_sort_item *item)
 {
+	__builtin_prefetch(&profile->lines.items[item->line]);
+	__builtin_prefetch(&profile->keys.items[item->line]);
+	for (size_t at = 0; at < FG_MIN(item->len, PREFETCHED_IDS); at += IDS_IN_CACHE_LINE)
+		__builtin_prefetch(item->ids + at);
+}
+
+/* Lines that differ only in how they spell a time become one, with the least spelling. */
+static struct fg_error *emit_next(void *context, bool *last)
+{
+	struct emitting *job = context;
+	const struct fg_sort_item *item = job->item;
+	if (job->end - item > LINES_AHEAD)
+		prefetch(job->profile, item + LINES_AHEAD);
 	struct fg_error *err = NULL;
-	const struct fg_sort_item *end = items + profile->lines.count;
-	for (const struct fg_sort_item *item = items; !err && item < end; item++) {
-		struct fg_stack stack = fg_profile_stack(profile, item->line);
-		for (; !err && item->tie && item + 1 < end && same_line(item, item + 1); item++) {
-			struct fg_stack twin = fg_profile_stack(profile, item[1].line);
-			if (fg_str_compare(twin.labels, stack.labels) < 0)
-				stack.labels = twin.labels;
-			err = fg_weight_add(&stack.weight, twin.weight);
-			if (!err)
-				err = fg_weight_add(&stack.before, twin.before);
-		}
+	struct fg_stack stack = fg_profile_stack(job->profile, item->line);
+	for (; !err && item->tie && item + 1 < job->end && same_line(item, item + 1); item++) {
+		struct fg_stack twin = fg_profile_stack(job->profile, item[1].line);
+		if (fg_str_compare(twin.labels, stack.labels) < 0)
+			stack.labels = twin.labels;
+		err = fg_weight_add(&stack.weight, twin.weight);
 		if (!err)
-			err = consumer->add(consumer->context, &stack);
+			err = fg_weight_add(&stack.before, twin.before);
 	}
-	return err;
+	job->item = item + 1;
+	*last = job->item == job->end;
+	return err ? err : job->consumer->add(job->consumer->context, &stack);
 }
 
 struct fg_error *fg_profile_each_sorted(const struct fg_profile *profile,
-					const struct fg_consumer *consumer)
+					const struct fg_consumer *consumer, struct fg_sink *sink)
 {
 	if (!profile->lines.count)
 		return NULL;
@@ -166,7 +187,11 @@ struct fg_error *fg_profile_each_sorted(const struct fg_profile *profile,
 		ready = make_item(profile, &fields, i, &arena, &items[i]);
 	ready = ready && fg_sort(items, profile->lines.count, ranks);
 
-	struct fg_error *err = ready ? emit(profile, items, consumer) : fg_error_no_memory();
+	struct fg_error *err = ready ? NULL : fg_error_no_memory();
+	if (ready) {
+		struct emitting job = { profile, items, items + profile->lines.count, consumer };
+		err = fg_sink_pump(sink, &(struct fg_producer){ emit_next, &job });
+	}
 	free(ranks);
 	free(items);
 	fg_arena_release(&arena);

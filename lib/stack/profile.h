@@ -2,6 +2,7 @@
 #ifndef FG_STACK_PROFILE_H
 #define FG_STACK_PROFILE_H
 
+#include "base/sink.h"
 #include "stack/stack.h"
 
 struct fg_profile_line {
@@ -57,8 +58,9 @@ static inline struct fg_stack fg_profile_stack(const struct fg_profile *profile,
 	};
 }
 
-/* Gives `consumer` each line in the order of folded output: bytewise, with times as numbers. */
+/* Gives `consumer` each line in the order of folded output: bytewise, with times as numbers.
+ * `sink` is the one that it writes to, or NULL. */
 struct fg_error *fg_profile_each_sorted(const struct fg_profile *profile,
-					const struct fg_consumer *consumer);
+					const struct fg_consumer *consumer, struct fg_sink *sink);
 
 #endif

@@ -80,13 +80,14 @@ static struct fg_error *add_to_total(void *context, const struct fg_stack *origi
 	return err ? err : fg_series_add(&reweigh->totals, &stack, NULL);
 }
 
-struct fg_error *fg_reweigh_profile(struct fg_reweigh *reweigh, const struct fg_profile *profile)
+struct fg_error *fg_reweigh_profile(struct fg_reweigh *reweigh, const struct fg_profile *profile,
+				    struct fg_sink *sink)
 {
 	struct fg_consumer summer = { add_to_total, NULL, reweigh };
 	struct fg_consumer passer = fg_reweigh_consumer(reweigh);
 	struct fg_error *err =
-		reweigh->least_percent ? fg_profile_each_sorted(profile, &summer) : NULL;
-	return err ? err : fg_profile_each_sorted(profile, &passer);
+		reweigh->least_percent ? fg_profile_each_sorted(profile, &summer, NULL) : NULL;
+	return err ? err : fg_profile_each_sorted(profile, &passer, sink);
 }
 
 void fg_reweigh_release(struct fg_reweigh *reweigh)

@@ -22,7 +22,8 @@ bool fg_reweigh_scale_by(struct fg_reweigh *reweigh, struct fg_ratio factor);
 struct fg_consumer fg_reweigh_consumer(struct fg_reweigh *reweigh);
 
 /* Passes on the lines of `profile`, sorted. */
-struct fg_error *fg_reweigh_profile(struct fg_reweigh *reweigh, const struct fg_profile *profile);
+struct fg_error *fg_reweigh_profile(struct fg_reweigh *reweigh, const struct fg_profile *profile,
+				    struct fg_sink *sink);
 void fg_reweigh_release(struct fg_reweigh *reweigh);
 
 #endif

@@ -229,14 +229,14 @@ static void warn_of_truncation(const struct averaging *averaging, const struct f
 }
 
 struct fg_error *fg_diff_each_sorted(const struct fg_diff *diff, const struct fg_log *log,
-				     const struct fg_consumer *consumer)
+				     const struct fg_consumer *consumer, struct fg_sink *sink)
 {
 	struct averaging averaging = { diff, consumer, diff->normalize && means_are_whole(diff),
 				       fg_calloc(diff->series.count, sizeof(double)) };
 	if (!averaging.cut_off)
 		return fg_error_no_memory();
 	struct fg_error *err = fg_profile_each_sorted(
-		&diff->sums, &(struct fg_consumer){ average, NULL, &averaging });
+		&diff->sums, &(struct fg_consumer){ average, NULL, &averaging }, sink);
 	if (!err)
 		warn_of_truncation(&averaging, log);
 	free(averaging.cut_off);

@@ -51,7 +51,7 @@ static inline bool fg_diff_shares(const struct fg_diff *diff, size_t series)
 
 /* Gives `consumer` each stack with its mean weights, in the order of folded output. */
 struct fg_error *fg_diff_each_sorted(const struct fg_diff *diff, const struct fg_log *log,
-				     const struct fg_consumer *consumer);
+				     const struct fg_consumer *consumer, struct fg_sink *sink);
 
 void fg_diff_release(struct fg_diff *diff);
 
