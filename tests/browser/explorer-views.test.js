@@ -162,6 +162,37 @@ test("a butterfly has callers above its pivot and callees below", async (t) => {
 	}
 });
 
+// The names down the flame graph at a share of its width, from two rows above a butterfly's centre to two below.
+async function butterflyColumn(page, share) {
+	const centre = Math.floor((await page.locator(".surface").boundingBox()).height / 40);
+	const names = [];
+	for (let row = centre - 2; row <= centre + 2; row++) names.push(...(await tipAt(page, flamePoint(page, row, share))).slice(0, 1));
+	return names.join(" ");
+}
+
+test("a zoom into one side of a butterfly hides the other", async (t) => {
+	const page = await explore(t, ["A;p;x 90", "B;p;y 10"], { fragment: "#pivot=p" });
+	assert.equal(await butterflyColumn(page, 0.5), "A p x");
+	await press(page, "j", "l", "Enter");
+	assert.equal(await butterflyColumn(page, 0.5), "p y");
+	assert.deepEqual(await press(page, "k", "k", "l"), ["p", "A", "B"]);
+	assert.equal(await butterflyColumn(page, 0.5), "A p x");
+	await press(page, "Enter");
+	assert.equal(await butterflyColumn(page, 0.5), "B p");
+
+	const apart = await explore(t, ["@side=callees;p;x 9", "@side=callees;q 1", "@side=callers;r;A 10"]);
+	assert.equal(await butterflyColumn(apart, 0.5), "r callers callees p x");
+	await press(apart, "j", "l", "Enter");
+	assert.equal(await butterflyColumn(apart, 0.5), "callees q");
+});
+
+test("a pivot that comes twice in the order of the input has its own callers each time", async (t) => {
+	const page = await explore(t, ["A;p;x 3", "B;q;y 2", "C;p;z 1"], { fragment: "#pivot=p|q&sort=input" });
+	await press(page, "l", "l", "Enter");
+	assert.equal(await butterflyColumn(page, 0.5), "C p z");
+	assert.deepEqual(await press(page, "k"), ["C"]);
+});
+
 test("the sunburst: self segments, trail, legend and zoom", async (t) => {
 	const page = await explore(t, STACKS);
 	await tab(page, "Sunburst");

@@ -21,6 +21,18 @@ export function sharePivots(roots) {
 }
 
 /**
+ * The branch of a butterfly's other side that has the same stacks. Only roots and shared pivots have one.
+ * @param {Branch[]} roots
+ * @param {Branch} branch
+ */
+export function twinOf(roots, branch) {
+	const other = roots.find(({ growth }) => growth !== branch.growth);
+	if (!other || !branch.parent) return other;
+	// By place, since in the order of time a pivot can come more than once.
+	return branch.depth === 1 && sharePivots(roots) ? other.children[branch.parent.children.indexOf(branch)] : undefined;
+}
+
+/**
  * The rows of a side, by depth.
  * @param {Branch} focus
  * @param {number} pixels
@@ -53,7 +65,8 @@ function layOutSide(focus, pixels) {
 }
 
 /**
- * Callees hang from the centre row, and a butterfly's callers stand on it.
+ * Callees hang from the centre row, and a butterfly's callers stand on it. A zoom into one side hides the other,
+ * which is of all the pivot's stacks and would read as paths that never ran.
  * @param {Branch[]} roots
  * @param {Branch} focus
  * @param {number} pixels
@@ -61,12 +74,13 @@ function layOutSide(focus, pixels) {
  */
 export function layOutFlame(roots, focus, pixels, leastWing) {
 	const joined = roots.length === 2 && sharePivots(roots);
-	const pivot = focus.trail[1];
-	const focusOn = (/** @type {Branch} */ root) =>
-		root.growth === focus.growth
-			? focus
-			: (joined && root.children.find(({ level }) => level === pivot?.level)) || root;
-	const [down, up = []] = roots.map((root) => layOutSide(focusOn(root), pixels));
+	const hidden = twinOf(roots, focus) ? undefined : roots.find(({ growth }) => growth !== focus.growth);
+	const twin = twinOf(roots, focus.trail[1] ?? focus);
+	const focusOn = (/** @type {Branch} */ root) => (root.growth === focus.growth ? focus : (twin ?? root));
+	const [down, up = []] = roots.map((root) => {
+		if (root !== hidden) return layOutSide(focusOn(root), pixels);
+		return twin?.trail.map((branch) => /** @type {Box[]} */ ([{ branch, x: 0, width: 1, above: true }])) ?? [];
+	});
 	const wings = [down.slice(Number(joined)), up.slice(joined ? 2 : 0)];
 	for (const wing of roots.length === 2 ? wings : []) while (wing.length < leastWing) wing.push([]);
 	const centre = wings[1].length;
@@ -74,6 +88,11 @@ export function layOutFlame(roots, focus, pixels, leastWing) {
 		rows: [...wings[1].reverse(), ...wings[0]],
 		centre,
 		joined,
+		/** Says why a side is missing, in the first row that it would have. */
+		notice: hidden && {
+			row: hidden === roots[0] ? centre + Number(joined) : centre - 1,
+			text: `Zoom out to see the ${hidden.text}.`,
+		},
 		/**
 		 * Also for a branch that is too narrow to have a box.
 		 * @param {Branch} branch

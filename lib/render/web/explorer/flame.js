@@ -106,7 +106,9 @@ export class Flame {
 
 	picture() {
 		const rows = this.#layout?.rows ?? [];
-		const [first, end] = [rows.findIndex((row) => row.length), rows.findLastIndex((row) => row.length) + 1];
+		const isUsed = (/** @type {unknown[]} */ boxes, /** @type {number} */ row) =>
+			boxes.length || row === this.#layout?.notice?.row;
+		const [first, end] = [rows.findIndex(isUsed), rows.findLastIndex(isUsed) + 1];
 		/** @param {Pen} pen @param {number} height */
 		const paint = (pen, height) => {
 			pen.translate(0, -first * ROW);
@@ -118,7 +120,7 @@ export class Flame {
 	/** @param {Pen} pen @param {number} first @param {number} end */
 	#paintRows(pen, first, end) {
 		const { analysis, theme, profile } = this.app;
-		const { rows = [], centre = 0, joined = false } = this.#layout ?? {};
+		const { rows = [], centre = 0, joined = false, notice } = this.#layout ?? {};
 		const colorOf = branchColors(analysis);
 		const { matches } = analysis;
 		const pixels = this.surface.width;
@@ -141,7 +143,8 @@ export class Flame {
 				);
 			}
 		}
-		pen.globalAlpha = 1;
+		Object.assign(pen, { globalAlpha: 1, fillStyle: theme.muted });
+		if (notice) pen.fillText(notice.text, PADDING, notice.row * ROW + ROW / 2 + 1);
 	}
 
 	/** @param {HTMLElement} box @param {Branch | null} branch */

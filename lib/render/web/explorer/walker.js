@@ -2,7 +2,7 @@
 import { followPath, pathOf } from "./branch.js";
 import { showFrameMenu, showStatus, subjectOf, tipFor } from "./details.js";
 import { button, byId, element, onKeys, refill } from "./dom.js";
-import { sharePivots } from "./flame-layout.js";
+import { sharePivots, twinOf } from "./flame-layout.js";
 import { shortName } from "./names.js";
 import { hideTip, showTip } from "./overlays.js";
 
@@ -81,9 +81,19 @@ export class Walker {
 	get cursor() {
 		const { focus } = this;
 		const branch = followPath(this.roots, this.app.cursor) ?? focus;
-		const inSight = branch.growth !== focus.growth || branch.trail.includes(focus) || focus.trail.includes(branch);
+		const [zoomed, trail] = [focus.trail, this.#trailOnSideOf(focus, branch)];
+		const inSight = trail.includes(focus) || zoomed.includes(trail[branch.depth]);
 		const cursor = inSight ? branch : focus;
 		return (!cursor.parent && this.#joined && heaviestChild(cursor)) || cursor;
+	}
+
+	/**
+	 * The path to a branch, or as much of it as the side of `focus` shares.
+	 * @param {Branch} focus
+	 * @param {Branch} branch
+	 */
+	#trailOnSideOf(focus, { growth, trail }) {
+		return growth === focus.growth ? trail : trail.slice(0, 2).flatMap((step) => twinOf(this.roots, step) ?? []);
 	}
 
 	/**
@@ -94,10 +104,9 @@ export class Walker {
 		if (!branch) return;
 		const { focus } = this;
 		const zoomed = focus.trail;
-		const common = branch.trail.findLast((step) => zoomed[step.depth] === step);
-		const hidden = common ? common !== focus : focus.depth > 0 && branch.trail[1]?.level !== zoomed[1].level;
+		const common = this.#trailOnSideOf(focus, branch).findLast((step) => zoomed[step.depth] === step);
 		this.app.cursor = pathOf(branch);
-		this.app.update(hidden ? { zoom: pathOf(common ?? this.roots[0]) } : {});
+		this.app.update(common === focus ? {} : { zoom: pathOf(common ?? this.roots[0]) });
 	}
 
 	/** @param {Branch} branch */
@@ -123,8 +132,8 @@ export class Walker {
 		const side = Number(cursor.growth !== roots[0].growth);
 		if (down > 0 !== (side === 1)) return this.select(heaviestChild(cursor));
 		if (cursor.depth > Number(this.#joined) || roots.length === 1) return this.select(cursor.parent);
-		const other = roots[1 - side];
-		this.select(this.#joined ? heaviestChild(other.children.find(({ level }) => level === cursor.level)) : other);
+		const twin = twinOf(roots, cursor);
+		this.select(this.#joined ? heaviestChild(twin) : twin);
 	}
 
 	/** @param {number} by */
