@@ -165,6 +165,31 @@ test("a differential profile: colours of change, before and after", async (t) =>
 	assert.deepEqual(await texts(page, ".body .name"), ["grew", "m", "same", "gone", "shrank"]);
 });
 
+test("the tables of a differential profile keep what vanished in sight", async (t) => {
+	const lines = ["@tid=1;main;old;inner;hot 900 0", "@tid=2;main;keep 50 50", "@tid=2;main;keep2 50 60"];
+	const names = (page) => texts(page, ".body .name");
+	const reported = (page, commands) => JSON.parse(page.shell(`${commands} --format json`)).map(({ name }) => name);
+	const page = await explore(t, lines, { fragment: "#view=functions" });
+	assert.deepEqual(await names(page), reported(page, "fg-report"));
+	await button(page, "Self after");
+	assert.deepEqual((await names(page)).slice(0, 2), ["keep2", "keep"]);
+	await tab(page, "Threads");
+	assert.deepEqual(await names(page), ["1", "2"]);
+	await tab(page, "Tree");
+	await button(page, "Open all");
+	assert.deepEqual(await names(page), reported(page, "fg-report --tree"));
+	await page.getByLabel("Group by").selectOption("function");
+	assert.deepEqual(await names(page), reported(page, "fg-group function | fg-report --tree"));
+
+	const gone = await explore(t, lines, { fragment: "#pivot=old&direction=down" });
+	assert.match(await gone.textContent("#empty:visible"), /all vanished. Choose Before/);
+	for (const [view, flag] of Object.entries({ Functions: "", Tree: "--tree" })) {
+		await tab(gone, view);
+		assert.ok(await gone.isHidden("#empty"));
+		assert.deepEqual(await names(gone), reported(gone, `fg-pivot --callees old | fg-report ${flag}`));
+	}
+});
+
 test("the view is in the URL: a link, Back and Forward", async (t) => {
 	const page = await explore(t, TIMED);
 	await page.mouse.click(...(await flamePoint(page, 2, 0.6)));

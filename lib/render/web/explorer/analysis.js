@@ -135,7 +135,7 @@ export class Analysis {
 	get roots() {
 		const { profile, state, before, sides } = this;
 		const keys = state.view === "tree" ? state.group : [];
-		const sort = state.view === "tree" ? "weight" : state.sort;
+		const sort = state.view === "tree" ? "greater" : state.sort;
 		const grow = (/** @type {Side} */ side) =>
 			keys.length ? growGroups(profile, side, keys, before) : growCalls(profile, side, { sort, before });
 		return this.keep(state.view === "tree" ? "rows" : "roots", [...sides, sort, before, String(keys)], () =>

@@ -103,7 +103,7 @@ export class App {
 	}
 
 	#renderSurroundings() {
-		const { state, view, analysis } = this;
+		const { state, view } = this;
 		const panel = byId("panel");
 		this.#renderTabs();
 		this.finder.render();
@@ -113,12 +113,23 @@ export class App {
 		byId("trail").hidden = state.view !== "flame" && state.view !== "sunburst";
 		panel.parentElement?.setAttribute("data-view", state.view);
 		if (panel.firstChild !== view.element) fill(panel, [view.element]);
-		const isEmpty = state.view === "timeline" ? !analysis.passing().length : !analysis.sizeOf(analysis.side());
-		byId("empty").hidden = !isEmpty;
-		byId("empty").textContent = analysis.side().lines.length
-			? "The selected stacks weigh nothing."
-			: "No stacks are left. Remove a chip above, or go back.";
+		const excuse = this.#whyEmpty();
+		Object.assign(byId("empty"), { hidden: !excuse, textContent: excuse });
 		this.strip?.render();
+	}
+
+	/** "" if the view has something to show. */
+	#whyEmpty() {
+		const { state, analysis } = this;
+		const noneLeft = "No stacks are left. Remove a chip above, or go back.";
+		if (state.view === "timeline") return analysis.passing().length ? "" : noneLeft;
+		const side = analysis.side();
+		if (!side.lines.length) return noneLeft;
+		if (!side.total && !side.totalBefore) return "The selected stacks weigh nothing.";
+		if (analysis.sizeOf(side) || state.view === "tree" || state.view === "functions") return "";
+		return analysis.before
+			? "The selected stacks are all new. Choose After, or a table, to see them."
+			: "The selected stacks have all vanished. Choose Before, or a table, to see them.";
 	}
 
 	#renderTabs() {

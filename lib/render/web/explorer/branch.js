@@ -1,12 +1,14 @@
 // The trees that views walk. A branch finds its children when first asked, so a view costs what it shows:
 // the inverted tree of a large profile has millions of nodes, of which a picture needs thousands.
+import { greaterTotal } from "./selection.js";
 import { compare } from "./text.js";
 import { linksOf, pathTo, sumTotals } from "./tree.js";
 
 /**
  * @typedef {import("./selection.js").Side} Side
  * @typedef {import("./profile.js").Profile} Profile
- * @typedef {{sort: string, before: boolean}} Arrangement `before` makes the earlier weight the size.
+ * @typedef {{sort: string, before: boolean}} Arrangement `sort` is the state's, or "greater" for a table.
+ * `before` makes the earlier weight the size.
  *
  * @typedef {object} Items Weighted sequences of levels.
  * @property {ArrayLike<number>} weight by item
@@ -77,7 +79,9 @@ export class Branch {
 /** @param {Branch} parent @param {Branch[]} children */
 function arrange(parent, children) {
 	const byName = (/** @type {Branch} */ a, /** @type {Branch} */ b) => compare(a.text, b.text);
-	children.sort(parent.growth.arrangement.sort === "name" ? byName : (a, b) => b.size - a.size || byName(a, b));
+	const { sort } = parent.growth.arrangement;
+	const rank = sort === "greater" ? greaterTotal : (/** @type {Branch} */ { size }) => size;
+	children.sort(sort === "name" ? byName : (a, b) => rank(b) - rank(a) || byName(a, b));
 	let { start } = parent;
 	for (const child of children) {
 		child.start = start;

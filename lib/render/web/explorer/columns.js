@@ -1,4 +1,5 @@
 // The columns of a weight in a table: its amount and share, or its amounts before and after and their change.
+import { greaterTotal } from "./selection.js";
 import { compare } from "./text.js";
 import { formatCell, formatShare, signed } from "./units.js";
 
@@ -18,7 +19,7 @@ export function weightColumns({ profile, metric: { unit } }, title, key, minor =
 		];
 	return [
 		{ title: `${title} before`, key: key && `${key}Before`, minor: true },
-		{ title: `${title} after`, key, minor: true },
+		{ title: `${title} after`, key: key && `${key}After`, minor: true },
 		{ title: `${title} change`, key: key && `${key}Change`, minor },
 	];
 }
@@ -42,15 +43,24 @@ export function weightCells({ profile, metric }, [after, before], whole) {
 }
 
 /**
- * By the key of a column, after "-" to descend; then heaviest first, and by name.
- * @template {{name: string, total: number}} T
+ * By the key of a column, after "-" to descend; then heaviest first, and by name. The bare key of a weight, which
+ * is how a table starts, means the greater of before and after.
+ * @template {{name: string, total: number, totalBefore: number}} T
  * @param {T[]} rows
  * @param {string} order
  */
 export function sortRows(rows, order) {
-	const [, minus, key, change] = /^(-?)(.*?)(Change)?$/s.exec(order) ?? [];
-	const valueOf = (/** @type {Record<string, any>} */ row) => (change ? row[key] - row[`${key}Before`] : row[key]);
+	const [, minus, key, part] = /^(-?)(.*?)(After|Change)?$/s.exec(order) ?? [];
+	const earlier = `${key}Before`;
+	/** @param {Record<string, any>} row */
+	const valueOf = (row) => {
+		if (part === "After" || !(earlier in row)) return row[key];
+		return part ? row[key] - row[earlier] : Math.max(row[key], row[earlier]);
+	};
 	return rows.toSorted(
-		(a, b) => (minus ? -1 : 1) * compare(valueOf(a), valueOf(b)) || b.total - a.total || compare(a.name, b.name),
+		(a, b) =>
+			(minus ? -1 : 1) * compare(valueOf(a), valueOf(b)) ||
+			greaterTotal(b) - greaterTotal(a) ||
+			compare(a.name, b.name),
 	);
 }

@@ -137,7 +137,7 @@ export function growGroups(profile, side, keys, before) {
 	};
 	const growth = {
 		side,
-		arrangement: { sort: "weight", before },
+		arrangement: { sort: "greater", before },
 		textOf: (/** @type {number} */ level) => texts[level],
 	};
 	return mergeItems(growth, [...items.set.keys()], { ...items, next });

@@ -147,7 +147,7 @@ function viewStages(analysis) {
 	const { profile, state } = analysis;
 	const has = (/** @type {string} */ key) => profile.threads.some(({ labels }) => labels.has(key));
 	const threadKeys = has("tid") ? "thread" : THREAD_KEYS.filter(has).join();
-	const sort = REPORT_SORTS.get(state.order.replace("-", ""));
+	const sort = REPORT_SORTS.get(state.order.replace(/^-|(Before|After)$/g, ""));
 	switch (state.view) {
 		case "functions":
 			return [sort ? `fg-report --sort ${sort}` : "fg-report"];

@@ -21,6 +21,14 @@ import { matchedOnPath } from "./tree.js";
  */
 
 /**
+ * What tables rank by, as in fg-report, so that code that vanished stays in sight.
+ * @param {{total: number, totalBefore: number}} weighed
+ */
+export function greaterTotal({ total, totalBefore }) {
+	return Math.max(total, totalBefore);
+}
+
+/**
  * The lines of a series whose stacks were not dropped.
  * @param {Profile} profile
  * @param {number} series

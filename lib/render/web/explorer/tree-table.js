@@ -115,10 +115,12 @@ export class TreeTable {
 	#openAll(limit) {
 		this.#opened = new Map();
 		this.grid.cursor = this.grid.element.scrollTop = 0;
-		const { analysis } = this.app;
+		if (!limit) return this.#list();
+		const reaches = (/** @type {number} */ part, /** @type {number} */ whole) =>
+			part > 0 && part >= whole * limit.share;
 		this.#list(
-			({ size, depth, growth }) =>
-				!!limit && depth <= limit.depth && size >= analysis.sizeOf(growth.side) * limit.share,
+			({ total, totalBefore, depth, growth: { side } }) =>
+				depth <= limit.depth && (reaches(total, side.total) || reaches(totalBefore, side.totalBefore)),
 		);
 	}
 
