@@ -190,6 +190,23 @@ test("the tables of a differential profile keep what vanished in sight", async (
 	}
 });
 
+test("what vanished is what fg-view says, in each direction", async (t) => {
+	const lines = ["m 1 0", "m;f 2 50", "m;g 4 0", "f 8 0", "g;m;f 16 0", "m;f;g 32 0", "a;a;m;f;g 0 7", "f;g 64 0"];
+	const page = await explore(t, lines);
+	const share = async (pattern) => pattern.exec(await page.textContent("#summary"))?.[1];
+	const viewed = (commands) => /vanished (\S+%)/.exec(page.shell(`${commands} | fg-view`))[1];
+	const swap = "awk '{ print $1, $3, $2 }'";
+	for (const [direction, commands] of Object.entries({ "Top-down": "cat", "Bottom-up": "fg-invert --mark-side" })) {
+		await button(page, direction);
+		await button(page, "After");
+		assert.equal(await share(/(\S+) of Before vanished/), viewed(commands), direction);
+		await button(page, "Before");
+		assert.equal(await share(/(\S+) of After is new/), viewed(`${swap} | ${commands}`), direction);
+	}
+	const moved = await explore(t, ["main 50 0", "main;f 50 100"]);
+	assert.equal(await moved.textContent("#summary"), "100 samples · change 0 samples");
+});
+
 test("the view is in the URL: a link, Back and Forward", async (t) => {
 	const page = await explore(t, TIMED);
 	await page.mouse.click(...(await flamePoint(page, 2, 0.6)));

@@ -6,6 +6,7 @@ import { faultOf, matchFrames } from "./pattern.js";
 import { linesOf, narrow, tallyThreads, weigh, weighMatches } from "./selection.js";
 import { buildTracks } from "./tracks.js";
 import { allStacks, applyFilters, pivot } from "./transform.js";
+import { weighVanished } from "./vanished.js";
 
 /** @typedef {import("./selection.js").Side} Side */
 
@@ -129,6 +130,12 @@ export class Analysis {
 		const add = (/** @type {number} */ sum, /** @type {number} */ size, /** @type {number} */ line) =>
 			profile.display.seriesOfSet[profile.lines.set[line]] === series ? sum + size : sum;
 		return this.keep("whole", [metric, sizes], () => sizes.reduce(add, 0));
+	}
+
+	/** The weight of the other profile's frames that have no width in the view's first side. */
+	get unseen() {
+		const [side] = this.sides;
+		return this.keep("unseen", [side, this.before], () => weighVanished(side, this.before));
 	}
 
 	/** A tree for each side that the view shows. */

@@ -107,9 +107,8 @@ function summary({ analysis, profile }) {
 	const samples = counted(side.lines.length, "sample");
 	if (profile.extent && !weight(size).startsWith(samples)) parts.push(` · ${samples}`);
 	if (!profile.differential) return parts;
-	// Stacks that only the other profile has have no width here, so their share must be told.
-	const [here, there] = analysis.before ? [side.selfBefore, side.self] : [side.self, side.selfBefore];
-	const unseen = there.reduce((sum, amount, node) => (here[node] ? sum : sum + amount), 0);
+	// Frames that only the other profile has have no width here, so their share must be told.
+	const { unseen } = analysis;
 	const only = analysis.before
 		? `${formatShare(unseen, side.total)} of After is new`
 		: `${formatShare(unseen, side.totalBefore)} of Before vanished`;

@@ -12,20 +12,40 @@ export class TreeBuilder {
 	}
 
 	/**
+	 * The slot that has a node, or else is free for it.
+	 * @param {number} parent
+	 * @param {number} frame
+	 */
+	#slotOf(parent, frame) {
+		const mask = this.slots.length - 1;
+		let hash = Math.imul(parent, 0x9e3779b1) + Math.imul(frame, 0x85ebca6b);
+		for (hash ^= hash >>> 15; this.slots[hash & mask]; hash++) {
+			const node = this.slots[hash & mask];
+			if (this.parent[node] === parent && this.frame[node] === frame) break;
+		}
+		return hash & mask;
+	}
+
+	/**
+	 * 0 if there is none.
+	 * @param {number} parent
+	 * @param {number} frame
+	 */
+	find(parent, frame) {
+		return this.slots[this.#slotOf(parent, frame)];
+	}
+
+	/**
 	 * Finds or adds a node.
 	 * @param {number} parent
 	 * @param {number} frame
 	 */
 	child(parent, frame) {
-		const mask = this.slots.length - 1;
-		let hash = Math.imul(parent, 0x9e3779b1) + Math.imul(frame, 0x85ebca6b);
-		for (hash ^= hash >>> 15; this.slots[hash & mask]; hash++) {
-			const node = this.slots[hash & mask];
-			if (this.parent[node] === parent && this.frame[node] === frame) return node;
-		}
+		const slot = this.#slotOf(parent, frame);
+		if (this.slots[slot]) return this.slots[slot];
 		this.parent[this.count] = parent;
 		this.frame[this.count] = frame;
-		return (this.slots[hash & mask] = this.count++);
+		return (this.slots[slot] = this.count++);
 	}
 
 	/** @returns {Tree} */
