@@ -129,6 +129,17 @@ test("metrics are switched, never added, and shown in their units", async (t) =>
 	assert.ok((await texts(page, "[role=columnheader]")).includes("Self, ms/frame"));
 });
 
+test("lines are never counted by the word for their weight", async (t) => {
+	for (const [unit, noun, heading] of [
+		["samples", "stacks", "Stacks"],
+		["stacks", "lines", "Lines"],
+	]) {
+		const page = await explore(t, TIMED, { fragment: "#view=timeline", flags: ["--countname", unit] });
+		assert.equal(await page.textContent("#summary"), `100 ${unit} · 4 ${noun}`);
+		assert.deepEqual((await texts(page, "[role=columnheader]")).slice(0, 2), [heading, `Weight, ${unit}`]);
+	}
+});
+
 test("a differential profile: colours of change, before and after", async (t) => {
 	const page = await explore(t, ["m;grew 10 50", "m;shrank 70 30", "m;same 20 20", "m;gone 25 0"]);
 	const svg = page.shell("fg-render");

@@ -55,3 +55,8 @@ export function grouped(value, decimals = 0) {
 export function counted(count, noun) {
 	return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** @param {string} word */
+export function capitalized(word) {
+	return word[0].toUpperCase() + word.slice(1);
+}

@@ -2,7 +2,8 @@
 import { processColor } from "./colors.js";
 import { sortRows, weightCells, weightColumns } from "./columns.js";
 import { Grid } from "./grid.js";
-import { grouped } from "./text.js";
+import { capitalized, grouped } from "./text.js";
+import { lineNoun } from "./units.js";
 
 export class ThreadTable {
 	#order = "-total";
@@ -47,8 +48,7 @@ export class ThreadTable {
 		);
 		const chosen = new Set(state.threads);
 		this.#threads = rows.map(({ thread }) => thread);
-		// Without times a line may stand for any number of samples.
-		const counted = { title: profile.extent ? "Samples" : "Stacks", key: "count" };
+		const counted = { title: `${capitalized(lineNoun(analysis.metric))}s`, key: "count" };
 		/** @param {number} index */
 		const row = (index) => {
 			const { thread, name, count, total, totalBefore } = rows[index];

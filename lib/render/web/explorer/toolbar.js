@@ -1,8 +1,8 @@
 // The controls of the view, the summary of the selection, and the legend.
 import { legendOf } from "./colors.js";
 import { button, byId, dropdown, element, fill, refill, segments, swatch } from "./dom.js";
-import { counted } from "./text.js";
-import { formatShare, formatWeight, signed } from "./units.js";
+import { capitalized, counted } from "./text.js";
+import { formatShare, formatWeight, lineNoun, signed } from "./units.js";
 
 /**
  * @typedef {import("./app.js").App} App
@@ -51,7 +51,7 @@ function pictureControls(app) {
 		...(profile.differential ? ["change"] : []),
 	];
 	/** @type {Choices} */
-	const colors = keys.map((key) => [key, key[0].toUpperCase() + key.slice(1)]);
+	const colors = keys.map((key) => [key, capitalized(key)]);
 	return [
 		directionControl(app),
 		// The paths of a zoom are spelled otherwise in the order of the input.
@@ -104,8 +104,8 @@ function summary({ analysis, profile }) {
 	const side = analysis.side();
 	const size = analysis.sizeOf(side);
 	const parts = [element("b", {}, weight(size)), size !== whole && ` · ${formatShare(size, whole)} of all`];
-	const samples = counted(side.lines.length, "sample");
-	if (profile.extent && !weight(size).startsWith(samples)) parts.push(` · ${samples}`);
+	const count = side.lines.length;
+	if (profile.extent && size !== count * metric.scale) parts.push(` · ${counted(count, lineNoun(metric))}`);
 	if (!profile.differential) return parts;
 	// Frames that only the other profile has have no width here, so their share must be told.
 	const { unseen } = analysis;

@@ -35,6 +35,14 @@ export function formatCell(metric, scaled) {
 	return metric.unit.steps.length && scaled ? formatWeight(metric, scaled) : weightParts(metric, scaled)[0];
 }
 
+/**
+ * What lines are counted as. Not as samples, since one may stand for many, and never by the word for their weight.
+ * @param {import("./labels.js").Metric} metric
+ */
+export function lineNoun({ unit }) {
+	return /^stacks?$/i.test(unit.name) ? "line" : "stack";
+}
+
 /** @param {number} change @param {(size: number) => string} format */
 export function signed(change, format) {
 	return (change > 0 ? "+" : change < 0 ? "−" : "") + format(Math.abs(change));
