@@ -368,6 +368,19 @@ test("the timeline: marks by process, the call chain on hover, zoom and pan", as
 	assert.deepEqual(await fragmentOf(page), { view: "timeline" });
 });
 
+test("the summary says how much has no time", async (t) => {
+	const lines = ["@tid=1;@time=1;main;a 10", "@tid=2;@time=2;main;b 10", "@tid=1;main;c 980"];
+	const page = await explore(t, lines);
+	const summary = () => page.textContent("#summary");
+	assert.equal(await summary(), "1,000 samples · 3 stacks · 98.00% has no time");
+	await tab(page, "Timeline");
+	assert.match(await summary(), /98.00% has no time$/);
+	await drag(page, timelinePoint(page, 0, 0.5), timelinePoint(page, 1, -0.01));
+	assert.equal(await summary(), "10 samples · 1.00% of all · 1 stack · 980 samples without a time left out");
+	await page.mouse.click(...(await timelinePoint(page, 1, -0.1)));
+	assert.equal(await summary(), "10 samples · 1.00% of all · 1 stack");
+});
+
 test("a drag in the strip selects a time", async (t) => {
 	const page = await explore(t, TIMED, { fragment: "#view=functions" });
 	const { x, y, width } = await page.locator("#strip").boundingBox();

@@ -3,7 +3,7 @@ import { growCalls } from "./branch.js";
 import { tallyFunctions } from "./functions.js";
 import { growGroups } from "./group.js";
 import { faultOf, matchFrames } from "./pattern.js";
-import { linesOf, narrow, tallyThreads, weigh, weighMatches } from "./selection.js";
+import { linesOf, narrow, tallyThreads, weigh, weighMatches, withoutTime } from "./selection.js";
 import { buildTracks } from "./tracks.js";
 import { allStacks, applyFilters, pivot } from "./transform.js";
 import { weighVanished } from "./vanished.js";
@@ -162,6 +162,14 @@ export class Analysis {
 		return this.keep("threads", [lines, String(time), String(box)], () =>
 			tallyThreads(this.profile, narrow(this.profile, lines, time, box)),
 		);
+	}
+
+	/** The lines of the chosen threads that the timeline and the strip have no place for. */
+	get untimed() {
+		const { profile, state } = this;
+		const lines = this.passing();
+		const untimed = this.keep("untimed", [lines], () => withoutTime(profile, lines));
+		return narrow(profile, untimed, null, state.threads ?? state.box);
 	}
 
 	get tracks() {

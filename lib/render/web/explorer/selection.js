@@ -62,6 +62,13 @@ export function narrow({ lines: { time, set }, threadOfSet }, lines, range, thre
 	return kept.subarray(0, count);
 }
 
+/** @param {Profile} profile @param {Uint32Array} lines */
+export function withoutTime({ lines: { time } }, lines) {
+	const untimed = [];
+	for (let i = 0; i < lines.length; i++) if (Number.isNaN(time[lines[i]])) untimed.push(lines[i]);
+	return Uint32Array.from(untimed);
+}
+
 /**
  * Sums a column of the lines by a key of theirs, `keyOf[via[line]]`.
  * @param {Uint32Array} lines

@@ -97,6 +97,19 @@ function groupControl(app) {
 	return element("div", { class: "keys" }, ...chips, add);
 }
 
+/**
+ * Lines without a time are missing from the timeline and the strip, and from any selection of time.
+ * @param {App["analysis"]} analysis
+ */
+function untimedNote(analysis) {
+	const { sizes, metric, state } = analysis;
+	const untimed = analysis.untimed.reduce((sum, line) => sum + sizes[line], 0);
+	if (!untimed) return "";
+	return state.time
+		? ` · ${formatWeight(metric, untimed)} without a time left out`
+		: ` · ${formatShare(untimed, analysis.sizeOf(analysis.side()))} has no time`;
+}
+
 /** @param {App} app */
 function summary({ analysis, profile }) {
 	const { metric, whole } = analysis;
@@ -106,6 +119,7 @@ function summary({ analysis, profile }) {
 	const parts = [element("b", {}, weight(size)), size !== whole && ` · ${formatShare(size, whole)} of all`];
 	const count = side.lines.length;
 	if (profile.extent && size !== count * metric.scale) parts.push(` · ${counted(count, lineNoun(metric))}`);
+	if (profile.extent) parts.push(untimedNote(analysis));
 	if (!profile.differential) return parts;
 	// Frames that only the other profile has have no width here, so their share must be told.
 	const { unseen } = analysis;
