@@ -9,6 +9,7 @@ const {
 	explore,
 	flamePoint,
 	fragmentOf,
+	pipeline,
 	press,
 	report,
 	rows,
@@ -89,6 +90,26 @@ test("the flame graph by time merges only neighbours", async (t) => {
 	await page.reload();
 	await page.waitForSelector("#trail button");
 	assert.match(await status(page), /^a \| total 4 /);
+});
+
+test("by time is by time, whatever the order of the input, and so is its pipeline", async (t) => {
+	const lines = ["m;none", "@comm=a;@time=10;m;late", "@comm=z;@time=9;m;z", "@time=9.0;m;a", "@time=-1;m;early"];
+	const page = await explore(t, [...lines.map((line) => `${line} 1`), "@metric=untimed;m 1"], {
+		fragment: "#sort=input&metric=[none]",
+	});
+	const expected = ["early", "z", "a", "late", "none"];
+	const names = [];
+	for (const share of [0.1, 0.3, 0.5, 0.7, 0.9]) names.push((await tipAt(page, flamePoint(page, 2, share)))[0]);
+	assert.deepEqual(names, expected);
+	const svg = page.shell(`${await pipeline(page)} && cat flame.svg`);
+	const xOf = (name) => Number(new RegExp(`<title>${name} \\(.*? x="([\\d.]+)"`, "s").exec(svg)[1]);
+	assert.deepEqual(
+		[...expected].sort().sort((a, b) => xOf(a) - xOf(b)),
+		expected,
+	);
+	assert.deepEqual(await texts(page, "select[aria-label=Order] :checked"), ["By time"]);
+	await page.getByLabel("Metric").selectOption("untimed");
+	assert.deepEqual(await texts(page, "select[aria-label=Order] :checked"), ["As read"]);
 });
 
 test("the flame graph has the SVG's colours", async (t) => {

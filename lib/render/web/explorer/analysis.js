@@ -172,6 +172,12 @@ export class Analysis {
 		return narrow(profile, untimed, null, state.threads ?? state.box);
 	}
 
+	/** Whether any selected line has one. */
+	get hasTimes() {
+		const { time } = this.profile.lines;
+		return this.side().lines.some((line) => !Number.isNaN(time[line]));
+	}
+
 	get tracks() {
 		const lines = this.passing();
 		return this.keep("tracks", [lines, this.sizes], () => buildTracks(this.profile, lines, this.sizes));

@@ -1,6 +1,6 @@
 // The trees that views walk. A branch finds its children when first asked, so a view costs what it shows:
 // the inverted tree of a large profile has millions of nodes, of which a picture needs thousands.
-import { greaterTotal } from "./selection.js";
+import { byTime, greaterTotal } from "./selection.js";
 import { compare } from "./text.js";
 import { linksOf, pathTo, sumTotals } from "./tree.js";
 
@@ -126,7 +126,7 @@ function followTree(growth) {
 }
 
 /**
- * Merges items level by level: all that agree, or in the input's order only neighbours.
+ * Merges items level by level: all that agree, or in the order of time only neighbours.
  * @param {Omit<Growth, "sprout">} growth
  * @param {number[]} all
  * @param {Items} items
@@ -185,14 +185,15 @@ function frameReader({ tree, reversed }, nodes) {
 }
 
 /** @param {Profile} profile @param {Side} side @param {Arrangement} arrangement */
-export function growCalls({ frames, lines }, side, arrangement) {
+export function growCalls(profile, side, arrangement) {
+	const { frames, lines } = profile;
 	const growth = { side, arrangement, textOf: (/** @type {number} */ level) => frames[level].text };
 	if (arrangement.sort === "input") {
 		const next = frameReader(
 			side,
 			lines.node.map((node) => side.place[node]),
 		);
-		return mergeItems(growth, Array.from(side.lines), {
+		return mergeItems(growth, Array.from(byTime(profile, side.lines)), {
 			weight: lines.weight,
 			before: lines.before ?? new Uint8Array(lines.count),
 			next,

@@ -1,6 +1,7 @@
 // The commands that reproduce a view from the page's own file.
 import { THREAD_KEYS } from "./labels.js";
 import { literal } from "./pattern.js";
+import { byTime } from "./selection.js";
 import { decode, shown } from "./text.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
@@ -8,6 +9,13 @@ import { decode, shown } from "./text.js";
 const REPORT_SORTS = new Map(
 	Object.entries({ self: "self", total: "total", name: "name", selfChange: "change", totalChange: "total-change" }),
 );
+
+/** As byTime in selection.js. No command sorts so, and fg-render --flamechart keeps the order that it is given. */
+const SORT_BY_TIME = [
+	"LC_ALL=C sed -E -e 's/^(@(metric|unit|side|comm|pid|tid|cpu)=[^;]*;)*@time=(-?[0-9][0-9.eE+-]*);/\\3 &/' -e t -e 's/^/inf /'",
+	"LC_ALL=C sort -s -g -k1,1",
+	"cut -d' ' -f2-",
+];
 
 /**
  * One word for the shell.
@@ -131,7 +139,7 @@ export function selectionStages(analysis, file) {
 
 /** @param {Analysis} analysis */
 function drawStages(analysis) {
-	const { state, before, colorKey: color } = analysis;
+	const { profile, state, sides, before, colorKey: color } = analysis;
 	const flags = [
 		"--inverted",
 		{ weight: "--sort weight", input: "--flamechart" }[state.sort],
@@ -139,7 +147,12 @@ function drawStages(analysis) {
 		before ? "--negate" : "",
 	];
 	const swap = "LC_ALL=C sed -E 's/ ([^ ]+) ([^ ]+)$/ \\2 \\1/'";
-	return [...(before ? [swap] : []), ["fg-render", ...flags.filter(Boolean), "-o flame.svg"].join(" ")];
+	const needsSorting = keepsOrder(analysis) && sides.some(({ lines }) => byTime(profile, lines) !== lines);
+	return [
+		...(needsSorting ? SORT_BY_TIME : []),
+		...(before ? [swap] : []),
+		["fg-render", ...flags.filter(Boolean), "-o flame.svg"].join(" "),
+	];
 }
 
 /** @param {Analysis} analysis */

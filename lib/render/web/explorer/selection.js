@@ -70,6 +70,17 @@ export function withoutTime({ lines: { time } }, lines) {
 }
 
 /**
+ * Stable, with the lines that have no time last. It gives `lines` itself if they are in that order.
+ * @param {Profile} profile
+ * @param {Uint32Array} lines
+ */
+export function byTime({ lines: { time } }, lines) {
+	const when = (/** @type {number} */ line) => (Number.isNaN(time[line]) ? Number.MAX_VALUE : time[line]);
+	const isSorted = lines.every((line, i) => !i || when(lines[i - 1]) <= when(line));
+	return isSorted ? lines : lines.toSorted((a, b) => when(a) - when(b));
+}
+
+/**
  * Sums a column of the lines by a key of theirs, `keyOf[via[line]]`.
  * @param {Uint32Array} lines
  * @param {Float64Array | undefined} weights

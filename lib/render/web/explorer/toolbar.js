@@ -39,12 +39,12 @@ function directionControl(app) {
 
 /** @param {App} app */
 function pictureControls(app) {
-	const { state, profile } = app;
+	const { state, profile, analysis } = app;
 	/** @type {Choices} */
 	const sorts = [
 		["weight", "By weight"],
 		["name", "By name"],
-		["input", profile.extent ? "By time" : "As read"],
+		["input", profile.extent && analysis.hasTimes ? "By time" : "As read"],
 	];
 	const keys = [
 		...(state.view === "flame" ? ["name", "module", "kind"] : ["module"]),
