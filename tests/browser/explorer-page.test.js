@@ -290,6 +290,19 @@ test("Copy as pipeline gives commands that make the same view", async (t) => {
 	}
 });
 
+test("a pipeline works where the selection lacks a grouped key, or times", async (t) => {
+	const lines = ["@comm=a;@tid=1;@x=1;app`main;app`f (f.c:1) 1", "@pid=7;@none=v;bare;g 2", "bare;h 4"];
+	for (const group of ["comm,none,function", "thread,x,stack", "module,file,line,root-module,modules,callers"]) {
+		const page = await explore(t, lines, { fragment: `#view=tree&show-stack=bare&group=${group}` });
+		await button(page, "Open all");
+		assert.deepEqual(await rows(page), report(page, await pipeline(page)), group);
+	}
+	const threads = await explore(t, lines, { fragment: "#view=timeline&show-stack=^h$" });
+	assert.deepEqual(report(threads, await pipeline(threads)), ["4 100.00% 4 100.00% [none]"]);
+	const untimed = await explore(t, ["@time=1;a 1", "b 2"], { fragment: "#view=timeline&show-stack=b" });
+	assert.deepEqual(report(untimed, await pipeline(untimed)), ["2 100.00% 2 100.00% b"]);
+});
+
 test("the folded text and a picture of each view can be downloaded", async (t) => {
 	const page = await explore(t, TIMED, { fragment: "#show-from=parse", name: "run.html" });
 	const folded = await download(page, "Folded text");

@@ -6,15 +6,14 @@ import { pathTo } from "./tree.js";
 /**
  * @typedef {import("./profile.js").Profile} Profile
  * @typedef {import("./display.js").Frame} Frame
- * @typedef {import("./labels.js").Labels} Labels
- * @typedef {(labels: Labels, stack: Frame[], keys: string[]) => string[]} Levels
+ * @typedef {(stack: Frame[], keys: string[]) => string[]} Levels
  */
 
 /** @param {Frame[]} stack */
 const leaf = (stack) => stack[stack.length - 1];
 
 /** A bare number would merge the lines of different files, unless the file is a level too. @type {Levels} */
-function lineLevel(_, stack, keys) {
+function lineLevel(stack, keys) {
 	const { file, name, module, function: own } = leaf(stack);
 	const position = name.slice((module && `${module}\``).length + own.length);
 	const number = /^:0*(\d+)/.exec(
@@ -25,21 +24,21 @@ function lineLevel(_, stack, keys) {
 
 /** @type {Record<string, {levels: Levels, needs?: "module" | "file", ofLeaf?: boolean}>} */
 const FRAME_KEYS = {
-	module: { levels: (_, stack) => [leaf(stack).module], needs: "module", ofLeaf: true },
-	function: { levels: (_, stack) => [leaf(stack).function], ofLeaf: true },
-	file: { levels: (_, stack) => [leaf(stack).file], needs: "file", ofLeaf: true },
+	module: { levels: (stack) => [leaf(stack).module], needs: "module", ofLeaf: true },
+	function: { levels: (stack) => [leaf(stack).function], ofLeaf: true },
+	file: { levels: (stack) => [leaf(stack).file], needs: "file", ofLeaf: true },
 	line: { levels: lineLevel, needs: "file", ofLeaf: true },
 	callers: {
-		levels: (_, stack) =>
+		levels: (stack) =>
 			stack
 				.slice(0, -1)
 				.reverse()
 				.map(({ text }) => text),
 	},
-	stack: { levels: (_, stack) => stack.map(({ text }) => text) },
-	"root-module": { levels: (_, stack) => [stack[0].module], needs: "module" },
+	stack: { levels: (stack) => stack.map(({ text }) => text) },
+	"root-module": { levels: (stack) => [stack[0].module], needs: "module" },
 	modules: {
-		levels: (_, stack) => stack.map(({ module }) => module).filter((module, i, all) => module !== all[i - 1]),
+		levels: (stack) => stack.map(({ module }) => module).filter((module, i, all) => module !== all[i - 1]),
 		needs: "module",
 	},
 };
@@ -88,6 +87,35 @@ function distinctLines({ lines, sets }, side) {
 }
 
 /**
+ * The keys that none of the side's lines has a value for, which fg-group refuses.
+ * @param {Profile} profile
+ * @param {import("./selection.js").Side} side
+ * @param {string[]} keys
+ */
+export function lackingKeys(profile, side, keys) {
+	const { set, node } = distinctLines(profile, side);
+	return keys.filter((key) => {
+		const label = key === "thread" ? "tid" : key.replace("@", "");
+		if (!Object.hasOwn(FRAME_KEYS, key)) return !set.some((one) => profile.sets[one].labels.has(label));
+		const hasValue = (/** @type {number} */ one) => frameLevels(profile, side.tree, one, key, keys).some(Boolean);
+		return FRAME_KEYS[key].needs && !node.some(hasValue);
+	});
+}
+
+/**
+ * @param {Profile} profile
+ * @param {import("./tree.js").Tree} tree
+ * @param {number} node
+ * @param {string} key one of FRAME_KEYS
+ * @param {string[]} keys
+ */
+function frameLevels({ frames }, tree, node, key, keys) {
+	const { levels, ofLeaf } = FRAME_KEYS[key];
+	const stack = (ofLeaf ? [tree.frame[node]] : pathTo(tree, node)).map((frame) => frames[frame]);
+	return levels(stack, keys);
+}
+
+/**
  * A level that is also a frame's text gets that frame's number.
  * @param {Frame[]} frames
  */
@@ -117,13 +145,7 @@ export function growGroups(profile, side, keys, before) {
 		const { labels } = sets[items.set[item]];
 		if (!Object.hasOwn(FRAME_KEYS, key))
 			return [key === "thread" ? threadName(labels) : labels.get(key.replace("@", ""))];
-		const { levels, ofLeaf } = FRAME_KEYS[key];
-		const path = ofLeaf ? [side.tree.frame[items.node[item]]] : pathTo(side.tree, items.node[item]);
-		return levels(
-			labels,
-			path.map((frame) => frames[frame]),
-			keys,
-		);
+		return frameLevels(profile, side.tree, items.node[item], key, keys);
 	};
 	// An item's levels are worked out a key at a time, as rows open.
 	const keysDone = new Uint32Array(items.set.length);

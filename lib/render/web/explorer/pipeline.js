@@ -1,4 +1,5 @@
 // The commands that reproduce a view from the page's own file.
+import { groupKeysOf, lackingKeys } from "./group.js";
 import { THREAD_KEYS } from "./labels.js";
 import { literal } from "./pattern.js";
 import { byTime } from "./selection.js";
@@ -155,21 +156,40 @@ function drawStages(analysis) {
 	];
 }
 
+/**
+ * fg-group refuses a key that no line has, where the page shows "[none]". An empty label gives that level.
+ * @param {Analysis} analysis
+ * @param {string[]} keys
+ */
+function groupStages(analysis, keys) {
+	const lacking = lackingKeys(analysis.profile, analysis.side(), keys);
+	if (!lacking.length) return [`fg-group ${keys}`];
+	const taken = groupKeysOf(analysis.profile);
+	let blank = "none";
+	while (taken.includes(blank)) blank += "_";
+	// A thread without a tid is still named by its comm and pid.
+	const labels = new Set(lacking.map((key) => (key === "thread" ? "tid" : blank)));
+	return [
+		`fg-collapse ${[...labels].map((label) => `--set-label ${label}=`).join(" ")}`,
+		`fg-group ${keys.map((key) => (key !== "thread" && lacking.includes(key) ? blank : key))}`,
+	];
+}
+
 /** @param {Analysis} analysis */
 function viewStages(analysis) {
 	const { profile, state } = analysis;
 	const has = (/** @type {string} */ key) => profile.threads.some(({ labels }) => labels.has(key));
-	const threadKeys = has("tid") ? "thread" : THREAD_KEYS.filter(has).join();
+	const threadKeys = has("tid") ? ["thread"] : THREAD_KEYS.filter(has);
 	const sort = REPORT_SORTS.get(state.order.replace(/^-|(Before|After)$/g, ""));
 	switch (state.view) {
 		case "functions":
 			return [sort ? `fg-report --sort ${sort}` : "fg-report"];
 		case "tree":
-			return [...(state.group.length ? [`fg-group ${state.group}`] : []), "fg-report --tree"];
+			return [...(state.group.length ? groupStages(analysis, state.group) : []), "fg-report --tree"];
 		case "timeline":
-			return threadKeys
-				? [`fg-group ${threadKeys}`, "fg-report --tree"]
-				: [profile.extent ? "fg-report --timeline" : "fg-report"];
+			return threadKeys.length
+				? [...groupStages(analysis, threadKeys), "fg-report --tree"]
+				: [analysis.hasTimes ? "fg-report --timeline" : "fg-report"];
 		default:
 			return drawStages(analysis);
 	}
