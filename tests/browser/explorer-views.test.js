@@ -15,7 +15,7 @@ const {
 	rows,
 	status,
 } = require("./explorer.js");
-const { sunburstPoint, tab, texts, timelinePoint, tipAt } = require("./explorer.js");
+const { settled, sunburstPoint, tab, texts, timelinePoint, tipAt } = require("./explorer.js");
 
 const STACKS = [
 	"app`main;app`parse;libc`read 10",
@@ -387,6 +387,43 @@ test("the timeline: marks by process, the call chain on hover, zoom and pan", as
 	assert.deepEqual(await rows(page), threadRows(page, "fg-filter --time 504.25,506.75"));
 	await press(page, "0", "Escape");
 	assert.deepEqual(await fragmentOf(page), { view: "timeline" });
+});
+
+// Turns the wheel, and waits for the tooltip to name what is then under the pointer.
+async function scrollTip(page, pixels, name) {
+	await page.mouse.wheel(0, pixels);
+	await page.waitForFunction((top) => document.querySelector(".surface").scrollTop === top, pixels);
+	await page.locator("#tip").getByRole("heading", { name, exact: true }).waitFor();
+}
+
+test("scrolling the timeline keeps the scale of its bars, and renews the tooltip", async (t) => {
+	const lines = Array.from({ length: 60 }, (_, tid) => `@tid=${tid};@time=5;a ${tid ? 1 : 4}`);
+	const page = await explore(t, ["@tid=0;@time=0;a 1", "@tid=0;@time=10;a 1", ...lines], { fragment: "#view=timeline" });
+	// The pixels of full colour down a row, in the column that has most.
+	const barHeight = async (row) =>
+		page.$eval(
+			"#panel canvas",
+			(canvas, [x, y]) => {
+				const { left, top } = canvas.getBoundingClientRect();
+				const copy = new OffscreenCanvas(9, 24).getContext("2d");
+				copy.drawImage(canvas, Math.round(left - x) + 4, Math.round(top - y) + 12);
+				const solid = (column) => copy.getImageData(column, 0, 1, 24).data.filter((v, i) => i % 4 === 3 && v === 255);
+				return Math.max(...Array.from({ length: 9 }, (_, column) => solid(column).length));
+			},
+			await timelinePoint(page, row, 0.5, 24),
+		);
+	assert.deepEqual([await barHeight(0), await barHeight(5)], [18, Math.ceil(18 / 4)]);
+	assert.deepEqual(await tipAt(page, timelinePoint(page, 1, -0.1, 24)), ["1"]);
+	await scrollTip(page, 4 * 24, "5");
+	assert.equal(await barHeight(1), Math.ceil(18 / 4));
+});
+
+test("scrolling the flame graph renews the tooltip", async (t) => {
+	const page = await explore(t, [`${Array.from({ length: 99 }, (_, i) => `f${i + 1}`).join(";")} 1`]);
+	// The first layouts scroll back to the selected frame.
+	await settled(page);
+	assert.equal((await tipAt(page, flamePoint(page, 2, 0.5)))[0], "f2");
+	await scrollTip(page, 5 * 20, "f7");
 });
 
 test("the summary says how much has no time", async (t) => {

@@ -133,6 +133,11 @@ async function download(page, item) {
 	return { name: file.suggestedFilename(), bytes: fs.readFileSync(await file.path()) };
 }
 
+// A picture is laid out again in the frame after the one that gave it a size.
+async function settled(page) {
+	for (let frame = 0; frame < 3; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
 // The page writes its URL after the next paint.
 const urlOf = (page) =>
 	page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(location.href)))));
@@ -152,6 +157,7 @@ module.exports = {
 	report,
 	reportedRows,
 	rows,
+	settled,
 	status,
 	sunburstPoint,
 	tab,

@@ -1,5 +1,5 @@
 // A canvas that is as large as its window on a taller picture, and text on canvases.
-import { element } from "./dom.js";
+import { byId, element } from "./dom.js";
 
 export const FONT = "12px system-ui, sans-serif";
 
@@ -52,6 +52,18 @@ export class Surface {
 
 	get top() {
 		return this.element.scrollTop;
+	}
+
+	/**
+	 * Calls `point` as the pointer moves, and again when a scroll moves the picture under its tooltip.
+	 * @param {(event: PointerEvent) => void} point
+	 */
+	onPoint(point) {
+		/** @type {PointerEvent | null} */
+		let last = null;
+		this.canvas.addEventListener("pointermove", (event) => point((last = event)));
+		this.canvas.addEventListener("pointerleave", () => (last = null));
+		this.element.addEventListener("scroll", () => last && !byId("tip").hidden && point(last));
 	}
 
 	/** @param {number} height of the whole picture */

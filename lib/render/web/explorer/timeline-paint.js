@@ -1,7 +1,7 @@
 // Drawing the timeline: an axis, and a row of marks for each thread.
 import { ACCENT, MATCH, processColor } from "./colors.js";
 import { fitText } from "./surface.js";
-import { binEdges } from "./tracks.js";
+import { binEdges, heaviestBin } from "./tracks.js";
 
 /**
  * @typedef {import("./surface.js").Pen} Pen
@@ -157,18 +157,17 @@ export function paintTimeline(pen, app, scene) {
 	const first = Math.floor(top / row);
 	const inSight = tracks.slice(first, Math.ceil((top + scene.height - AXIS) / row));
 	const bins = Math.max(Math.floor((width - scene.gutter) / BIN), 1);
-	const edgesOf = inSight.map((track) => binEdges(track, scene.span, bins));
-	const most = Math.max(
-		...inSight.map(({ sums }, i) =>
-			edgesOf[i].reduce((best, edge, bin, edges) => Math.max(best, sums[edges[bin + 1] ?? edge] - sums[edge]), 0),
-		),
+	// Of all tracks, so that a bar keeps its height as the rows scroll.
+	const most = app.analysis.keep("heaviest bin", [tracks, ...scene.span, bins], () =>
+		heaviestBin(tracks, scene.span, bins),
 	);
 	const image = new ImageData(bins, Math.max(inSight.length, 1) * row);
 	const yOf = (/** @type {number} */ i) => AXIS + (first + i) * row - top;
-	inSight.forEach(({ thread, sums }, i) => {
+	inSight.forEach((track, i) => {
+		const { thread, sums } = track;
 		const color = processColor(app.profile.threads[thread].process);
 		plotBars(new Uint32Array(image.data.buffer, i * row * bins * 4, row * bins), {
-			edges: edgesOf[i],
+			edges: binEdges(track, scene.span, bins),
 			sums: matched?.[first + i] ?? sums,
 			most,
 			faint: pixelOf(pen, color, FAINT),

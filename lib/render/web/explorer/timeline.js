@@ -49,7 +49,7 @@ export class Timeline {
 			from.y < AXIS || event.shiftKey || event.button ? this.#pan(from) : this.#drawBox(from),
 		);
 		canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-		canvas.addEventListener("pointermove", (event) => (event.buttons ? hideTip() : this.#hover(event)));
+		this.surface.onPoint((event) => (event.buttons ? hideTip() : this.#hover(event)));
 		canvas.addEventListener("pointerleave", hideTip);
 		// A finger cannot hover.
 		canvas.addEventListener("click", (event) => this.#hover(event));

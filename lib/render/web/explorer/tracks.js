@@ -39,12 +39,11 @@ export function buildTracks({ lines: { time, set }, threadOfSet, threads }, line
 }
 
 /**
- * The first place from `low` on whose time is not before `time`.
+ * The first place from `low` to `high` whose time is not before `time`.
  * @param {Float64Array} times
  * @param {number} time
  */
-export function placeOf(times, time, low = 0) {
-	let high = times.length;
+export function placeOf(times, time, low = 0, high = times.length) {
 	if (low === high || times[low] >= time) return low;
 	while (low < high) {
 		const middle = (low + high) >>> 1;
@@ -54,15 +53,46 @@ export function placeOf(times, time, low = 0) {
 	return low;
 }
 
+/** @param {import("./state.js").Range} span @param {number} count @param {number} bin */
+function binStart([start, end], count, bin) {
+	return start + ((end - start) * bin) / count;
+}
+
 /**
  * The place of the first sample in each of `count` equal parts of a span, and then the end of the last.
  * @param {Track} track
  * @param {import("./state.js").Range} span
  * @param {number} count
  */
-export function binEdges({ times }, [start, end], count) {
+export function binEdges({ times }, span, count) {
 	const edges = new Uint32Array(count + 1);
 	for (let bin = 0, place = 0; bin <= count; bin++)
-		edges[bin] = place = placeOf(times, start + ((end - start) * bin) / count, place);
+		edges[bin] = place = placeOf(times, binStart(span, count, bin), place);
 	return edges;
+}
+
+/**
+ * The most that one of those parts weighs in any track. A run of parts is halved only while it outweighs the best so
+ * far, so an idle track costs two searches, and no track more than a search for each part.
+ * @param {Track[]} tracks
+ * @param {import("./state.js").Range} span
+ * @param {number} count
+ */
+export function heaviestBin(tracks, span, count) {
+	let most = 0;
+	/** @type {(track: Track, first: number, end: number, low: number, high: number) => void} Bins, and their places. */
+	const search = (track, first, end, low, high) => {
+		const weight = track.sums[high] - track.sums[low];
+		if (weight <= most) return;
+		if (end - first === 1) return void (most = weight);
+		const bin = (first + end) >> 1;
+		const place = placeOf(track.times, binStart(span, count, bin), low, high);
+		search(track, first, bin, low, place);
+		search(track, bin, end, place, high);
+	};
+	for (const track of tracks) {
+		const [low, high] = [0, count].map((bin) => placeOf(track.times, binStart(span, count, bin)));
+		search(track, 0, count, low, high);
+	}
+	return most;
 }

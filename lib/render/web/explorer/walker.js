@@ -36,8 +36,7 @@ export class Walker {
 		this.app = app;
 		this.picture = picture;
 		const { canvas, element: owner } = picture.surface;
-		canvas.addEventListener(
-			"pointermove",
+		picture.surface.onPoint(
 			(event) => event.pointerType !== "touch" && this.#hover(picture.branchAt(event) ?? null, event),
 		);
 		canvas.addEventListener("pointerleave", (event) => this.#hover(null, event));
