@@ -241,6 +241,21 @@ test("the sunburst: self segments, trail, legend and zoom", async (t) => {
 	assert.deepEqual(await texts(page, "#trail button"), ["all", "main"]);
 });
 
+test("the sunburst marks where it leaves frames out, deep or thin", async (t) => {
+	const chain = (name) => Array.from({ length: 60 }, (_, i) => name + i).join(";");
+	const thin = Array.from({ length: 1000 }, (_, i) => `wide;t${i} 1`);
+	const lines = [`${chain("deep")} 4000`, "leaf 3000", ...thin];
+	const page = await explore(t, lines, { fragment: "#view=sunburst" });
+	await settled(page);
+	const { width, height } = await page.locator("#panel canvas").boundingBox();
+	const radius = Math.min(width, height) / 2 - 8;
+	const rings = Math.floor((radius * 0.76) / 15);
+	const beyond = (count, turn) => colorAt(page, sunburstPoint(page, turn, 0.24 + (0.76 * count) / rings + 4 / radius));
+	const grey = await page.$eval(":root", (root) => root.style.getPropertyValue("--muted"));
+	assert.deepEqual([await beyond(rings, 0.25), await beyond(1, 0.95)], [grey, grey]);
+	assert.deepEqual([await beyond(rings, 0.75), await beyond(1, 0.75)], ["", ""]);
+});
+
 test("the tree opens, closes and regroups as fg-report and fg-group do", async (t) => {
 	const page = await explore(t, TIMED);
 	await press(page, "4", "+");

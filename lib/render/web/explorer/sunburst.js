@@ -19,6 +19,9 @@ const LEAST_TURN = 1 / 1500;
 const LEAST_RING = 15;
 const HUB = 0.24;
 const LEAST_NAMED_HUB = 60;
+const CUT_NOTE = "more frames: zoom in";
+const CUT_GAP = 2;
+const CUT_THICKNESS = 4;
 const TURN = 2 * Math.PI;
 
 /** @param {Branch} focus @param {number} most @returns {Arc[][]} */
@@ -52,6 +55,28 @@ function layOutRings(focus, most) {
 	return rings;
 }
 
+/**
+ * For each ring, and one beyond the last: the spans of frames that are too deep or too thin to draw. Unmarked, their
+ * callers would look like leaves.
+ * @param {Branch} focus
+ * @param {Arc[][]} rings
+ */
+function findCuts(focus, rings) {
+	const callers = [[focus], ...rings.map((ring) => ring.flatMap(({ branch, own }) => (own ? [] : branch)))];
+	return callers.map((parents, level) => {
+		/** @type {{from: number, to: number}[]} */
+		const cuts = [];
+		for (const { start, size } of parents.flatMap(({ children }) => children)) {
+			if (!size || (level < rings.length && size / focus.size >= LEAST_TURN)) continue;
+			const [from, to] = [start, start + size].map((edge) => (edge - focus.start) / focus.size);
+			const last = cuts.at(-1);
+			if (last?.to === from) last.to = to;
+			else cuts.push({ from, to });
+		}
+		return cuts;
+	});
+}
+
 export class Sunburst {
 	surface = new Surface(
 		"Sunburst",
@@ -61,6 +86,8 @@ export class Sunburst {
 	element = element("div", { id: "sunburst" }, this.surface.element);
 	/** @type {Arc[][]} */
 	#rings = [];
+	/** @type {ReturnType<typeof findCuts>} */
+	#cuts = [];
 	#radius = 0;
 
 	/** @param {import("./app.js").App} app */
@@ -90,6 +117,7 @@ export class Sunburst {
 		surface.extend(surface.height);
 		this.#radius = Math.max(Math.min(surface.width, surface.height) / 2 - 8, 1);
 		this.#rings = layOutRings(this.walker.focus, Math.max(Math.floor((this.#radius * (1 - HUB)) / LEAST_RING), 4));
+		this.#cuts = findCuts(this.walker.focus, this.#rings);
 		this.paint();
 	}
 
@@ -173,6 +201,28 @@ export class Sunburst {
 			}
 		});
 		this.#paintHub(pen, lit ? chosen : this.walker.focus);
+		this.#paintCuts(pen);
+	}
+
+	/**
+	 * A grey rim where each would start, and a key to them in the corner.
+	 * @param {Pen} pen
+	 */
+	#paintCuts(pen) {
+		if (!this.#cuts.some((cuts) => cuts.length)) return;
+		const { muted } = this.app.theme;
+		Object.assign(pen, { strokeStyle: muted, fillStyle: muted, lineWidth: CUT_THICKNESS, font: FONT, textAlign: "left" });
+		this.#cuts.forEach((cuts, level) => {
+			const radius = this.#radius * HUB + level * this.#thickness + CUT_GAP + CUT_THICKNESS / 2;
+			for (const { from, to } of cuts) {
+				pen.beginPath();
+				pen.arc(0, 0, radius, (from - 0.25) * TURN, (to - 0.25) * TURN);
+				pen.stroke();
+			}
+		});
+		const [x, y] = [-this.surface.width / 2, this.surface.height / 2 - 10];
+		pen.fillRect(x, y - CUT_THICKNESS / 2, 14, CUT_THICKNESS);
+		pen.fillText(CUT_NOTE, x + 20, y);
 	}
 
 	/** @param {Branch} branch */
