@@ -11,13 +11,19 @@
 
 const LEAST_PIXELS = 0.5;
 
+/** @type {WeakMap<Branch[], boolean>} By time there can be as many pivots as samples. */
+const knownSharing = new WeakMap();
+
 /**
  * Whether the sides of a butterfly start with the same frames, which can then be drawn once.
  * @param {Branch[]} roots
  */
 export function sharePivots(roots) {
-	const [a, b] = roots.map((root) => root.children.map(({ level, size }) => `${level} ${size}`).join());
-	return a === b;
+	if (!knownSharing.has(roots)) {
+		const [a, b] = roots.map((root) => root.children.map(({ level, size }) => `${level} ${size}`).join());
+		knownSharing.set(roots, a === b);
+	}
+	return !!knownSharing.get(roots);
 }
 
 /**

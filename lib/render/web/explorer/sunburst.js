@@ -70,7 +70,7 @@ function findCuts(focus, rings) {
 			if (!size || (level < rings.length && size / focus.size >= LEAST_TURN)) continue;
 			const [from, to] = [start, start + size].map((edge) => (edge - focus.start) / focus.size);
 			const last = cuts.at(-1);
-			if (last?.to === from) last.to = to;
+			if (last && from - last.to < LEAST_TURN) last.to = to;
 			else cuts.push({ from, to });
 		}
 		return cuts;
