@@ -35,6 +35,7 @@ FG_API void fg_profile_free(struct fg_profile *profile);
 struct fg_read_opts {
 	size_t size;	  /* sizeof this struct */
 	unsigned threads; /* 0 is one for each usable core */
+	unsigned counts;  /* weights on a line, 1 or 2; with 0, the file shows it */
 	/* Hears of malformed lines, which are then skipped. Without it, one is an error. It may be
 	 * called from any thread, but from one at a time. */
 	void (*warn)(void *context, const char *message);

@@ -37,13 +37,16 @@ struct fg_error *fg_profile_read(struct fg_profile *profile, const char *path,
 	struct fg_error *err = fg_sized_copy(&known, sizeof(known), opts, "fg_read_opts");
 	if (err)
 		return err;
+	if (known.counts > 2)
+		return fg_error_new("fg_read_opts: counts is %u, and must be 0, 1 or 2",
+				    known.counts);
 	struct fg_log log = {
 		.warn = known.warn,
 		.context = known.warn_context,
 		.strict = !known.warn,
 	};
 	char *paths[] = { (char *)path };
-	struct fg_input input = { paths, 1, known.threads, 0, &log };
+	struct fg_input input = { paths, 1, known.threads, known.counts, &log };
 	struct fg_consumer consumer = fg_profile_consumer(profile);
 	return fg_folded_read(&input, profile->names, &consumer);
 }

@@ -41,10 +41,23 @@ TEST(files_merge_into_a_profile)
 	fg_profile_free(profile);
 }
 
+TEST(counts_tells_a_number_in_a_name_from_a_weight)
+{
+	struct fg_read_opts opts = { sizeof(opts), .counts = 1 };
+	struct fg_profile *profile;
+	CHECK_OK(fg_profile_new(&profile));
+	CHECK_OK(read_text(profile, "a;Thread 1 5\nb;Thread 2 7\n", &opts));
+	check_written(profile, "a;Thread 1; 5\nb;Thread 2; 7\n");
+	opts.counts = 3;
+	CHECK_FAILS(read_text(profile, "a 1\n", &opts), "must be 0, 1 or 2");
+	fg_profile_free(profile);
+}
+
 TEST(a_malformed_line_is_an_error_unless_the_caller_listens)
 {
 	int warnings = 0;
-	struct fg_read_opts opts = { sizeof(opts), 0, count_warning, &warnings };
+	struct fg_read_opts opts = { sizeof(opts), .warn = count_warning,
+				     .warn_context = &warnings };
 	struct fg_profile *profile;
 	CHECK_OK(fg_profile_new(&profile));
 	CHECK_OK(read_text(profile, "bad\nb 1\n", &opts));
