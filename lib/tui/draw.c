@@ -10,6 +10,7 @@
 
 enum {
 	HELP_KEYS_WIDTH = 13,
+	QUIET_SECONDS_TO_TELL = 2,
 	EIGHTH_BLOCK = 0x2581, /* and seven more, up to the full one */
 };
 
@@ -39,6 +40,8 @@ static void draw_tabs(struct fg_painter *painter, const struct fg_state *state)
 	struct fg_buf *text = fg_new_text(painter);
 	if (fg_state_is_waiting(state))
 		fg_buf_puts(text, "working…  ");
+	else if (state->quiet_seconds >= QUIET_SECONDS_TO_TELL)
+		fg_buf_printf(text, "nothing new for %u s  ", state->quiet_seconds);
 	else if (!state->scene || !state->scene->final)
 		fg_buf_puts(text, "reading…  ");
 	if (fg_state_has_stacks(state))

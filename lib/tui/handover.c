@@ -78,6 +78,9 @@ static void move_over(struct fg_state *state, const struct fg_scene *scene)
 				 : FG_NONE;
 	bool at_top = state->rank == 0 && !turned;
 	uint32_t wing = choose_wing(state, scene);
+	if (had_stacks && state->reshaping &&
+	    counterpart(fg_state_main_wing(state)->series, scene) == FG_NONE)
+		fg_tell(state, "Nothing is left of that metric, so this is another; u undoes.");
 	struct fg_place root = { wing, 0 };
 	state->selected = had_stacks && !turned ? carry(state, state->selected, scene, wing) : root;
 	state->zoom = had_stacks && !turned ? carry(state, state->zoom, scene, wing) : root;

@@ -300,7 +300,10 @@ void fg_next_metric(struct fg_state *state)
 		next = (next + 1) % state->scene->wings.count;
 	while (fg_state_wing(state, next)->upward);
 	if (next == current) {
-		fg_tell(state, "There is one metric; fg-collapse --labels metric keeps all.");
+		fg_tell(state,
+			state->undo.count
+				? "No other metric is in this view; u undoes."
+				: "There is one metric; fg-collapse --labels metric keeps all.");
 		return;
 	}
 	const struct fg_tree *tree = &fg_state_wing(state, next)->tree;

@@ -80,6 +80,8 @@ struct fg_error *fg_viewer_print(const struct fg_input *input, const struct fg_v
 	struct fg_scene *scene = NULL;
 	struct fg_state state;
 	fg_state_init(&state, &opts->opening);
+	if (state.tab != FG_TAB_FLAME || opts->opening.ranking != FG_ORDER_SELF)
+		fg_warn(input->log, "--tab and --sort need a terminal; fg-report prints tables");
 	state.tab = FG_TAB_FLAME;
 	fg_state_resize(&state, opts->width, ROOMY_HEIGHT);
 

@@ -134,16 +134,20 @@ static struct fg_error *select_line(struct chain *chain, struct fg_stack stack, 
 		line->in_range = true;
 	if (!line->in_range && !line->in_window)
 		return NULL;
+	fg_weight untimed = strips->end > strips->start ? stack.weight : 0;
 	struct fg_error *err = fg_weight_add(&stack.weight, line->weight);
 	if (!err)
 		err = fg_weight_add(&stack.before, line->before);
 	chain->line = line;
 	if (!err)
 		err = run_chain(chain, stack);
-	if (err || !chain->arrived || !line->in_window)
+	if (err || !chain->arrived || !(line->in_window || untimed))
 		return err;
-	return fg_series_add(&strips->series, &(struct fg_stack){ .labels = stack.labels },
-			     &line->series);
+	err = fg_series_add(&strips->series, &(struct fg_stack){ .labels = stack.labels },
+			    &line->series);
+	if (!err && !FG_EXTEND(&strips->untimed, strips->series.count))
+		err = fg_error_no_memory();
+	return err ? err : fg_weight_add(&strips->untimed.items[line->series], untimed);
 }
 
 static struct fg_error *fill_strips(const struct fg_store *store, const struct line *lines,
@@ -187,14 +191,27 @@ struct fg_error *fg_select(const struct fg_store *store, const struct fg_query *
 	return err;
 }
 
-void fg_strips_resample(const struct fg_strips *strips, const struct fg_series *series,
-			double *weights, int columns)
+/* Their count if there is none. */
+static size_t strip_of(const struct fg_strips *strips, const struct fg_series *series)
 {
-	memset(weights, 0, columns * sizeof(*weights));
 	size_t index = 0;
 	while (index < strips->series.count &&
 	       !fg_series_same_metric(&strips->series.items[index], series))
 		index++;
+	return index;
+}
+
+fg_weight fg_strips_untimed(const struct fg_strips *strips, const struct fg_series *series)
+{
+	size_t index = strip_of(strips, series);
+	return index < strips->untimed.count ? strips->untimed.items[index] : 0;
+}
+
+void fg_strips_resample(const struct fg_strips *strips, const struct fg_series *series,
+			double *weights, int columns)
+{
+	memset(weights, 0, columns * sizeof(*weights));
+	size_t index = strip_of(strips, series);
 	for (int bin = 0; index < strips->series.count && bin < FG_STRIP_BINS; bin++)
 		weights[(int64_t)bin * columns / FG_STRIP_BINS] +=
 			strips->bins.items[index * FG_STRIP_BINS + bin];
@@ -211,4 +228,5 @@ void fg_strips_release(struct fg_strips *strips)
 {
 	fg_series_release(&strips->series);
 	free(strips->bins.items);
+	free(strips->untimed.items);
 }

@@ -12,7 +12,8 @@
 struct fg_strips {
 	int64_t start, end; /* equal if no line has a time */
 	struct fg_series_table series;
-	FG_ARRAY(double) bins; /* FG_STRIP_BINS for each series */
+	FG_ARRAY(double) bins;	     /* FG_STRIP_BINS for each series */
+	FG_ARRAY(fg_weight) untimed; /* by series: what the bins lack */
 };
 
 /* `profile` is empty, and has the store's names. */
@@ -22,6 +23,9 @@ struct fg_error *fg_select(const struct fg_store *store, const struct fg_query *
 /* The weight in each of `columns` equal spans, for the metric of `series`. */
 void fg_strips_resample(const struct fg_strips *strips, const struct fg_series *series,
 			double *weights, int columns);
+
+/* The weight of that metric that has no time, where other lines have one. */
+fg_weight fg_strips_untimed(const struct fg_strips *strips, const struct fg_series *series);
 
 /* The time at the left edge of such a column, in whole microseconds. */
 int64_t fg_strips_time(const struct fg_strips *strips, int column, int columns);

@@ -6,6 +6,7 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "tui/actions.h"
 #include "tui/draw.h"
 #include "tui/feed.h"
@@ -16,6 +17,7 @@
 
 enum {
 	SILENT_WAIT_MS = 1000,
+	CLOCK_TICK_MS = 1000,
 };
 
 /* Static, because a reader that waits for a pipe outlasts the call. */
@@ -28,6 +30,8 @@ static struct session {
 	int signals;
 	enum fg_theme_mode theme;
 	bool on_screen, interrupted, checked;
+	bool windowed;
+	int64_t window_moved_ms;
 
 	struct fg_log log;
 	pthread_mutex_t warnings_lock;
@@ -153,6 +157,8 @@ static struct fg_error *take_scene(struct fg_scene *scene)
 	 */
 	if (!session.scene || scene->final != session.scene->final)
 		fit_screen();
+	if (!session.scene || scene->strips.end != session.scene->strips.end)
+		session.window_moved_ms = fg_clock_ms();
 	fg_state_show(state, scene);
 	fg_feed_discard(session.feed, session.scene);
 	session.scene = scene;
@@ -192,10 +198,19 @@ static struct fg_error *take_keys(void)
 	return err;
 }
 
+/* Only new lines move it, so a process that has gone idle would still look busy. */
+static bool window_is_live(void)
+{
+	return session.windowed && session.scene && session.scene->wings.count &&
+	       !session.scene->final;
+}
+
 static struct fg_error *paint(void)
 {
 	if (!session.on_screen)
 		return fg_screen_listen();
+	session.state.quiet_seconds =
+		window_is_live() ? (fg_clock_ms() - session.window_moved_ms) / 1000 : 0;
 	struct fg_error *err = fg_draw(&session.painter, &session.state);
 	if (!err)
 		fg_screen_show(&session.painter.canvas);
@@ -219,10 +234,11 @@ static struct fg_error *loop(const struct fg_input *input)
 			break;
 		/* After the painting, so that the builder does not take its core. */
 		fg_feed_ask(session.feed, &state->query, state->version);
-		int ready = poll(sources, FG_COUNT(sources), session.on_screen ? -1 : patience);
+		int timeout = !session.on_screen ? patience : window_is_live() ? CLOCK_TICK_MS : -1;
+		int ready = poll(sources, FG_COUNT(sources), timeout);
 		if (ready < 0 && errno != EINTR)
 			return fg_error_system(errno, "poll");
-		if (!ready) {
+		if (!ready && !session.on_screen) {
 			fg_warn(input->log, "waiting for stacks; q quits");
 			patience = -1;
 		}
@@ -243,6 +259,7 @@ struct fg_error *fg_viewer_run(const struct fg_input *input, const struct fg_vie
 	*end = (struct fg_viewer_end){ .had_stacks = true };
 	session.end = end;
 	session.theme = opts->theme;
+	session.windowed = opts->window;
 	session.log = (struct fg_log){ .warn = keep_warning, .strict = input->log->strict };
 	struct fg_input quiet = *input;
 	quiet.log = &session.log;

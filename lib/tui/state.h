@@ -82,6 +82,8 @@ struct fg_state {
 	struct fg_arena query_memory;
 	const struct fg_scene *scene; /* borrowed; NULL before the first */
 
+	unsigned quiet_seconds; /* since a window last moved */
+
 	enum fg_tab tab;
 	enum fg_mode mode;
 	struct fg_place selected, zoom;

@@ -155,6 +155,11 @@ void fg_word_summary(const struct fg_state *state, struct fg_buf *text)
 		fg_buf_puts(text, ": ");
 	}
 	fg_word_weight(wing, series->total, text);
+	fg_weight untimed = fg_strips_untimed(&state->scene->strips, series);
+	if (untimed) {
+		fg_buf_puts(text, ", no time for ");
+		fg_format_percent(text, untimed, series->total);
+	}
 	if (!state->scene->differential)
 		return;
 	fg_buf_puts(text, ", ");
