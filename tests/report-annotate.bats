@@ -74,7 +74,7 @@ source_file() {
 	exits 2 fg-report --annotate '^parse$' in
 	err_has 'fg-collapse --lines'
 	exits 0 fg-report --annotate parse in
-	err_has "left out 1 of 2 matching functions, such as 'parse'"
+	err_has "left out 1 of 2 matching functions, such as 'parse' with a total of 100.00%"
 }
 
 @test "lines have the columns of several metrics and of differential input" {

@@ -1,5 +1,6 @@
 #include "render/table.h"
 
+#include "base/intern.h"
 #include "render/escape.h"
 #include "render/table-text.h"
 
@@ -100,11 +101,34 @@ static void json_row(const struct fg_table *table, struct fg_buf *out)
 	}
 }
 
+/* A program would lose one of two columns with one name. */
+static struct fg_error *check_headings(const struct fg_table *table)
+{
+	struct fg_intern seen = { 0 };
+	struct fg_error *err = NULL;
+	for (size_t i = 0; !err && i < table->columns.count; i++) {
+		struct fg_str heading = table->columns.items[i].heading;
+		uint32_t id = fg_intern(&seen, heading);
+		if (id == FG_NONE)
+			err = fg_error_no_memory();
+		else if (id != i)
+			err = fg_error_new("two metrics would have the column '%.*s'; choose one "
+					   "with --metric",
+					   FG_SHOW(heading));
+	}
+	fg_intern_release(&seen);
+	return err;
+}
+
 struct fg_error *fg_table_end_row(struct fg_table *table, uint32_t indent)
 {
 	struct fg_buf *out = &table->sink->buf;
 	if (table->cells.failed)
 		return fg_error_no_memory();
+	struct fg_error *err =
+		table->rows || fg_table_for_people(table) ? NULL : check_headings(table);
+	if (err)
+		return err;
 	switch (table->format) {
 	case FG_TABLE_TEXT:
 		table->rows++;

@@ -127,6 +127,26 @@ static void put_title(struct fg_buf *buf, const struct fg_values *values, uint32
 	fg_buf_putc(buf, ')');
 }
 
+static struct fg_unit unit_of(const struct fg_values *values, uint32_t metric)
+{
+	return fg_unit_of(fg_values_series(values, metric), NULL);
+}
+
+/* Two times, or two sizes, whose ratio has no unit. */
+static bool ratio_is_pure(const struct fg_values *values)
+{
+	const struct fg_unit_step *steps = unit_of(values, values->numerator).steps;
+	return steps && steps == unit_of(values, values->denominator).steps;
+}
+
+/* Its cells may show multiples of the unit that the ratio is in. */
+static void put_operand(struct fg_buf *buf, const struct fg_values *values, uint32_t metric)
+{
+	put_metric(buf, values, metric);
+	if (unit_of(values, metric).steps && !ratio_is_pure(values))
+		fg_buf_printf(buf, " (%.*s)", FG_SHOW(fg_values_series(values, metric)->unit));
+}
+
 static void add_people_column(const struct fg_values *values, uint32_t metric,
 			      const struct field *field, struct fg_table *table)
 {
@@ -169,9 +189,9 @@ void fg_values_columns(const struct fg_values *values, struct fg_table *table)
 	if (values->has_ratio) {
 		struct fg_buf *title = &table->scratch;
 		title->len = 0;
-		put_metric(title, values, values->numerator);
+		put_operand(title, values, values->numerator);
 		fg_buf_putc(title, '/');
-		put_metric(title, values, values->denominator);
+		put_operand(title, values, values->denominator);
 		for (const struct field *f = ratios; (f = next_field(values, f)); f++)
 			fg_table_column(table, FG_COLUMN_NUMBER, fg_buf_str(title),
 					fg_str(f->heading));
@@ -230,9 +250,19 @@ static void put_rounded(struct fg_buf *cell, fg_weight ratio)
 	fg_buf_number(cell, (uint64_t)(ratio % FG_WEIGHT_ONE) / step, 10, places);
 }
 
-static void put_ratio(struct fg_buf *cell, fg_weight numerator, fg_weight denominator, bool people)
+/* Of two weights of 1. It is exact, as no unit is over a billion times another. */
+static fg_weight ratio_of_units(const struct fg_values *values)
 {
-	fg_weight ratio = FG_WEIGHT_ONE;
+	if (!ratio_is_pure(values))
+		return FG_WEIGHT_ONE;
+	return fg_weight_of((uint64_t)unit_of(values, values->numerator).size) /
+	       (uint64_t)unit_of(values, values->denominator).size;
+}
+
+static void put_ratio(struct fg_buf *cell, const struct fg_values *values, fg_weight numerator,
+		      fg_weight denominator, bool people)
+{
+	fg_weight ratio = ratio_of_units(values);
 	struct fg_error *err =
 		denominator ? fg_weight_scale(&ratio, (struct fg_ratio){ numerator, denominator })
 			    : NULL;
@@ -251,7 +281,7 @@ void fg_values_cells(const struct fg_values *values, const struct fg_costs *cost
 	const struct field *ratios = people ? people_ratios : program_ratios;
 	for (uint32_t metric = 0; metric < values->count; metric++) {
 		struct fg_cost cost = costs->of(costs->context, item, metric);
-		struct fg_unit unit = fg_unit_of(fg_values_series(values, metric), NULL);
+		struct fg_unit unit = unit_of(values, metric);
 		for (const struct field *f = fields; (f = next_field(values, f)); f++)
 			put_cell(fg_table_cell(table), values, metric, f, &cost,
 				 people ? &unit : NULL);
@@ -261,6 +291,7 @@ void fg_values_cells(const struct fg_values *values, const struct fg_costs *cost
 	struct fg_cost above = costs->of(costs->context, item, values->numerator);
 	struct fg_cost below = costs->of(costs->context, item, values->denominator);
 	for (const struct field *f = ratios; (f = next_field(values, f)); f++)
-		put_ratio(fg_table_cell(table), weight_of(&above, f->part, f->show == RATIO_BEFORE),
+		put_ratio(fg_table_cell(table), values,
+			  weight_of(&above, f->part, f->show == RATIO_BEFORE),
 			  weight_of(&below, f->part, f->show == RATIO_BEFORE), people);
 }

@@ -101,14 +101,21 @@ static size_t first_spot(const struct annotation *job, uint32_t function)
 static struct fg_error *drop_functions_without_lines(struct annotation *job)
 {
 	size_t kept = 0, dropped = 0;
+	const struct fg_costs *costs = &job->functions->costs;
 	struct fg_str example = { 0 };
+	fg_weight most = 0;
 	for (size_t i = 0; i < job->chosen.count; i++) {
 		uint32_t function = job->chosen.items[i];
-		if (first_spot(job, function) < first_spot(job, function + 1))
+		if (first_spot(job, function) < first_spot(job, function + 1)) {
 			job->chosen.items[kept++] = function;
-		else if (fg_values_show(&job->values, &job->functions->costs, function) &&
-			 !dropped++)
-			example = job->functions->costs.names[function];
+		} else if (fg_values_show(&job->values, costs, function)) {
+			fg_weight total =
+				costs->of(costs->context, function, job->values.lead).total;
+			if (!dropped++ || total > most) {
+				most = total;
+				example = costs->names[function];
+			}
+		}
 	}
 	job->chosen.count = kept;
 	if (dropped && !kept)
@@ -117,9 +124,11 @@ static struct fg_error *drop_functions_without_lines(struct annotation *job)
 				    FG_SHOW(example));
 	if (dropped)
 		fg_warn(job->report->opts.log,
-			"left out %zu of %zu matching functions, such as '%.*s', which have no "
-			"source lines; they need debug information",
-			dropped, dropped + kept, FG_SHOW(example));
+			"left out %zu of %zu matching functions, such as '%.*s' with a total of "
+			"%.2f%%, "
+			"which have no source lines; they need debug information",
+			dropped, dropped + kept, FG_SHOW(example),
+			fg_weight_percent(most, fg_values_whole(&job->values, job->values.lead)));
 	return NULL;
 }
 
