@@ -133,6 +133,26 @@ two_metrics() {
 	err_has 'expected two metrics as A/B'
 }
 
+@test "--ratio brings times to one unit, and names the units of other ratios" {
+	lines '@metric=cpu;@unit=nanoseconds;a 2000000' '@metric=wall;@unit=seconds;a 0.004' '@metric=calls;a 4' >in
+	exits 0 fg-report --ratio cpu/wall --format csv in
+	[[ $(tail -n 1 out) == *,0.5,0.5 ]]
+	exits 0 fg-report --ratio wall/cpu --format csv in
+	[[ $(tail -n 1 out) == *,2,2 ]]
+	exits 0 fg-report --ratio cpu/calls in
+	grep -F 'cpu (nanoseconds)/calls' out
+	[[ $(tail -n 1 out) == *' 500,000.00  a' ]]
+}
+
+@test "metrics whose columns would have one name are refused" {
+	lines '@metric=a_b;x 1' '@metric=a;@unit=b;x 2' '@metric=a;@unit=c;x 3' >in
+	for format in csv json; do
+		exits 2 fg-report --format $format in
+		err_has "two metrics would have the column 'selfValue_a_b'"
+	done
+	exits 0 fg-report in
+}
+
 @test "differential input shows both changes, and what vanished" {
 	lines 'a;gone 50 0' 'a;grew 30 45' 'a;new 0 20' 'a 20 20' >in
 	exits 0 fg-report in
@@ -189,7 +209,7 @@ two_metrics() {
 
 @test "a budget judges one metric and side, and the weight after" {
 	two_metrics | exits 1 fg-report --budget b=50%
-	err_is "fg-report: over budget: 'b' weighs 30 samples (96.77% of cycles), more than 50%"
+	err_is "fg-report: over budget: 'b' weighs 30 (96.77% of cycles), more than 50%"
 	two_metrics | exits 0 fg-report --metric instructions --budget b=50%
 	two_metrics | exits 2 fg-report --budget c=50%
 	lines '@side=callees;f 2' '@side=callers;f;a 2' | exits 0 fg-report --budget f=2

@@ -47,6 +47,8 @@ terminal_is() {
 	lines '@metric=cycles;a 1' '@metric=faults;b 2' >in
 	exits 0 fg-view in
 	err_has 'showing cycles; --metric chooses another: faults'
+	exits 0 fg-view --tab top in
+	err_has '--tab and --sort need a terminal'
 	exits 2 fg-view --metric misses in
 	exits 2 fg-view --zoom 'a;b' in
 	err_has "no stack starts with 'a;b'"
@@ -212,6 +214,16 @@ terminal_is() {
 	screen_lacks middle
 }
 
+@test "it says what the strip lacks, and when a range empties the metric" {
+	lines '@metric=cycles;@time=0;a 10' '@metric=cycles;b 30' '@metric=faults;@time=9;c 5' >in
+	FIRST='cycles: 40, no time for 75.00%' view
+	press t L Enter End Enter
+	shows 'faults: 5'
+	screen_has 'Nothing is left of that metric'
+	press m
+	shows 'No other metric is in this view'
+}
+
 @test "differential input is coloured by change, and says what vanished" {
 	lines 'main;grew 10 60' 'main;shrank 70 40' 'main;gone 20 0' >in
 	VARIABLES='COLORTERM=truecolor TERM=xterm-256color' view
@@ -290,7 +302,7 @@ terminal_is() {
 	lines '@time=12;main;new 5' >&5
 	shows 'kept  total 2 samples (28.57%)'
 	screen_lacks old
-	screen_has reading
+	shows 'nothing new for'
 	press q
 	shows 'finished 0'
 }

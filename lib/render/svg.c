@@ -74,6 +74,9 @@ static struct fg_error *lay_out(struct fg_svg_page *page, const struct fg_profil
 	if (err)
 		return err;
 	page->unit = fg_unit_of(page->view.sides[0], opts->count_name);
+	/* Scripts that read tooltips expect a word. */
+	if (!page->unit.name.len && !opts->count_name)
+		page->unit.name = fg_str(FG_SAMPLES);
 	check_coloring(page);
 	unsigned full =
 		opts->min_width.unit == FG_MIN_WIDTH_PERCENT ? 100 : fg_svg_inner_width(page);

@@ -29,7 +29,9 @@ struct fg_unit fg_unit_of(const struct fg_series *series, const char *name)
 	/* It is the metric that says what was counted. */
 	if (fg_str_is(unit, "count"))
 		unit = series->metric;
-	return (struct fg_unit){ .name = unit.len ? unit : fg_str("samples") };
+	/* A metric without a unit may be weighed by its events or by its samples. */
+	bool unknown = series->metric.len && !fg_str_is(series->metric, FG_SAMPLES);
+	return (struct fg_unit){ .name = unit.len || unknown ? unit : fg_str(FG_SAMPLES) };
 }
 
 void fg_format_grouped(struct fg_buf *buf, fg_weight weight)
@@ -64,7 +66,7 @@ void fg_unit_format(struct fg_buf *buf, const struct fg_unit *unit, fg_weight we
 				 (FG_WEIGHT_ONE / 1000);
 	}
 	fg_format_grouped(buf, weight);
-	fg_buf_putc(buf, ' ');
+	fg_buf_puts(buf, name.len ? " " : "");
 	fg_buf_add(buf, name);
 }
 

@@ -4,13 +4,15 @@
 
 #include "stack/series.h"
 
+#define FG_SAMPLES "samples"
+
 struct fg_unit_step {
 	const char *name; /* NULL ends the steps */
 	double size;
 };
 
 struct fg_unit {
-	struct fg_str name;		  /* follows the number, unless there are steps */
+	struct fg_str name; /* follows the number, unless there are steps; may be empty */
 	const struct fg_unit_step *steps; /* multiples such as KiB and MiB, or NULL */
 	double size;			  /* of a weight of 1, in the least of them */
 };
