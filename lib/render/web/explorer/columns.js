@@ -14,7 +14,7 @@ import { formatCell, formatShare, signed } from "./units.js";
 export function weightColumns({ profile, metric: { unit } }, title, key, minor = false) {
 	if (!profile.differential)
 		return [
-			{ title: unit.steps.length ? title : `${title}, ${unit.name}`, key, minor: true },
+			{ title: unit.steps.length || !unit.name ? title : `${title}, ${unit.name}`, key, minor: true },
 			{ title: `${title} %`, key, minor },
 		];
 	return [

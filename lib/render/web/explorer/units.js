@@ -23,7 +23,7 @@ export function weightParts({ unit, scale }, scaled) {
 
 /** @param {import("./labels.js").Metric} metric @param {number} scaled */
 export function formatWeight(metric, scaled) {
-	return weightParts(metric, scaled).join(" ");
+	return weightParts(metric, scaled).join(" ").trimEnd();
 }
 
 /**
