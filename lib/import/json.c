@@ -6,6 +6,7 @@
 
 enum {
 	MAX_TRAILING_SPACE = 4096,
+	MAX_VALUE = 256 << 20, /* over a line's, as a trace may hold all of ftrace's text in one */
 };
 
 /* An object or array that is open. */
@@ -277,7 +278,7 @@ static struct fg_error *stopped(struct fg_json *json)
 static struct fg_error *parse(struct fg_json *json)
 {
 	struct fg_str bytes;
-	for (size_t want = strlen(FG_BYTE_ORDER_MARK);;) {
+	for (size_t want = strlen(FG_BYTE_ORDER_MARK), unfinished = 0;;) {
 		struct fg_error *err = fg_source_peek(json->source, want, &bytes);
 		if (err || !bytes.len)
 			return err ? err : finish(json);
@@ -286,11 +287,16 @@ static struct fg_error *parse(struct fg_json *json)
 			fg_source_skip(json->source, json->offset);
 			continue;
 		}
+		if (unfinished >= MAX_VALUE)
+			return fg_json_error_at(
+				fg_error_new("a JSON value is over the limit of 256 MiB"),
+				json->source, json->offset - unfinished);
 		json->saw_token = false;
 		if (yajl_parse(json->parser, (const unsigned char *)bytes.data, bytes.len))
 			return stopped(json);
 		json->offset += bytes.len;
 		fg_source_skip(json->source, bytes.len);
+		unfinished = json->saw_token ? 0 : unfinished + bytes.len;
 		/* yajl scans an unfinished string anew with each piece, so the pieces must grow. */
 		want = json->saw_token ? 1 : FG_MIN(bytes.len * 2, FG_MAX_LINE);
 	}

@@ -148,8 +148,9 @@ static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 				: fg_text_reader_skip(&reading->text, "a frame with only a number");
 	if (is_heading(text))
 		return open_thread(reading, text);
-	if (may_continue && indent && indent <= MOST_WRAP_INDENT && line.data[0] == ' ' &&
-	    reading->frames.len <= FG_MAX_LINE) {
+	if (may_continue && indent && indent <= MOST_WRAP_INDENT && line.data[0] == ' ') {
+		if (reading->frames.len > FG_MAX_LINE)
+			return fg_source_line_too_long(reading->text.source, reading->text.line);
 		fg_buf_putc(&reading->frames, ' ');
 		fg_buf_add(&reading->frames, text);
 		reading->may_continue = true;

@@ -14,6 +14,8 @@ enum {
 	TYPE_LIMIT = 1 << 16, /* far above any in use, and below any four bytes of text */
 };
 
+static const char too_long[] = "a record is over the limit of 64 MiB";
+
 void fg_perf_chunk_drop(struct fg_perf_chunk *chunk)
 {
 	if (!chunk || --chunk->holders)
@@ -85,11 +87,10 @@ static const char *cut_record(const struct fg_perf_stream *stream, struct fg_per
 
 	struct fg_cursor body = { .rest = fg_str_from(tape->rest, sizeof(header)) };
 	uint64_t len = size - sizeof(header);
-	if (header.type == FG_PERF_RECORD_TRACING_DATA && stream->pipe_mode) {
+	if (header.type == FG_PERF_RECORD_TRACING_DATA && stream->pipe_mode)
 		len += fg_take_u32(&(struct fg_cursor){ .rest = body.rest });
-		if (len > FG_MAX_LINE)
-			return "the tracing data is over the limit of 64 MiB";
-	}
+	if (len > FG_MAX_LINE)
+		return too_long;
 	*record = (struct fg_perf_record){
 		header.type, header.misc, stream->file, fg_take(&body, len), 0, tape->chunk,
 	};
@@ -241,6 +242,8 @@ struct fg_error *fg_perf_stream_next(struct fg_perf_stream *stream, struct fg_pe
 {
 	struct fg_error *err = next_piece(stream, record, got);
 	while (!err && *got && record->type == FG_PERF_RECORD_SPLIT) {
+		if (stream->joined.rest.len + record->body.len > FG_MAX_LINE)
+			return damaged(stream, record->offset, too_long);
 		err = join(&stream->joined, record->body);
 		if (!err)
 			err = next_piece(stream, record, got);
