@@ -225,6 +225,31 @@ by_id() {
 	err_has "$PWD/app was not found: give the recorded file with --symfs"
 }
 
+@test "a program that is overwritten while it is read is an error, and one that is replaced is not" {
+	build
+	cp app built
+	make_up_spin 'format pipe' "sample abi=0 chain=user,$(address_of app main)" round round
+	mkfifo pipe
+	# after_first_sample COMMAND...: runs it before the recording's end, and sets $status.
+	after_first_sample() {
+		cp built app
+		rm -f out
+		fg-collapse --no-warnings --labels time pipe >out 2>err 3>&- &
+		{ head -c -8 perf.data && eventually test -s out && "$@" && tail -c 8 perf.data; } >pipe
+		status=0
+		wait $! || status=$?
+	}
+	after_first_sample rm app
+	((status == 0))
+	grep -q ';outer;middle;inner;spin 1$' out
+	after_first_sample truncate -s 0 app
+	((status == 2))
+	err_is "fg-collapse: $PWD/app: the file changed while it was read"
+	after_first_sample cp /bin/sh app
+	((status == 2))
+	err_is "fg-collapse: $PWD/app: the file changed while it was read"
+}
+
 @test "a named file that is not there is an error" {
 	make_up 'sample abi=0 chain=kernel,1'
 	for flag in --kallsyms=nothing --vmlinux=nothing --perf-map=1=nothing; do
