@@ -5,6 +5,7 @@
 # make test-spark the manual's Spark recipe; micromamba fetches pyspark
 # make surface    accept a new command, flag or part of fg.h into tests/surface.txt
 # make sanitize   the tests again, under ASan and UBSan
+# make races      the tests of threads, under ThreadSanitizer
 # make fuzz       fuzz the parsers; FUZZ_SECONDS and FUZZ_TARGETS say how long and which
 # make lint       warnings as errors, formatting and the linters
 # make bench      time the commands beside their peers
@@ -60,7 +61,7 @@ TEST_ENV = FG_BUILD=$(call quote,$(abspath $(BUILD))) \
 	NODE_PATH=$(call quote,$(abspath $(NODE_DIR))/node_modules)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all setup demo test test-spark surface sanitize bench clean
+.PHONY: all setup demo test test-spark surface sanitize races bench clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -68,7 +69,7 @@ all: $(COMMANDS) $(BUILD)/libfg.a $(SHARED_LINKS) $(MAN_LINKS) \
 	$(BASH_COMPLETIONS) $(ZSH_COMPLETIONS) $(FISH_COMPLETIONS)
 
 setup:
-	@.ci/setup $(if $(filter test% sanitize fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
+	@.ci/setup $(if $(filter test% sanitize races fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
 		$(filter fuzz lint bench deb,$(MAKECMDGOALS:fuzz-brief=fuzz))
 
 $(BUILD)/libraries.ok: | $(AFTER_SETUP)
@@ -177,6 +178,12 @@ surface: all
 sanitize: | $(AFTER_SETUP)
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+# Older runtimes die at the start where addresses are very random, as on Ubuntu's kernels.
+races: | $(AFTER_SETUP)
+	@$$(setarch -R true 2>/dev/null && echo setarch -R) $(MAKE) --no-print-directory test \
+		BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' COMPLETION_SHELLS= \
+		TESTS=tests/threads.bats
 
 bench: $(COMMANDS) $(BENCH_SOURCES:tests/bench/%.c=$(BUILD)/bench-bin/%) $(NODE_DIR)/node_modules
 	@$(TEST_ENV) tests/bench/run $(ROWS)

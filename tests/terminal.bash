@@ -1,6 +1,10 @@
 # A real terminal for tests: a tmux server of the test's own. Load it after helpers.
 
 teardown() {
+	close_terminal
+}
+
+close_terminal() {
 	[[ ! -S tmux ]] || tmux -S tmux kill-server || :
 	rm -f tmux
 }
