@@ -48,6 +48,12 @@ bomb() {
 	{ printf %b "$1" | ${3:-zstd} && copies 2048 piece; } >in
 }
 
+# deep HEAD FRAME END: a stack of millions of frames is refused.
+deep() {
+	{ printf %b "$1" && repeated "$2" && printf %b "$3"; } >in
+	refused "$STACK"
+}
+
 # perf_bomb UNIT: ./in, as of perf record -z -o -, with 32 GiB of the unit for records.
 perf_bomb() {
 	repeated "$1" | zstd | node -e 'const body = fs.readFileSync(0);
@@ -85,8 +91,6 @@ perf_bomb() {
 }
 
 @test "a sample without end is refused" {
-	bomb "$PERF" '\t1 f (a)\n'
-	refused "$LINE"
 	bomb "$DTRACE" '              a`f+0x1\n'
 	refused "$LINE"
 	bomb "$BPFTRACE" '    function+1\n'
@@ -104,13 +108,18 @@ perf_bomb() {
 }
 
 @test "millions of frames within the limit of a line are refused" {
-	deep() { { printf %b "$1" && repeated "$2" && printf %b "$3"; } >in && refused "$STACK"; }
 	deep '' 'a;' 'a 1\n'
-	deep "$PERF" '\t1 f (a)\n' '\n'
 	deep "$DTRACE" '              a`f+0x1\n' '                3\n'
 	deep "$BPFTRACE" '    f+1\n' ']: 1\n'
 	{ printf %b "$GDB" && seq -f '#%.0f  f () at a.c:1' 1000000; } >in
 	refused "$STACK"
+}
+
+@test "so are such samples of perf script" {
+	needs_no_sanitizer # at each step back by a line, ASan would check all that lies before
+	bomb "$PERF" '\t1 f (a)\n'
+	refused "$LINE"
+	deep "$PERF" '\t1 f (a)\n' '\n'
 }
 
 @test "JSON and XML may not nest without end, and no value or entity may grow so" {
