@@ -354,13 +354,23 @@ serve() {
 	perf record -q -N --no-bpf-event -g -e cpu-clock:k -c 100000 -o perf.data -- \
 		dd if=/dev/zero of=/dev/null count=100000 status=none || skip "the kernel may not be profiled"
 	grep -qv '^00000000' /proc/kallsyms || skip "kallsyms is restricted"
-	kernel_frames() { tr ';' '\n' | grep -o '^[^ ]*_\[k\]' | sort -u; }
+	# Only leaves: perf gives a function's last call to the next function.
+	kernel_frames() { grep -o '[^; ]*_\[k\] ' | sort -u; }
 	collapse --kernel --no-inline
 	grep -q 'vfs_read_\[k\]' out
 	perf script --no-inline -i perf.data | fg-collapse --kernel | kernel_frames | diff -u - <(kernel_frames <out)
 }
 
 KERNEL='mmap kernel start=0xffffffff9a000000 len=0x1000000 pgoff=0xffffffff9a000000 path=[kernel.kallsyms]_text'
+
+@test "an interrupt at a function's first byte is in it, and a call at its last byte too" {
+	lines 'ffffffff9a000000 T _text' 'ffffffff9a000100 t dies' 'ffffffff9a0001f0 t __pfx_work' \
+		'ffffffff9a000200 t work' 'ffffffff9a0002f0 t __cfi_read' 'ffffffff9a000300 t read' \
+		'ffffffff9a000400 t tick' 'ffffffff9a000500 T _etext' >kallsyms
+	make_up "$KERNEL" 'comm name=app' "sample abi=0 chain=kernel$(printf ,0xffffffff9a000%s 410 300 200 1f0)"
+	collapse --kallsyms kallsyms
+	out_is 'app;dies;work;read;tick 1'
+}
 
 @test "another kernel's names are not used, but kallsyms of another boot is" {
 	make_up "$KERNEL build_id=0123456789" 'sample abi=0 chain=kernel,0xffffffff9a000110,0xffffffff9a000210'

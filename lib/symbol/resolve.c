@@ -57,12 +57,22 @@ void fg_binary_warm(struct fg_binary *binary)
 	pthread_mutex_unlock(&binary->resolve_lock);
 }
 
+/* A call that never returns may be the last of its function, so a return address counts as the byte
+ * before it. But a signal handler or an interrupt may return to the start of a function, where that
+ * byte is in none, or in the padding that the kernel names after it. */
+static uint64_t step_back(const struct fg_symtab *table, uint64_t address, bool returns)
+{
+	const struct fg_symtab_entry *before = returns ? fg_symtab_find(table, address - 1) : NULL;
+	if (!before)
+		return address;
+	struct fg_str name = fg_symtab_name(before);
+	return address - !(fg_str_starts(name, "__pfx_") || fg_str_starts(name, "__cfi_"));
+}
+
 struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t address, bool returns,
 					   struct fg_locations *frames)
 {
-	/* A call that never returns may be the last of its function. But a signal handler returns
-	 * to the start of one that made no call. */
-	address -= returns && fg_symtab_find(&binary->object.functions, address - 1);
+	address = step_back(&binary->object.functions, address, returns);
 	const struct fg_symtab_entry *stub = fg_symtab_find(&binary->object.stubs, address);
 	const struct fg_symtab_entry *entry =
 		stub ? stub : fg_symtab_find(&binary->object.functions, address);
@@ -101,8 +111,8 @@ static struct fg_error *resolve_in_kernel(struct fg_binary *kernel, const struct
 	if (err || frames->count)
 		return err;
 	const struct fg_kernel_names *names = &kernel->kallsyms;
-	const struct fg_symtab_entry *entry =
-		fg_symtab_find(&names->table, place->address - place->returns - names->shift);
+	uint64_t address = step_back(&names->table, place->address - names->shift, place->returns);
+	const struct fg_symtab_entry *entry = fg_symtab_find(&names->table, address);
 	if (entry && fg_kernel_names_in_module(names, entry, fg_str("")))
 		return add_kernel_symbol(kernel, entry, frames);
 
@@ -122,8 +132,8 @@ static struct fg_error *resolve_in_module(struct fg_binary *module, const struct
 		struct fg_error *err = fg_binary_module_names(module->spec.kernel, &names);
 		if (err)
 			return err;
-		const struct fg_symtab_entry *entry =
-			fg_symtab_find(&names->table, place->address - place->returns);
+		uint64_t address = step_back(&names->table, place->address, place->returns);
+		const struct fg_symtab_entry *entry = fg_symtab_find(&names->table, address);
 		if (entry && fg_kernel_names_in_module(names, entry, module->spec.path))
 			return add_kernel_symbol(module, entry, frames);
 	}
