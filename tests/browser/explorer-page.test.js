@@ -189,6 +189,7 @@ test("the tables of a differential profile keep what vanished in sight", async (
 	await tab(page, "Tree");
 	await button(page, "Open all");
 	assert.deepEqual(await names(page), reported(page, "fg-report --tree"));
+	assert.equal(await page.locator("[aria-sort]").count(), 0);
 	await page.getByLabel("Group by").selectOption("function");
 	assert.deepEqual(await names(page), reported(page, "fg-group function | fg-report --tree"));
 

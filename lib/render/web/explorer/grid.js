@@ -154,7 +154,7 @@ export class Grid {
 			`${widths.flatMap((width) => (width ? `${width}px` : [])).join(" ")} minmax(0, 1fr)`,
 		);
 		const visible = columns.filter((_, i) => widths[i] !== 0);
-		const sorting = visible.find(({ key }) => key === order.replace("-", ""));
+		const sorting = visible.find(({ key }) => key && key === order.replace("-", ""));
 		refill(
 			this.#head,
 			visible.map((column) => this.#heading(column, column === sorting, column === columns.at(-1))),
