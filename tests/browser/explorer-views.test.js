@@ -15,7 +15,7 @@ const {
 	rows,
 	status,
 } = require("./explorer.js");
-const { settled, sunburstPoint, tab, texts, timelinePoint, tipAt } = require("./explorer.js");
+const { settled, sunburstPoint, tab, texts, timelinePoint, tip, tipAt } = require("./explorer.js");
 
 const STACKS = [
 	"app`main;app`parse;libc`read 10",
@@ -187,7 +187,8 @@ test("a butterfly has callers above its pivot and callees below", async (t) => {
 async function butterflyColumn(page, share) {
 	const centre = Math.floor((await page.locator(".surface").boundingBox()).height / 40);
 	const names = [];
-	for (let row = centre - 2; row <= centre + 2; row++) names.push(...(await tipAt(page, flamePoint(page, row, share))).slice(0, 1));
+	for (let row = centre - 2; row <= centre + 2; row++)
+		names.push(...(await tipAt(page, flamePoint(page, row, share))).slice(0, 1));
 	return names.join(" ");
 }
 
@@ -250,7 +251,11 @@ test("the sunburst marks where it leaves frames out, deep or thin", async (t) =>
 	const { width, height } = await page.locator("#panel canvas").boundingBox();
 	const radius = Math.min(width, height) / 2 - 8;
 	const rings = Math.floor((radius * 0.76) / 15);
-	const beyond = (count, turn) => colorAt(page, sunburstPoint(page, turn, 0.24 + (0.76 * count) / rings + 4 / radius));
+	// The pixel whose centre is nearest to the middle of a rim.
+	const beyond = async (count, turn) => {
+		const [x, y] = await sunburstPoint(page, turn, 0.24 + (0.76 * count) / rings + 4 / radius);
+		return colorAt(page, [x - 0.5, y - 0.5]);
+	};
 	const grey = await page.$eval(":root", (root) => root.style.getPropertyValue("--muted"));
 	assert.deepEqual([await beyond(rings, 0.25), await beyond(1, 0.95)], [grey, grey]);
 	assert.deepEqual([await beyond(rings, 0.75), await beyond(1, 0.75)], ["", ""]);
@@ -404,16 +409,19 @@ test("the timeline: marks by process, the call chain on hover, zoom and pan", as
 	assert.deepEqual(await fragmentOf(page), { view: "timeline" });
 });
 
-// Turns the wheel, and waits for the tooltip to name what is then under the pointer.
+// Turns the wheel, after which the tooltip must name what is then under the pointer.
 async function scrollTip(page, pixels, name) {
+	await settled(page);
 	await page.mouse.wheel(0, pixels);
 	await page.waitForFunction((top) => document.querySelector(".surface").scrollTop === top, pixels);
-	await page.locator("#tip").getByRole("heading", { name, exact: true }).waitFor();
+	await settled(page);
+	assert.equal((await tip(page))[0], name);
 }
 
 test("scrolling the timeline keeps the scale of its bars, and renews the tooltip", async (t) => {
 	const lines = Array.from({ length: 60 }, (_, tid) => `@tid=${tid};@time=5;a ${tid ? 1 : 4}`);
-	const page = await explore(t, ["@tid=0;@time=0;a 1", "@tid=0;@time=10;a 1", ...lines], { fragment: "#view=timeline" });
+	lines.push("@tid=0;@time=0;a 1", "@tid=0;@time=10;a 1");
+	const page = await explore(t, lines, { fragment: "#view=timeline" });
 	// The pixels of full colour down a row, in the column that has most.
 	const barHeight = async (row) =>
 		page.$eval(
@@ -422,7 +430,8 @@ test("scrolling the timeline keeps the scale of its bars, and renews the tooltip
 				const { left, top } = canvas.getBoundingClientRect();
 				const copy = new OffscreenCanvas(9, 24).getContext("2d");
 				copy.drawImage(canvas, Math.round(left - x) + 4, Math.round(top - y) + 12);
-				const solid = (column) => copy.getImageData(column, 0, 1, 24).data.filter((v, i) => i % 4 === 3 && v === 255);
+				const solid = (column) =>
+					copy.getImageData(column, 0, 1, 24).data.filter((v, i) => i % 4 === 3 && v === 255);
 				return Math.max(...Array.from({ length: 9 }, (_, column) => solid(column).length));
 			},
 			await timelinePoint(page, row, 0.5, 24),

@@ -34,8 +34,9 @@ export function sharePivots(roots) {
 export function twinOf(roots, branch) {
 	const other = roots.find(({ growth }) => growth !== branch.growth);
 	if (!other || !branch.parent) return other;
+	if (branch.depth > 1 || !sharePivots(roots)) return undefined;
 	// By place, since in the order of time a pivot can come more than once.
-	return branch.depth === 1 && sharePivots(roots) ? other.children[branch.parent.children.indexOf(branch)] : undefined;
+	return other.children[branch.parent.children.indexOf(branch)];
 }
 
 /**

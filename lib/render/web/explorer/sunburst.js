@@ -211,7 +211,7 @@ export class Sunburst {
 	#paintCuts(pen) {
 		if (!this.#cuts.some((cuts) => cuts.length)) return;
 		const { muted } = this.app.theme;
-		Object.assign(pen, { strokeStyle: muted, fillStyle: muted, lineWidth: CUT_THICKNESS, font: FONT, textAlign: "left" });
+		Object.assign(pen, { strokeStyle: muted, lineWidth: CUT_THICKNESS });
 		this.#cuts.forEach((cuts, level) => {
 			const radius = this.#radius * HUB + level * this.#thickness + CUT_GAP + CUT_THICKNESS / 2;
 			for (const { from, to } of cuts) {
@@ -221,6 +221,7 @@ export class Sunburst {
 			}
 		});
 		const [x, y] = [-this.surface.width / 2, this.surface.height / 2 - 10];
+		Object.assign(pen, { fillStyle: muted, font: FONT, textAlign: "left" });
 		pen.fillRect(x, y - CUT_THICKNESS / 2, 14, CUT_THICKNESS);
 		pen.fillText(CUT_NOTE, x + 20, y);
 	}
