@@ -1,7 +1,7 @@
 // Drawing the timeline: an axis, and a row of marks for each thread.
 import { ACCENT, MATCH, processColor } from "./colors.js";
 import { fitText } from "./surface.js";
-import { binEdges, heaviestBin } from "./tracks.js";
+import { binEdges, binStarts, heaviestBin } from "./tracks.js";
 
 /**
  * @typedef {import("./surface.js").Pen} Pen
@@ -157,17 +157,16 @@ export function paintTimeline(pen, app, scene) {
 	const first = Math.floor(top / row);
 	const inSight = tracks.slice(first, Math.ceil((top + scene.height - AXIS) / row));
 	const bins = Math.max(Math.floor((width - scene.gutter) / BIN), 1);
+	const starts = binStarts(scene.span, bins);
 	// Of all tracks, so that a bar keeps its height as the rows scroll.
-	const most = app.analysis.keep("heaviest bin", [tracks, ...scene.span, bins], () =>
-		heaviestBin(tracks, scene.span, bins),
-	);
+	const most = app.analysis.keep("heaviest bin", [tracks, ...scene.span, bins], () => heaviestBin(tracks, starts));
 	const image = new ImageData(bins, Math.max(inSight.length, 1) * row);
 	const yOf = (/** @type {number} */ i) => AXIS + (first + i) * row - top;
 	inSight.forEach((track, i) => {
 		const { thread, sums } = track;
 		const color = processColor(app.profile.threads[thread].process);
 		plotBars(new Uint32Array(image.data.buffer, i * row * bins * 4, row * bins), {
-			edges: binEdges(track, scene.span, bins),
+			edges: binEdges(track, starts),
 			sums: matched?.[first + i] ?? sums,
 			most,
 			faint: pixelOf(pen, color, FAINT),

@@ -53,46 +53,48 @@ export function placeOf(times, time, low = 0, high = times.length) {
 	return low;
 }
 
-/** @param {import("./state.js").Range} span @param {number} count @param {number} bin */
-function binStart([start, end], count, bin) {
-	return start + ((end - start) * bin) / count;
-}
-
 /**
- * The place of the first sample in each of `count` equal parts of a span, and then the end of the last.
- * @param {Track} track
+ * The starts of `count` equal parts of a span, and then the end of the last.
  * @param {import("./state.js").Range} span
  * @param {number} count
  */
-export function binEdges({ times }, span, count) {
-	const edges = new Uint32Array(count + 1);
-	for (let bin = 0, place = 0; bin <= count; bin++)
-		edges[bin] = place = placeOf(times, binStart(span, count, bin), place);
+export function binStarts([start, end], count) {
+	const starts = new Float64Array(count + 1);
+	for (let bin = 0; bin <= count; bin++) starts[bin] = start + ((end - start) * bin) / count;
+	return starts;
+}
+
+/**
+ * The place of the first sample from each start on.
+ * @param {Track} track
+ * @param {Float64Array} starts
+ */
+export function binEdges({ times }, starts) {
+	const edges = new Uint32Array(starts.length);
+	for (let bin = 0, place = 0; bin < starts.length; bin++) edges[bin] = place = placeOf(times, starts[bin], place);
 	return edges;
 }
 
 /**
- * The most that one of those parts weighs in any track. A run of parts is halved only while it outweighs the best so
- * far, so an idle track costs two searches, and no track more than a search for each part.
+ * The most that a bin weighs in any track. A run of bins is halved only while it outweighs the best so far, so an
+ * idle track costs two searches, and no track more than a search for each bin.
  * @param {Track[]} tracks
- * @param {import("./state.js").Range} span
- * @param {number} count
+ * @param {Float64Array} starts
  */
-export function heaviestBin(tracks, span, count) {
-	let most = 0;
-	/** @type {(track: Track, first: number, end: number, low: number, high: number) => void} Bins, and their places. */
-	const search = (track, first, end, low, high) => {
-		const weight = track.sums[high] - track.sums[low];
-		if (weight <= most) return;
-		if (end - first === 1) return void (most = weight);
+export function heaviestBin(tracks, starts) {
+	const count = starts.length - 1;
+	const edges = new Uint32Array(starts.length);
+	/** @type {(track: Track, first: number, end: number, most: number) => number} */
+	const search = (track, first, end, most) => {
+		const weight = track.sums[edges[end]] - track.sums[edges[first]];
+		if (weight <= most || end - first === 1) return Math.max(weight, most);
 		const bin = (first + end) >> 1;
-		const place = placeOf(track.times, binStart(span, count, bin), low, high);
-		search(track, first, bin, low, place);
-		search(track, bin, end, place, high);
+		edges[bin] = placeOf(track.times, starts[bin], edges[first], edges[end]);
+		return search(track, bin, end, search(track, first, bin, most));
 	};
-	for (const track of tracks) {
-		const [low, high] = [0, count].map((bin) => placeOf(track.times, binStart(span, count, bin)));
-		search(track, 0, count, low, high);
-	}
-	return most;
+	return tracks.reduce((most, track) => {
+		edges[0] = placeOf(track.times, starts[0]);
+		edges[count] = placeOf(track.times, starts[count]);
+		return search(track, 0, count, most);
+	}, 0);
 }
