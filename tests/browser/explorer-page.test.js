@@ -140,6 +140,14 @@ test("lines are never counted by the word for their weight", async (t) => {
 	}
 });
 
+test("a metric without a unit is not said to be samples", async (t) => {
+	const lines = TIMED.map((line) => `@metric=cycles;${line}`);
+	const page = await explore(t, lines, { fragment: "#view=functions" });
+	assert.equal(await page.textContent("#summary"), "weight 100 · 4 stacks");
+	assert.deepEqual(await texts(page, "[role=columnheader]"), ["Self", "Self %", "Total", "Total %", "Function"]);
+	assert.equal(await status(page), "read | total 63 (63.00%) | self 63 (63.00%)");
+});
+
 test("a differential profile: colours of change, before and after", async (t) => {
 	const page = await explore(t, ["m;grew 10 50", "m;shrank 70 30", "m;same 20 20", "m;gone 25 0"]);
 	const svg = page.shell("fg-render");

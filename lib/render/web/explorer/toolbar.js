@@ -116,7 +116,11 @@ function summary({ analysis, profile }) {
 	const weight = (/** @type {number} */ amount) => formatWeight(metric, amount);
 	const side = analysis.side();
 	const size = analysis.sizeOf(side);
-	const parts = [element("b", {}, weight(size)), size !== whole && ` · ${formatShare(size, whole)} of all`];
+	const parts = [
+		!metric.unit.name && "weight ",
+		element("b", {}, weight(size)),
+		size !== whole && ` · ${formatShare(size, whole)} of all`,
+	];
 	const count = side.lines.length;
 	if (profile.extent && size !== count * metric.scale) parts.push(` · ${counted(count, lineNoun(metric))}`);
 	if (profile.extent) parts.push(untimedNote(analysis));
