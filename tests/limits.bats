@@ -91,8 +91,6 @@ perf_bomb() {
 }
 
 @test "a sample without end is refused" {
-	bomb "$DTRACE" '              a`f+0x1\n'
-	refused "$LINE"
 	bomb "$BPFTRACE" '    function+1\n'
 	refused "$LINE"
 	bomb "$GDB" '    another_argument=1,\n'
@@ -109,17 +107,19 @@ perf_bomb() {
 
 @test "millions of frames within the limit of a line are refused" {
 	deep '' 'a;' 'a 1\n'
-	deep "$DTRACE" '              a`f+0x1\n' '                3\n'
 	deep "$BPFTRACE" '    f+1\n' ']: 1\n'
 	{ printf %b "$GDB" && seq -f '#%.0f  f () at a.c:1' 1000000; } >in
 	refused "$STACK"
 }
 
-@test "so are such samples of perf script" {
+@test "so are such samples of perf script and DTrace" {
 	needs_no_sanitizer # at each step back by a line, ASan would check all that lies before
 	bomb "$PERF" '\t1 f (a)\n'
 	refused "$LINE"
 	deep "$PERF" '\t1 f (a)\n' '\n'
+	bomb "$DTRACE" '              a`f+0x1\n'
+	refused "$LINE"
+	deep "$DTRACE" '              a`f+0x1\n' '                3\n'
 }
 
 @test "JSON and XML may not nest without end, and no value or entity may grow so" {
