@@ -215,6 +215,12 @@ test("a pivot that comes twice in the order of the input has its own callers eac
 	assert.deepEqual(await press(page, "k"), ["C"]);
 });
 
+test("a frame without a symbol goes by its module", async (t) => {
+	const page = await explore(t, ["app`main;libz.so`[unknown];[vdso]`[unknown] 1"]);
+	await page.mouse.click(...(await flamePoint(page, 3, 0.5)));
+	assert.deepEqual(await texts(page, "#trail button"), ["all", "main", "[libz.so]", "[vdso]"]);
+});
+
 test("the sunburst: self segments, trail, legend and zoom", async (t) => {
 	const page = await explore(t, STACKS);
 	await tab(page, "Sunburst");

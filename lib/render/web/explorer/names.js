@@ -5,7 +5,9 @@ import { shown } from "./text.js";
 /** @typedef {import("./display.js").Frame} Frame */
 
 /** @param {Frame} frame */
-export function shortName({ useful, module }) {
+export function shortName({ useful, module, function: own }) {
+	// Only its module tells it from the others, so it is spelt as fg-collapse does without --modules.
+	if (module && own === "[unknown]") return shown(module.startsWith("[") ? module : `[${module}]`);
 	return shown(useful.slice(module ? module.length + 1 : 0) || useful);
 }
 
