@@ -171,8 +171,7 @@ test("random views have the lines, trees and functions of their pipelines", asyn
 				["tree", "functions"].map((name) => analyse(profile, [...view, ["view", name]])),
 			);
 			assert.deepEqual(await foldedByPage(tree), await foldedByPipeline(tree), message);
-			// fg-group refuses a key that none of a few lines has.
-			if (tree.side().lines.length < 10) continue;
+			if (!tree.side().lines.length) continue;
 			const functions = flat.functions.map(
 				(row) => `${row.name} ${figures(flat, row.self, row.total, row.selfBefore, row.totalBefore)}`,
 			);
