@@ -244,10 +244,11 @@ by_id() {
 	grep -q ';outer;middle;inner;spin 1$' out
 	after_first_sample truncate -s 0 app
 	((status == 2))
-	err_is "fg-collapse: $PWD/app: the file changed while it was read"
+	# Where the recorded pid is alive, the file is opened through its /proc/PID/root.
+	err_has "$PWD/app: the file changed while it was read"
 	after_first_sample cp /bin/sh app
 	((status == 2))
-	err_is "fg-collapse: $PWD/app: the file changed while it was read"
+	err_has "$PWD/app: the file changed while it was read"
 }
 
 @test "a named file that is not there is an error" {
