@@ -191,6 +191,22 @@ perf_bomb() {
 	refused 'app: the file is over the limit of 2 GiB' fg-collapse perf.data
 }
 
+# fuzz/found/unwind has such a rule too.
+@test "a rule for a register past any that exists costs its table, and no memory" {
+	local tables rule
+	for tables in -fasynchronous-unwind-tables '-fno-asynchronous-unwind-tables -fno-unwind-tables'; do
+		for rule in 'undefined 100000000' 'offset 100000000, -16' 'register 100000000, 1'; do
+			# shellcheck disable=SC2086
+			build -S $tables
+			sed "s/\.cfi_startproc/&; .cfi_$rule/" app | cc -x assembler -pthread -o app.new -
+			mv app.new app
+			record --call-graph dwarf ./app
+			exits 0 capped fg-collapse --no-inline perf.data
+			heaviest_is 'app;*main;outer;spin'
+		done
+	done
+}
+
 @test "an APK is never expanded" {
 	needs zip
 	make_up 'comm name=app' "mmap start=0 len=0x10000 path=$PWD/base.apk!/lib.so" 'sample abi=0 chain=user,0x10'

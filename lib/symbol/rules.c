@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "base/intern.h"
+#include "symbol/cfi-check.h"
 #include "symbol/watch.h"
 
 struct fg_rules {
@@ -57,7 +58,7 @@ void fg_rules_free(struct fg_rules *rules)
 
 static Dwarf_CFI *open_eh_frame(struct fg_rules *rules)
 {
-	if (!rules->opened && rules->image)
+	if (!rules->opened && rules->image && fg_cfi_is_sound(rules->image, ".eh_frame"))
 		rules->eh_frame = dwarf_getcfi_elf(rules->image);
 	rules->opened = true;
 	return rules->eh_frame;
@@ -65,10 +66,14 @@ static Dwarf_CFI *open_eh_frame(struct fg_rules *rules)
 
 static Dwarf_CFI *open_debug_frame(struct fg_rules *rules)
 {
-	if (rules->unread_debug_file)
-		rules->debug_frame = fg_elf_dwarf(rules->unread_debug_file,
-						  (const char *const[]){ "frame", NULL });
+	Elf *file = rules->unread_debug_file;
 	rules->unread_debug_file = NULL;
+	if (file)
+		rules->debug_frame = fg_elf_dwarf(file, (const char *const[]){ "frame", NULL });
+	if (file && rules->debug_frame && !fg_cfi_is_sound(file, ".debug_frame")) {
+		dwarf_end(rules->debug_frame);
+		rules->debug_frame = NULL;
+	}
 	return dwarf_getcfi(rules->debug_frame);
 }
 
