@@ -83,6 +83,15 @@ uint32_t *fg_intern_sorted(const struct fg_intern *table)
 	return ids;
 }
 
+bool fg_intern_borrow(struct fg_intern *table, const struct fg_str *items, size_t count)
+{
+	if (!FG_RESERVE(table, count + 1))
+		return false;
+	for (; table->count < count; table->count++)
+		table->items[table->count] = items[table->count];
+	return true;
+}
+
 void fg_intern_release(struct fg_intern *table)
 {
 	free(table->items);

@@ -29,6 +29,10 @@ uint32_t fg_intern_find(const struct fg_intern *table, struct fg_str key);
  */
 uint32_t *fg_intern_sorted(const struct fg_intern *table);
 
+/* Makes an empty table one that has only `items`, whose bytes stay the lender's. Nothing can be
+ * added to it or found in it. False when memory runs out. */
+bool fg_intern_borrow(struct fg_intern *table, const struct fg_str *items, size_t count);
+
 /* Leaves the table empty and usable. */
 void fg_intern_release(struct fg_intern *table);
 

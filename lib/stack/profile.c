@@ -58,6 +58,18 @@ struct fg_error *fg_profile_absorb(struct fg_profile *into, struct fg_profile *f
 	return err;
 }
 
+struct fg_error *fg_profile_borrow(struct fg_profile *into, const struct fg_profile *from)
+{
+	if (!fg_intern_borrow(&into->label_sets, from->label_sets.items, from->label_sets.count) ||
+	    !fg_intern_borrow(&into->keys, from->keys.items, from->keys.count) ||
+	    !FG_RESERVE(&into->lines, from->lines.count))
+		return fg_error_no_memory();
+	for (size_t i = 0; i < from->lines.count; i++)
+		into->lines.items[into->lines.count++] = from->lines.items[i];
+	into->differential = from->differential;
+	return NULL;
+}
+
 void fg_profile_release(struct fg_profile *profile)
 {
 	free(profile->lines.items);

@@ -29,6 +29,10 @@ struct fg_consumer fg_profile_consumer(struct fg_profile *profile);
 /* Moves all lines of `from`, which shares the names, into `into`. */
 struct fg_error *fg_profile_absorb(struct fg_profile *into, struct fg_profile *from);
 
+/* Gives an empty profile the lines of `from`, whose frames and labels it does not copy. `from` may
+ * grow, but must outlast it. Its weights may be changed, and no line added. */
+struct fg_error *fg_profile_borrow(struct fg_profile *into, const struct fg_profile *from);
+
 /* Leaves the profile empty and usable. */
 void fg_profile_release(struct fg_profile *profile);
 

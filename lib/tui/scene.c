@@ -8,10 +8,8 @@ struct fg_error *fg_scene_start(const struct fg_store *store, const struct fg_qu
 				struct fg_scene **scene)
 {
 	struct fg_scene *made = *scene = calloc(1, sizeof(*made));
-	if (!made || !FG_RESERVE(&made->names, store->names.count + 1))
+	if (!made || !fg_intern_borrow(&made->names, store->names.items, store->names.count))
 		return fg_error_no_memory();
-	for (size_t i = 0; i < store->names.count; i++)
-		made->names.items[made->names.count++] = store->names.items[i];
 	made->query = *query;
 	made->profile.names = &made->names;
 	made->functions.frames = &made->names;

@@ -30,7 +30,7 @@ struct fg_scene {
 	uint64_t version; /* of the query */
 	bool final;	  /* the input has ended */
 
-	struct fg_intern names;	   /* only its items */
+	struct fg_intern names;	   /* borrowed */
 	struct fg_profile profile; /* until the scene is finished */
 	bool differential;
 	struct fg_series_table series;

@@ -20,6 +20,8 @@ struct chain {
 	struct fg_ids frames;
 
 	struct fg_profile *profile;
+	bool borrowed; /* the profile has the store's lines, which need only their weights */
+	size_t index;
 	const struct line *line;
 	bool arrived;
 };
@@ -28,7 +30,11 @@ static struct fg_error *arrive(void *context, const struct fg_stack *stack)
 {
 	struct chain *chain = context;
 	chain->arrived = true;
-	return chain->line->in_range ? fg_profile_add(chain->profile, stack) : NULL;
+	if (!chain->borrowed)
+		return chain->line->in_range ? fg_profile_add(chain->profile, stack) : NULL;
+	chain->profile->lines.items[chain->index].weight = stack->weight;
+	chain->profile->lines.items[chain->index].before = stack->before;
+	return NULL;
 }
 
 static struct fg_matching *matching_for(struct chain *chain, size_t index,
@@ -179,11 +185,16 @@ struct fg_error *fg_select(const struct fg_store *store, const struct fg_query *
 	}
 	chain->profile = profile;
 	struct fg_error *err = link_chain(chain, query);
+	/* With a window, the store may free its stacks while the scene is finished. */
+	chain->borrowed = !chain->filter_count && !query->inverted && !query->pivot.pattern.len &&
+			  !query->time.given && !store->window;
+	if (!err && chain->borrowed)
+		err = fg_profile_borrow(profile, &store->stacks);
 	if (!err)
 		err = weigh_lines(store, &query->time, lines, strips);
-	for (size_t i = 0; !err && i < store->stacks.lines.count; i++)
-		err = select_line(chain, fg_profile_stack(&store->stacks, i), &lines[i],
-				  query->time.given, strips);
+	for (; !err && chain->index < store->stacks.lines.count; chain->index++)
+		err = select_line(chain, fg_profile_stack(&store->stacks, chain->index),
+				  &lines[chain->index], query->time.given, strips);
 	if (!err)
 		err = fill_strips(store, lines, strips);
 	free_chain(chain);

@@ -16,7 +16,7 @@ struct fg_strips {
 	FG_ARRAY(fg_weight) untimed; /* by series: what the bins lack */
 };
 
-/* `profile` is empty, and has the store's names. */
+/* `profile` is empty, and has the store's names. The store must outlast it. */
 struct fg_error *fg_select(const struct fg_store *store, const struct fg_query *query,
 			   struct fg_profile *profile, struct fg_strips *strips);
 
