@@ -12,7 +12,7 @@ recordings
 
 view_row() {
 	local run
-	for ((run = 0; run < 3; run++)); do
+	for ((run = 0; run < RUNS; run++)); do
 		echo "$("$FG_BUILD/bench-bin/view-times" "$2") $(measure "fg-render '$2'" ours)"
 	done | JOB=$1 LC_ALL=C awk '
 		NR == 1 || $1 < picture { picture = $1 }
