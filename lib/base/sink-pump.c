@@ -30,12 +30,6 @@ static struct fg_error *fill(void *context, void *local, const atomic_bool *stop
 	return piece->failed ? fg_error_no_memory() : fg_buf_error(gathered);
 }
 
-static struct fg_error *nothing(void *context, void *local)
-{
-	(void)context, (void)local;
-	return NULL;
-}
-
 static struct fg_error *empty(void *context, void *local)
 {
 	return fg_sink_write(((struct pump *)context)->sink, fg_buf_str(local));
@@ -63,7 +57,7 @@ struct fg_error *fg_sink_pump(struct fg_sink *sink, const struct fg_producer *pr
 		return err;
 	}
 	struct pump pump = { sink, producer };
-	struct fg_stages stages = { &pump, sizeof(struct fg_buf), fill, nothing, empty, release };
+	struct fg_stages stages = { &pump, sizeof(struct fg_buf), fill, NULL, empty, release };
 	sink->pumped = true;
 	err = fg_workers_run(&stages, sink->may_use_thread ? 2 : 1);
 	sink->pumped = false;

@@ -88,11 +88,11 @@ static bool do_piece(struct crew *crew, void *local)
 		add_helper(crew);
 	leave(&crew->taking);
 
-	if (taken && !err && !crew->stop)
+	if (taken && !err && !crew->stop && stages->work)
 		err = stages->work(stages->context, local);
 
 	enter(&crew->committing, ticket);
-	if (taken && !err && !crew->stop)
+	if (taken && !err && !crew->stop && stages->commit)
 		err = stages->commit(stages->context, local);
 	if (err && !crew->stop) {
 		crew->error = err;

@@ -19,9 +19,10 @@ struct fg_stages {
 	/* One at a time. Sets `*last` for the final piece, which may be empty. If it waits for
 	 * input it must return soon after `*stop` turns true. */
 	struct fg_error *(*take)(void *context, void *local, const atomic_bool *stop, bool *last);
-	/* Beside the other workers' `take`, `work` and `commit`. */
+	/* Beside the other workers' `take`, `work` and `commit`. May be NULL. */
 	struct fg_error *(*work)(void *context, void *local);
-	/* One at a time and in order, but beside the other workers' `take` and `work`. */
+	/* One at a time and in order, but beside the other workers' `take` and `work`. May be NULL.
+	 */
 	struct fg_error *(*commit)(void *context, void *local);
 	/* Frees what `local` points to. May be NULL. */
 	void (*release)(void *context, void *local);

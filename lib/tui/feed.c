@@ -76,7 +76,7 @@ static void build(struct fg_feed *feed)
 	struct fg_error *err = fg_scene_start(&feed->store, &query, &scene);
 	pthread_mutex_unlock(&feed->store_lock);
 	if (!err)
-		err = fg_scene_finish(scene);
+		err = fg_scene_finish(scene, feed->input.threads);
 
 	pthread_mutex_lock(&feed->lock);
 	feed->building = false;

@@ -90,7 +90,7 @@ struct fg_error *fg_viewer_print(const struct fg_input *input, const struct fg_v
 	if (!err)
 		err = fg_scene_start(&reading.store, &state.query, &scene);
 	if (!err)
-		err = fg_scene_finish(scene);
+		err = fg_scene_finish(scene, input->threads);
 	end->had_stacks = !err && scene->wings.count;
 	if (end->had_stacks) {
 		fg_state_show(&state, scene);

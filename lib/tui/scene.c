@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/workers.h"
 #include "render/view.h"
 
 struct fg_error *fg_scene_start(const struct fg_store *store, const struct fg_query *query,
@@ -138,7 +139,33 @@ static struct fg_error *list_wings(struct fg_scene *scene)
 	return NULL;
 }
 
-struct fg_error *fg_scene_finish(struct fg_scene *scene)
+/* Each wing is two jobs, which write to different fields: its tree, and its ranking. All
+ * functions are known by then, so they share only what they read. */
+struct jobs {
+	struct fg_scene *scene;
+	size_t taken;
+};
+
+static struct fg_error *take_job(void *context, void *job, const atomic_bool *stop, bool *last)
+{
+	(void)stop;
+	struct jobs *jobs = context;
+	*(size_t *)job = jobs->taken++;
+	*last = jobs->taken == 2 * jobs->scene->wings.count;
+	return NULL;
+}
+
+static struct fg_error *do_job(void *context, void *local)
+{
+	struct fg_scene *scene = ((struct jobs *)context)->scene;
+	size_t job = *(size_t *)local;
+	struct fg_wing *wing = &scene->wings.items[job / 2];
+	if (job % 2 == 0)
+		return grow_tree(scene, wing);
+	return wing->upward ? NULL : rank_functions(scene, wing);
+}
+
+struct fg_error *fg_scene_finish(struct fg_scene *scene, unsigned threads)
 {
 	scene->differential = scene->profile.differential;
 	struct fg_error *err = fg_series_of_profile(&scene->series, &scene->profile);
@@ -146,12 +173,10 @@ struct fg_error *fg_scene_finish(struct fg_scene *scene)
 		err = describe_frames(scene);
 	if (!err)
 		err = list_wings(scene);
-	for (size_t i = 0; !err && i < scene->wings.count; i++) {
-		struct fg_wing *wing = &scene->wings.items[i];
-		err = grow_tree(scene, wing);
-		if (!err && !wing->upward)
-			err = rank_functions(scene, wing);
-	}
+	struct jobs jobs = { scene, 0 };
+	struct fg_stages stages = { &jobs, sizeof(size_t), take_job, do_job, NULL, NULL };
+	if (!err && scene->wings.count)
+		err = fg_workers_run(&stages, threads);
 	fg_profile_release(&scene->profile);
 	return err;
 }

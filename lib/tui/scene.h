@@ -50,7 +50,7 @@ struct fg_place {
  * Free the scene after an error too. */
 struct fg_error *fg_scene_start(const struct fg_store *store, const struct fg_query *query,
 				struct fg_scene **scene);
-struct fg_error *fg_scene_finish(struct fg_scene *scene);
+struct fg_error *fg_scene_finish(struct fg_scene *scene, unsigned threads);
 void fg_scene_free(struct fg_scene *scene);
 
 /* The wing to show first, of `metric` or of the default if that is NULL. There is a wing. */

@@ -28,7 +28,7 @@ static void answer(void)
 	do {
 		struct fg_scene *next;
 		struct fg_error *err = fg_scene_start(&store, &state.query, &next);
-		err = err ? err : fg_scene_finish(next);
+		err = err ? err : fg_scene_finish(next, 0);
 		next->version = state.version;
 		if (err) {
 			CHECK(fg_state_refuse(&state, fg_error_message(err)));
