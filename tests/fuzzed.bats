@@ -15,6 +15,14 @@ FOUND=$BATS_TEST_DIRNAME/fuzz/found
 	out_is '@time=1000000000.000000;g 1' 'f 1' 'h 1'
 }
 
+@test "a bracket within a damaged token does not end a trace" {
+	exits 2 fg-collapse --format chrome-trace "$FOUND/chrome-trace/bracket-in-string"
+	err_has 'damaged JSON: invalid character inside string'
+	lines '[{"ph":"X","name":"a","ts":0,"dur":1},"]' >in
+	exits 2 fg-collapse in
+	err_has 'damaged JSON: invalid character inside string'
+}
+
 @test "an event of more time buckets than the limit is refused" {
 	lines '[{"ph":"B","name":"a","ts":0},{"ph":"E","ts":1e15}]' >in
 	exits 2 fg-collapse --time-bucket 1 in

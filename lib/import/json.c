@@ -224,13 +224,14 @@ static void release(void *json, void *block)
 	free(block);
 }
 
-static struct fg_error *syntax_error(struct fg_json *json)
+/* `misplaced` tells a sound token in the wrong place from a damaged one. */
+static struct fg_error *syntax_error(struct fg_json *json, bool *misplaced)
 {
 	unsigned char *message = yajl_get_error(json->parser, false, NULL, 0);
 	struct fg_str rest = fg_str((char *)message), cause = { 0 };
 	fg_str_next_line(&rest, &cause);
-	if (!fg_str_drop_prefix(&cause, "parse error: "))
-		fg_str_drop_prefix(&cause, "lexical error: ");
+	*misplaced = fg_str_drop_prefix(&cause, "parse error: ");
+	fg_str_drop_prefix(&cause, "lexical error: ");
 	fg_str_drop_suffix(&cause, ".");
 	struct fg_error *err = fg_error_new("damaged JSON: %.*s", FG_SHOW(cause));
 	yajl_free_error(json->parser, message);
@@ -270,9 +271,15 @@ static bool ends_after_comma(struct fg_json *json, size_t read)
 
 static struct fg_error *stopped(struct fg_json *json)
 {
-	if (!json->err && ends_after_comma(json, yajl_get_bytes_consumed(json->parser)))
-		return finish(json);
-	return json->err ? json->err : syntax_error(json);
+	if (json->err)
+		return json->err;
+	bool misplaced;
+	struct fg_error *err = syntax_error(json, &misplaced);
+	bool ends = misplaced && ends_after_comma(json, yajl_get_bytes_consumed(json->parser));
+	if (!ends && !json->err)
+		return err;
+	fg_error_free(err);
+	return ends ? finish(json) : json->err;
 }
 
 static struct fg_error *parse(struct fg_json *json)
