@@ -281,6 +281,14 @@ by_id() {
 	err_has '50% of stacks may have a wrong name'
 }
 
+# fuzz/found/jit has such a map too.
+@test "a line of a map whose end wraps around names nothing" {
+	lines '300 ffffffffffffffff wraps' '100 10 sure' >map
+	make_up 'mmap start=0 len=0x1000 pgoff=0 path=//anon' 'sample abi=0 chain=user,0x100'
+	collapse --perf-map 1=map
+	heaviest_is '*sure'
+}
+
 @test "a jitdump tells apart two functions that had one address" {
 	PROGRAM=jit.c build
 	record -g -k mono ./app dump

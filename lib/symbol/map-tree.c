@@ -46,6 +46,9 @@ static void rebalance(struct fg_map_node *nodes, uint32_t node)
 
 bool fg_map_tree_add(struct fg_map_tree *tree, uint64_t start, uint64_t size)
 {
+	/* One that wraps around holds nothing, as in perf and in fg_ranges. */
+	if (start + size < start)
+		size = 0;
 	if (!FG_EXTEND(&tree->nodes, 1) ||
 	    !FG_PUSH(&tree->nodes,
 		     (struct fg_map_node){ .start = start, .size = size, .red = true }))
