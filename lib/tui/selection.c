@@ -20,8 +20,7 @@ struct chain {
 	struct fg_ids frames;
 
 	struct fg_profile *profile;
-	bool borrowed; /* the profile has the store's lines, which need only their weights */
-	size_t index;
+	struct fg_profile_line *borrowed; /* if the profile has this line, but for its weights */
 	const struct line *line;
 	bool arrived;
 };
@@ -32,8 +31,8 @@ static struct fg_error *arrive(void *context, const struct fg_stack *stack)
 	chain->arrived = true;
 	if (!chain->borrowed)
 		return chain->line->in_range ? fg_profile_add(chain->profile, stack) : NULL;
-	chain->profile->lines.items[chain->index].weight = stack->weight;
-	chain->profile->lines.items[chain->index].before = stack->before;
+	chain->borrowed->weight = stack->weight;
+	chain->borrowed->before = stack->before;
 	return NULL;
 }
 
@@ -186,15 +185,17 @@ struct fg_error *fg_select(const struct fg_store *store, const struct fg_query *
 	chain->profile = profile;
 	struct fg_error *err = link_chain(chain, query);
 	/* With a window, the store may free its stacks while the scene is finished. */
-	chain->borrowed = !chain->filter_count && !query->inverted && !query->pivot.pattern.len &&
-			  !query->time.given && !store->window;
-	if (!err && chain->borrowed)
+	bool borrows = !chain->filter_count && !query->inverted && !query->pivot.pattern.len &&
+		       !query->time.given && !store->window;
+	if (!err && borrows)
 		err = fg_profile_borrow(profile, &store->stacks);
 	if (!err)
 		err = weigh_lines(store, &query->time, lines, strips);
-	for (; !err && chain->index < store->stacks.lines.count; chain->index++)
-		err = select_line(chain, fg_profile_stack(&store->stacks, chain->index),
-				  &lines[chain->index], query->time.given, strips);
+	for (size_t i = 0; !err && i < store->stacks.lines.count; i++) {
+		chain->borrowed = borrows ? &profile->lines.items[i] : NULL;
+		err = select_line(chain, fg_profile_stack(&store->stacks, i), &lines[i],
+				  query->time.given, strips);
+	}
 	if (!err)
 		err = fill_strips(store, lines, strips);
 	free_chain(chain);
