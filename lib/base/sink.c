@@ -17,11 +17,10 @@ static struct fg_error *write_error(struct fg_sink *sink, int number)
 
 struct fg_error *fg_sink_write(struct fg_sink *sink, struct fg_str text)
 {
-	struct fg_str rest = text;
-	while (rest.len) {
-		ssize_t count = write(sink->fd, rest.data, rest.len);
+	while (text.len) {
+		ssize_t count = write(sink->fd, text.data, text.len);
 		if (count >= 0)
-			rest = fg_str_from(rest, count);
+			text = fg_str_from(text, count);
 		else if (errno == EAGAIN)
 			poll(&(struct pollfd){ .fd = sink->fd, .events = POLLOUT }, 1, -1);
 		else if (errno != EINTR)

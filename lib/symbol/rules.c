@@ -67,10 +67,11 @@ static Dwarf_CFI *open_eh_frame(struct fg_rules *rules)
 static Dwarf_CFI *open_debug_frame(struct fg_rules *rules)
 {
 	Elf *file = rules->unread_debug_file;
+	if (!file)
+		return dwarf_getcfi(rules->debug_frame);
 	rules->unread_debug_file = NULL;
-	if (file)
-		rules->debug_frame = fg_elf_dwarf(file, (const char *const[]){ "frame", NULL });
-	if (file && rules->debug_frame && !fg_cfi_is_sound(file, ".debug_frame")) {
+	rules->debug_frame = fg_elf_dwarf(file, (const char *const[]){ "frame", NULL });
+	if (rules->debug_frame && !fg_cfi_is_sound(file, ".debug_frame")) {
 		dwarf_end(rules->debug_frame);
 		rules->debug_frame = NULL;
 	}
