@@ -143,7 +143,8 @@ gives() {
 
 @test "comm,module,function gives the numbers of perf report --hierarchy" {
 	needs_perf
-	cc -O0 -g -o spin "$DATA/programs/spin.c"
+	# With no stubs, as perf gives some of their samples to _init.
+	cc -O0 -g -fno-plt -no-pie -o spin "$DATA/programs/spin.c"
 	perf record -q -e cpu-clock:u -c 200000 -g ./spin
 	# Each tool has its own names for addresses without a symbol, so only the program's are compared.
 	perf report --stdio --hierarchy --no-children --show-total-period -g none -s comm,dso,sym | awk '
