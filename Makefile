@@ -1,7 +1,7 @@
 # make            the commands in build/bin, libfg and the shells' completions
 # make setup      install missing packages; goes before another goal, as in `make setup test`
 # make demo       draw build/demo.svg
-# make test       all tests; TESTS='tests/invert.bats ...' picks some
+# make test       all tests; TESTS='tests/cmd/invert.bats ...' picks some
 # make test-spark the manual's Spark recipe; micromamba fetches pyspark
 # make surface    accept a new command, flag or part of fg.h into tests/surface.txt
 # make sanitize   the tests again, under ASan and UBSan
@@ -31,7 +31,7 @@ API_LIBS = -lpcre2-8 -lzstd -lz -lm
 COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS) $(PIC)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(FG_LIBS) $(LDLIBS)
 
-LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
+LIB_SOURCES := $(sort $(shell find lib -name '*.c'))
 CLI_SOURCES := $(wildcard cmd/cli/*.c)
 COMMAND_SOURCES := $(wildcard cmd/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
@@ -39,8 +39,6 @@ BENCH_SOURCES := $(wildcard tests/bench/*.c)
 DRIVER_SOURCES := $(wildcard tests/property/*.c) tests/faults/library.c
 SOURCES := $(LIB_SOURCES) $(CLI_SOURCES) $(COMMAND_SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES) \
 	$(DRIVER_SOURCES)
-EXPLORER_MODULES := $(sort $(wildcard lib/render/web/explorer/*.js))
-WEB_FILES := $(filter-out $(EXPLORER_MODULES) %.json,$(wildcard lib/render/web/*/*.*))
 
 COMMANDS := $(COMMAND_SOURCES:cmd/%.c=$(BUILD)/bin/%)
 SHARED := $(BUILD)/libfg.so.$(VERSION)
@@ -48,8 +46,6 @@ SHARED_LINKS := $(BUILD)/$(SONAME) $(BUILD)/libfg.so
 MAN_LINKS := $(API:%=$(BUILD)/man3/%.3)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
 DRIVERS := $(DRIVER_SOURCES:tests/%.c=$(BUILD)/%)
-EMBEDDED := $(WEB_FILES:lib/render/web/%=$(BUILD)/embed/%.inc) \
-	$(addprefix $(BUILD)/embed/explorer/,linked.js.inc linked.js.sha256.inc page.css.sha256.inc)
 # $(call completions,SHELL,NAME): its scripts. In NAME, % stands for a command.
 completions = $(if $(filter $1,$(COMPLETION_SHELLS)),$(COMMANDS:$(BUILD)/bin/%=$(BUILD)/completions/$1/$2))
 BASH_COMPLETIONS := $(call completions,bash,%)
@@ -68,6 +64,8 @@ AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 all: $(COMMANDS) $(BUILD)/libfg.a $(SHARED_LINKS) $(MAN_LINKS) \
 	$(BASH_COMPLETIONS) $(ZSH_COMPLETIONS) $(FISH_COMPLETIONS)
 
+include lib/render/web/embed.mk
+
 setup:
 	@.ci/setup $(if $(filter test% sanitize races fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
 		$(filter fuzz lint bench deb,$(MAKECMDGOALS:fuzz-brief=fuzz))
@@ -82,24 +80,6 @@ $(BUILD)/obj/lib/%.o: PIC = -fPIC -fno-semantic-interposition
 $(BUILD)/obj/%.o: %.c | $(EMBEDDED) $(BUILD)/libraries.ok
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
-
-# A web file as the items of a C array: static const unsigned char x[] = { #include "NAME.inc" }.
-$(BUILD)/embed/%.inc: $(BUILD)/web/%
-	@mkdir -p $(@D)
-	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
-
-# The same of its hash, by which a page's Content-Security-Policy allows it.
-$(BUILD)/embed/%.sha256.inc: $(BUILD)/web/%
-	@mkdir -p $(@D)
-	sha256sum <$< | sed 's/ .*//; s/../0x&,/g' >$@
-
-$(BUILD)/web/%: lib/render/web/%
-	@mkdir -p $(@D)
-	cp $< $@
-
-$(BUILD)/web/explorer/linked.js: lib/render/web/link.awk $(EXPLORER_MODULES)
-	@mkdir -p $(@D)
-	LC_ALL=C awk -f $^ >$@
 
 $(BUILD)/libfg.a: $(call objects,$(LIB_SOURCES))
 $(BUILD)/libcli.a: $(call objects,$(CLI_SOURCES))
@@ -183,7 +163,7 @@ sanitize: | $(AFTER_SETUP)
 races: | $(AFTER_SETUP)
 	@$$(setarch -R true 2>/dev/null && echo setarch -R) $(MAKE) --no-print-directory test \
 		BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' COMPLETION_SHELLS= \
-		TESTS=tests/threads.bats
+		TESTS=tests/system/threads.bats
 
 bench: $(COMMANDS) $(BENCH_SOURCES:tests/bench/%.c=$(BUILD)/bench-bin/%) $(NODE_DIR)/node_modules
 	@$(TEST_ENV) tests/bench/run $(ROWS)

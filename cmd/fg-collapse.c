@@ -3,7 +3,7 @@
 
 #include "cli/cli.h"
 #include "cli/fleet.h"
-#include "import/import.h"
+#include "read/import.h"
 #include "stack/labels.h"
 
 static struct fg_import_opts opts = { .log = &cli_log };

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 #include "cli/outfile.h"
-#include "render/verdict.h"
-#include "stack/writer.h"
+#include "render/report/verdict.h"
+#include "stack/folded/writer.h"
 
 static struct fg_diff diff;
 static struct fg_gate gate = { .diff = &diff };

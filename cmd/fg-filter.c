@@ -3,11 +3,11 @@
 
 #include "cli/cli.h"
 #include "cli/patterns.h"
-#include "stack/writer.h"
-#include "transform/filter.h"
-#include "transform/pattern-list.h"
-#include "transform/reweigh.h"
-#include "transform/totals.h"
+#include "stack/folded/writer.h"
+#include "transform/filter/filter.h"
+#include "transform/filter/pattern-list.h"
+#include "transform/filter/reweigh.h"
+#include "transform/filter/totals.h"
 
 static struct fg_filter filter;
 static struct fg_reweigh reweigh;
@@ -241,7 +241,7 @@ static struct fg_error *run(struct cli *cli)
 	filter.next =
 		cli->keep_order ? fg_reweigh_consumer(&reweigh) : fg_profile_consumer(&merged);
 	struct fg_consumer consumer = fg_filter_consumer(&filter);
-	struct fg_error *err = fg_folded_read(&cli->input, &cli->names, &consumer);
+	struct fg_error *err = fg_input_read(&cli->input, &cli->names, &consumer);
 	if (!err && !cli->keep_order)
 		err = fg_reweigh_profile(&reweigh, &merged, cli->sink);
 	fg_profile_release(&merged);

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 #include "cli/patterns.h"
-#include "stack/output.h"
+#include "stack/folded/output.h"
 #include "transform/group.h"
 
 static struct fg_group group;
@@ -64,7 +64,7 @@ int main(int argc, char **argv)
 	group.next = fg_output_consumer(&output);
 	struct fg_consumer consumer = fg_group_consumer(&group);
 
-	err = fg_folded_read(&cli->input, &cli->names, &consumer);
+	err = fg_input_read(&cli->input, &cli->names, &consumer);
 	if (!err)
 		err = fg_group_finish(&group, &cli_log);
 	if (!err)

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "stack/output.h"
+#include "stack/folded/output.h"
 #include "transform/invert.h"
 
 static struct fg_invert invert;
@@ -27,7 +27,7 @@ int main(int argc, char **argv)
 	invert.next = fg_output_consumer(&output);
 	struct fg_consumer consumer = fg_invert_consumer(&invert);
 
-	struct fg_error *err = fg_folded_read(&cli->input, &cli->names, &consumer);
+	struct fg_error *err = fg_input_read(&cli->input, &cli->names, &consumer);
 	if (!err)
 		err = fg_output_finish(&output);
 	if (!err && !output.count)

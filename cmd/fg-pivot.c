@@ -2,8 +2,8 @@
 
 #include "cli/cli.h"
 #include "cli/patterns.h"
-#include "stack/output.h"
-#include "transform/pattern-list.h"
+#include "stack/folded/output.h"
+#include "transform/filter/pattern-list.h"
 #include "transform/pivot.h"
 
 static struct fg_matching matching;
@@ -47,7 +47,7 @@ int main(int argc, char **argv)
 	pivot.summary = isatty(STDERR_FILENO) ? &summary : NULL;
 	struct fg_consumer consumer = fg_pivot_consumer(&pivot);
 
-	err = fg_folded_read(&cli->input, &cli->names, &consumer);
+	err = fg_input_read(&cli->input, &cli->names, &consumer);
 	if (!err)
 		err = fg_output_finish(&output);
 	if (!err)

@@ -4,9 +4,9 @@
 #include "cli/browser.h"
 #include "cli/cli.h"
 #include "cli/outfile.h"
-#include "render/html.h"
+#include "render/html/page.h"
 #include "render/pprof/export.h"
-#include "render/svg.h"
+#include "render/svg/svg.h"
 #include "stack/labels.h"
 #include "transform/invert.h"
 
@@ -163,7 +163,7 @@ static struct fg_error *draw(struct cli *cli)
 	struct fg_profile profile = { .names = &cli->names, .keep_order = flame_chart };
 	struct fg_invert invert = { .next = { .add = add_to_series, .context = &profile } };
 	struct fg_consumer consumer = reverse ? fg_invert_consumer(&invert) : invert.next;
-	struct fg_error *err = fg_folded_read(&cli->input, &cli->names, &consumer);
+	struct fg_error *err = fg_input_read(&cli->input, &cli->names, &consumer);
 	if (!err)
 		err = fg_svg_write(&profile, &svg, cli->sink);
 	fg_invert_release(&invert);
@@ -178,7 +178,7 @@ static struct fg_error *export_pprof(struct cli *cli)
 	struct fg_profile profile = { .names = &cli->names };
 	struct fg_invert invert = { .next = fg_profile_consumer(&profile) };
 	struct fg_consumer consumer = reverse ? fg_invert_consumer(&invert) : invert.next;
-	struct fg_error *err = fg_folded_read(&cli->input, &cli->names, &consumer);
+	struct fg_error *err = fg_input_read(&cli->input, &cli->names, &consumer);
 	if (!err)
 		err = fg_pprof_export(&profile, svg.metric, &cli_log, cli->sink);
 	fg_invert_release(&invert);

@@ -165,7 +165,7 @@ int main(int argc, char **argv)
 	cli_start(cli);
 
 	struct fg_consumer consumer = fg_report_consumer(&report);
-	err = fg_folded_read(&cli->input, &cli->names, &consumer);
+	err = fg_input_read(&cli->input, &cli->names, &consumer);
 	if (!err)
 		err = write_table(cli->sink);
 	bool yes = !err && within_budgets() && report.rows;

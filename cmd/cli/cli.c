@@ -6,8 +6,14 @@
 
 #include "base/workers.h"
 #include "cli/outfile.h"
+#include "read/read.h"
 
-static struct cli shared = { .input.log = &cli_log };
+static struct cli shared = {
+	.input = { .log = &cli_log,
+		   .wants.labels = &shared.labels,
+		   .facts = &shared.facts,
+		   .reader = fg_read },
+};
 static struct cli_choice counts = { "1|2", -1 };
 static struct cli_choice shell = { CLI_SHELL_NAMES, -1 };
 static bool wants_help, wants_version;
@@ -86,6 +92,12 @@ const char *cli_take_operand(struct cli *cli, const char *what)
 	return *cli->input.paths++;
 }
 
+void cli_want_label(struct cli *cli, struct fg_str key)
+{
+	if (fg_intern(&cli->labels, key) == FG_NONE)
+		cli_die(fg_error_no_memory());
+}
+
 /* Ctrl-C reaches the whole pipeline. The profiler at its head ends, and we finish what it wrote. */
 static void survive_once(int number)
 {
@@ -99,6 +111,7 @@ void cli_start(struct cli *cli)
 		cli->input.paths = only_stdin;
 		cli->input.path_count = 1;
 	}
+	cli->input.wants.keep_order |= cli->keep_order;
 	if (fg_input_has_pipe(&cli->input) && signal(SIGINT, survive_once) == SIG_IGN)
 		signal(SIGINT, SIG_IGN);
 
@@ -116,6 +129,8 @@ int cli_finish(struct cli *cli, struct fg_error *err, bool yes)
 		err = fg_error_no_memory();
 	struct fg_error *close_err = cli_outfiles_close(!err);
 	fg_intern_release(&cli->names);
+	fg_intern_release(&cli->labels);
+	fg_buf_release(&cli->facts.metric);
 	if (err || close_err)
 		cli_die(err ? err : close_err);
 	return yes ? CLI_YES : CLI_NO;

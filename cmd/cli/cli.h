@@ -2,11 +2,11 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include "base/sink.h"
 #include "cli/completion.h"
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "stack/reader.h"
+#include "io/sink.h"
+#include "stack/input.h"
 
 struct cli_command {
 	const char *name;
@@ -22,7 +22,9 @@ struct cli {
 	const char *output_path;
 	bool keep_order;
 	struct fg_intern names;
-	struct fg_sink *sink; /* from cli_start on */
+	struct fg_intern labels;     /* those that the input wants */
+	struct fg_input_facts facts; /* of the input, once it is read */
+	struct fg_sink *sink;	     /* from cli_start on */
 };
 
 /* Exits on a mistake, and after --help, --version or --completion. */
@@ -30,6 +32,9 @@ struct cli *cli_parse(const struct cli_command *command, int argc, char **argv);
 
 /* Takes the first operand, which is not a file; a usage error if there is none. */
 const char *cli_take_operand(struct cli *cli, const char *what);
+
+/* The command uses this label, so a profiler's own format is to supply it. */
+void cli_want_label(struct cli *cli, struct fg_str key);
 
 /* Opens the output, makes stdin the input if there is no other, and lets the first SIGINT drain a
  * pipe. Set `keep_order` first if the command streams anyway. Exits on failure. */

@@ -1,8 +1,8 @@
 #include "cli/fleet.h"
 
 #include "base/pattern.h"
-#include "base/sniff.h"
 #include "cli/messages.h"
+#include "io/sniff.h"
 #include "stack/labels.h"
 
 struct rule {

@@ -3,7 +3,7 @@
 #ifndef CLI_OUTFILE_H
 #define CLI_OUTFILE_H
 
-#include "base/sink.h"
+#include "io/sink.h"
 
 /* A `path` of NULL or "-" is stdout. The sink lasts until cli_outfiles_close. */
 struct fg_error *cli_outfile_open(const char *path, struct fg_sink **sink);

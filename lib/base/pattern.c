@@ -3,8 +3,6 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#include "base/source.h"
-
 enum {
 	HEAP_LIMIT_KIB = 256 << 10,
 	MESSAGE_SIZE = 160,

@@ -7,6 +7,9 @@
 #include <stdint.h>
 #include <string.h>
 
+/* The longest line, and so the longest name. */
+#define FG_MAX_LINE ((size_t)64 << 20)
+
 struct fg_str {
 	const char *data; /* may be NULL if len is 0 */
 	size_t len;

@@ -2,9 +2,9 @@
 #include "fg.h"
 
 #include "base/sized.h"
+#include "stack/folded/reader.h"
+#include "stack/folded/writer.h"
 #include "stack/profile.h"
-#include "stack/reader.h"
-#include "stack/writer.h"
 
 struct profile_with_names {
 	struct fg_profile profile;
@@ -46,7 +46,7 @@ struct fg_error *fg_profile_read(struct fg_profile *profile, const char *path,
 		.strict = !known.warn,
 	};
 	char *paths[] = { (char *)path };
-	struct fg_input input = { paths, 1, known.threads, known.counts, &log };
+	struct fg_input input = { paths, 1, known.threads, known.counts, &log, .reader = NULL };
 	struct fg_consumer consumer = fg_profile_consumer(profile);
 	return fg_folded_read(&input, profile->names, &consumer);
 }

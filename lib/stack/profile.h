@@ -2,7 +2,7 @@
 #ifndef FG_STACK_PROFILE_H
 #define FG_STACK_PROFILE_H
 
-#include "base/sink.h"
+#include "io/sink.h"
 #include "stack/stack.h"
 
 struct fg_profile_line {

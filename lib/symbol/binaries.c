@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 
 #include "symbol/binary.h"
-#include "symbol/debuginfod.h"
-#include "symbol/host.h"
+#include "symbol/search/debuginfod.h"
+#include "symbol/search/host.h"
 
 enum {
 	MOST_LOADERS = 4,

@@ -5,10 +5,10 @@
 #include <pthread.h>
 
 #include "base/intern.h"
-#include "symbol/debug-info.h"
-#include "symbol/jit.h"
-#include "symbol/kernel.h"
-#include "symbol/rules.h"
+#include "symbol/dwarf/debug-info.h"
+#include "symbol/jit/jit.h"
+#include "symbol/kernel/kernel.h"
+#include "symbol/unwind/rules.h"
 
 struct fg_binary {
 	struct fg_binaries *store;

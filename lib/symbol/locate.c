@@ -1,6 +1,6 @@
 /* From a frame as perf script printed it back to its place in a file. */
 #include "symbol/binary.h"
-#include "symbol/demangle.h"
+#include "symbol/names/demangle.h"
 
 enum {
 	PAGE = 4096,

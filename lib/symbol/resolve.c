@@ -1,6 +1,6 @@
 /* From a place in each kind of binary to its frames. */
 #include "symbol/binary.h"
-#include "symbol/demangle.h"
+#include "symbol/names/demangle.h"
 
 static struct fg_error *add_function(struct fg_locations *frames, struct fg_str name,
 				     uint64_t start)

@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "symbol/demangle.h"
+#include "symbol/names/demangle.h"
 #include "symbol/ranges.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "transform/roles.h"
 
-#include "base/sniff.h"
+#include "io/sniff.h"
 #include "stack/frame.h"
 #include "stack/labels.h"
 

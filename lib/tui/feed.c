@@ -46,8 +46,8 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 static void *read_input(void *context)
 {
 	struct fg_feed *feed = context;
-	struct fg_error *err = fg_folded_read(&feed->input, &feed->names,
-					      &(struct fg_consumer){ add, NULL, feed });
+	struct fg_error *err =
+		fg_input_read(&feed->input, &feed->names, &(struct fg_consumer){ add, NULL, feed });
 	pthread_mutex_lock(&feed->lock);
 	feed->news.input_error = err;
 	feed->ended = true;

@@ -3,7 +3,7 @@
 #ifndef FG_TUI_FEED_H
 #define FG_TUI_FEED_H
 
-#include "stack/reader.h"
+#include "stack/input.h"
 #include "tui/scene.h"
 
 struct fg_feed;

@@ -2,7 +2,7 @@
 #ifndef FG_TUI_PIPELINE_H
 #define FG_TUI_PIPELINE_H
 
-#include "stack/reader.h"
+#include "stack/input.h"
 #include "tui/state.h"
 
 /* Appends a line for a shell. It needs bash's $'...' only for a name that is not clean text. */

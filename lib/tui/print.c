@@ -86,7 +86,7 @@ struct fg_error *fg_viewer_print(const struct fg_input *input, const struct fg_v
 	fg_state_resize(&state, opts->width, ROOMY_HEIGHT);
 
 	struct fg_error *err =
-		fg_folded_read(input, &reading.names, &(struct fg_consumer){ add, NULL, &reading });
+		fg_input_read(input, &reading.names, &(struct fg_consumer){ add, NULL, &reading });
 	if (!err)
 		err = fg_scene_start(&reading.store, &state.query, &scene);
 	if (!err)

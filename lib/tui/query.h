@@ -3,9 +3,9 @@
 #ifndef FG_TUI_QUERY_H
 #define FG_TUI_QUERY_H
 
-#include "render/values.h"
+#include "render/table/values.h"
 #include "stack/times.h"
-#include "transform/steps.h"
+#include "transform/filter/steps.h"
 
 /* A pattern that is to match whole. */
 struct fg_target {

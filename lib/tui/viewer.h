@@ -2,9 +2,9 @@
 #ifndef FG_TUI_VIEWER_H
 #define FG_TUI_VIEWER_H
 
-#include "base/sink.h"
+#include "io/sink.h"
 #include "render/theme.h"
-#include "stack/reader.h"
+#include "stack/input.h"
 #include "tui/state.h"
 
 struct fg_viewer_opts {

@@ -12,7 +12,7 @@ const cases = require("./cases.js");
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "fg-conformance-"));
 test.after(() => fs.rmSync(folder, { recursive: true }));
 
-const web = (name) => import(`../../lib/render/web/explorer/${name}.js`);
+const web = (name) => import(`../../lib/render/web/${name.includes("/") ? name : `explorer/${name}`}.js`);
 const bytesOf = (lines) => Buffer.from(lines.map((line) => `${line}\n`).join(""), "latin1");
 const sorted = (bytes) => bytes.toString("latin1").split("\n").filter(Boolean).sort();
 
@@ -61,7 +61,7 @@ for (const { name, input, commands, view, expected } of cases) {
 }
 
 test("the page refuses the patterns that it would read otherwise than PCRE2", async () => {
-	const { faultOf } = await web("pattern");
+	const { faultOf } = await web("shared/pattern");
 	for (const pattern of [
 		"[[:alpha:]]",
 		"\\Aa",
@@ -101,7 +101,7 @@ const FRAMES = [
 test("a frame's menu makes a pattern for its function, and no other that it can tell apart", async () => {
 	const names = [...FRAMES, "x\xff\x01y(z)"];
 	const profile = await load(names.map((name) => `${name}; 1`));
-	const { patternFor } = await web("pattern");
+	const { patternFor } = await web("shared/pattern");
 	const same = { a: [0, 2, 3, 4, 5], b: [1, 6], "m`a (f.c:1)": [3, 4], "m`a (f.c:2)_[i]": [3, 4] };
 	for (const [i, name] of names.entries()) {
 		const analysis = await analyse(profile, { "show-stack": patternFor(profile.frames, profile.frames[i]) });

@@ -2,11 +2,11 @@
  * input stays a file that fg-collapse can be given. */
 #include <zlib.h>
 
-#include "base/base64.h"
-#include "base/sniff.h"
 #include "fuzz.h"
-#include "import/import.h"
-#include "symbol/proguard.h"
+#include "io/base64.h"
+#include "io/sniff.h"
+#include "read/import.h"
+#include "symbol/names/proguard.h"
 
 #define OUTPUT "output"
 #define COPY "copy"

@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <sys/time.h>
 
+#include "format/table.h"
 #include "fuzz.h"
-#include "import/import.h"
-#include "import/table.h"
-#include "symbol/paths.h"
+#include "read/import.h"
+#include "symbol/search/paths.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* An input takes a millisecond or so. libFuzzer's own limit is of wall time, which load can use. */
 static const struct itimerval cpu_limit = { .it_value.tv_sec = 2 }, no_limit;
 
-/* Each format of import/table.c is a target too. */
+/* Each format of format/table.c is a target too. */
 static const struct {
 	const char *name;
 	fuzz_target *run;

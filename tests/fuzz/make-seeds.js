@@ -21,7 +21,7 @@ function recordings(folder, formats) {
 	for (const [name, recipe] of filesIn(folder))
 		for (const format of formats)
 			save("perf-data", `${name} ${format || "file"}`.replace(/\W+/g, "-"),
-				execFileSync(process.execPath, [here("../make-perf-data.js")], { input: `format ${format}\n${recipe}` }));
+				execFileSync(process.execPath, [here("../support/make-perf-data.js")], { input: `format ${format}\n${recipe}` }));
 }
 
 function pages() {

@@ -1,12 +1,12 @@
 /* Files that are read into a table. Each target then looks up what its table holds. */
 #include "fuzz.h"
-#include "import/meta.h"
-#include "render/nameattr.h"
-#include "render/palette-map.h"
-#include "symbol/jit.h"
-#include "symbol/kallsyms.h"
-#include "symbol/proguard.h"
-#include "transform/pattern-list.h"
+#include "read/meta.h"
+#include "render/svg/nameattr.h"
+#include "render/svg/palette-map.h"
+#include "symbol/jit/jit.h"
+#include "symbol/kernel/kallsyms.h"
+#include "symbol/names/proguard.h"
+#include "transform/filter/pattern-list.h"
 #include "transform/roles.h"
 
 void fuzz_kallsyms(struct fg_str input)

@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 #include "fuzz.h"
-#include "symbol/unwind.h"
+#include "symbol/unwind/unwind.h"
 
 #define PROGRAM "/program"
 #define NAMES "\0.eh_frame\0.debug_frame"

@@ -1,10 +1,8 @@
-load ../helpers
-load ../manual
-load ../fleet
+load ../support/helpers
+load ../support/manual
+load ../support/fleet
 
 # The Spark recipe of fg-tools(7), in local mode. `make test-spark` fetches pyspark and runs it.
-
-export DATA=$BATS_TEST_DIRNAME/../data
 
 # submit STATUS: with 16 partitions, so some have no file or only empty ones.
 submit() {

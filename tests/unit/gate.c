@@ -1,6 +1,7 @@
 /* The gate's two rates, on seeded profiles with the noise of real ones: each run has a speed of its
  * own, each stack varies beside that, and the rare stacks have only a few samples. */
 #include "transform/diff/gate.h"
+#include "read/read.h"
 
 #include <math.h>
 #include <sys/mman.h>
@@ -62,7 +63,7 @@ static void add_run(struct fg_diff *diff, enum fg_when when, struct trial *trial
 	int fd = memfd_create("run", 0);
 	write_run(fd, trial, when == FG_AFTER ? trial->planted : 0);
 	snprintf(path, sizeof(path), "/dev/fd/%d", fd);
-	CHECK_OK(fg_diff_read(diff, when, &(struct fg_input){ paths, 1, 1, 1, NULL }));
+	CHECK_OK(fg_diff_read(diff, when, &(struct fg_input){ paths, 1, 1, 1, .reader = fg_read }));
 	close(fd);
 }
 

@@ -1,4 +1,4 @@
-#include "symbol/jit.h"
+#include "symbol/jit/jit.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 #include "check.h"
-#include "import/perf-data/maps.h"
+#include "format/perf-data/maps.h"
 
 enum {
 	ADDRESSES = 4096,

@@ -1,4 +1,4 @@
-#include "base/protobuf.h"
+#include "io/protobuf.h"
 
 #include "check.h"
 

@@ -1,4 +1,4 @@
-#include "transform/steps.h"
+#include "transform/filter/steps.h"
 
 #include "check.h"
 

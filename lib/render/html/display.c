@@ -1,6 +1,6 @@
 #include "render/html/display.h"
 
-#include "base/protobuf.h"
+#include "io/protobuf.h"
 #include "render/label.h"
 #include "render/units.h"
 #include "stack/frame.h"

@@ -4,8 +4,8 @@
 #ifndef FG_RENDER_HTML_DISPLAY_H
 #define FG_RENDER_HTML_DISPLAY_H
 
-#include "render/html.h"
-#include "stack/pack.h"
+#include "render/html/page.h"
+#include "stack/pack/pack.h"
 
 /* Appends a protobuf message. */
 struct fg_error *fg_display_describe(const struct fg_pack *pack, const struct fg_html_opts *opts,

@@ -1,17 +1,18 @@
 #include <zlib.h>
 
-#include "base/base64.h"
+#include "io/base64.h"
+#include "io/source.h"
 #include "render/html/display.h"
-#include "render/xml.h"
+#include "render/svg/xml.h"
 
 static const unsigned char markup[] = {
 #include "explorer/page.html.inc"
 };
 static const unsigned char style_sheet[] = {
-#include "explorer/page.css.inc"
+#include "explorer/linked.css.inc"
 };
 static const unsigned char style_sheet_hash[] = {
-#include "explorer/page.css.sha256.inc"
+#include "explorer/linked.css.sha256.inc"
 };
 static const unsigned char script[] = {
 #include "explorer/linked.js.inc"
@@ -51,7 +52,7 @@ static void put_head(struct fg_buf *page, const char *title)
 	fg_buf_puts(page, "</style>\n</head>\n<body>\n");
 }
 
-/* import/html.c reads this element in pages of every age. */
+/* format/html.c reads this element in pages of every age. */
 static struct fg_error *put_data(struct fg_sink *sink, const char *id, struct fg_str message)
 {
 	if (message.len > FG_MAX_DOCUMENT)
@@ -106,7 +107,7 @@ struct fg_error *fg_html_write(const struct fg_input *input, struct fg_intern *n
 	struct fg_pack pack = { .names = names };
 	struct fg_consumer consumer = fg_pack_consumer(&pack);
 	struct fg_buf profile = { 0 }, display = { 0 };
-	struct fg_error *err = fg_folded_read(input, names, &consumer);
+	struct fg_error *err = fg_input_read(input, names, &consumer);
 	if (!err && !pack.lines)
 		err = fg_error_new("no stacks in the input");
 	if (!err)

@@ -1,7 +1,7 @@
 /* A series becomes a sample type, and the lines that differ only in their series one sample. */
 #include "render/pprof/export.h"
 
-#include "base/gzip.h"
+#include "io/gzip.h"
 #include "render/pprof/tables.h"
 #include "stack/labels.h"
 #include "stack/series.h"

@@ -3,7 +3,7 @@
 #define FG_RENDER_PPROF_EXPORT_H
 
 #include "base/log.h"
-#include "base/sink.h"
+#include "io/sink.h"
 #include "stack/profile.h"
 
 /* Writes every metric. `metric`, or if that is NULL the usual one, becomes the default. */

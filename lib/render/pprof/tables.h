@@ -2,7 +2,7 @@
 #ifndef FG_RENDER_PPROF_TABLES_H
 #define FG_RENDER_PPROF_TABLES_H
 
-#include "base/pprof-schema.h"
+#include "io/pprof-schema.h"
 #include "stack/stack.h"
 
 /* Set `names`, and zero the rest. Running out of memory is remembered in `messages`. */

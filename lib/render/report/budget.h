@@ -2,7 +2,7 @@
 #ifndef FG_RENDER_REPORT_BUDGET_H
 #define FG_RENDER_REPORT_BUDGET_H
 
-#include "render/values.h"
+#include "render/table/values.h"
 #include "transform/matcher.h"
 
 struct fg_spending {

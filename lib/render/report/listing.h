@@ -3,7 +3,7 @@
 #define FG_RENDER_REPORT_LISTING_H
 
 #include "base/memory.h"
-#include "base/source.h"
+#include "io/source.h"
 
 /* Ready for use when zeroed. */
 struct fg_listing {

@@ -2,7 +2,7 @@
 #ifndef FG_RENDER_REPORT_TALLIES_H
 #define FG_RENDER_REPORT_TALLIES_H
 
-#include "render/values.h"
+#include "render/table/values.h"
 
 /* Set up `functions`, zero the rest, and do not move it. */
 struct fg_tallies {

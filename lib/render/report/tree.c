@@ -1,6 +1,6 @@
 /* A row a node of the call tree. */
 #include "render/report/kinds.h"
-#include "render/tree-rows.h"
+#include "render/table/tree-rows.h"
 
 /* What no row can weigh less than in all metrics, so that the tree need not hold lighter ones. */
 static fg_weight least_total(const struct fg_values *values)

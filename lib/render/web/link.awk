@@ -1,7 +1,7 @@
 # Joins ES modules into one script that starts main.js. A page opened from disk cannot import, and
 # one script can be allowed by its hash. Each module keeps its own scope, as a function that runs
 # once. Imports are one line, `import { a, b } from "./file.js";`, and form no cycle; exports are
-# declarations.
+# declarations. A module may come from ../shared too, and no two have the same name.
 
 function fail(why) {
 	printf "%s:%d: %s\n", FILENAME, FNR, why >"/dev/stderr"
@@ -29,8 +29,9 @@ FNR == 1 {
 /<\/script|<!--/ { fail("this would end the script inside a page") }
 
 /^import / {
-	if ($0 !~ /^import [{][A-Za-z0-9_, ]*[}] from "[.]\/[a-z-]*[.]js";$/)
+	if ($0 !~ /^import [{][A-Za-z0-9_, ]*[}] from "[.]([.]\/shared)?\/[a-z-]*[.]js";$/)
 		fail("an import of another form")
+	sub(/"[.][.]\/shared/, "\".")
 	sub(/^import/, "const")
 	sub(/ from /, " = load(")
 	sub(/;$/, ");")

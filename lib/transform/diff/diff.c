@@ -1,7 +1,7 @@
 #include "transform/diff/diff.h"
 
 #include "stack/labels.h"
-#include "transform/filter.h"
+#include "transform/filter/filter.h"
 
 /* Unlike fg-filter --strip hex, difffolded.pl also finds a number in the middle of a word. */
 #define HEX_RULE "s/0x[0-9A-Fa-f]+/0x.../g"
@@ -65,7 +65,7 @@ static struct fg_error *read_run(struct reading *reading, const struct fg_input 
 	diff->run_count[reading->when]++;
 	reading->run = diff->run_count[FG_BEFORE] + diff->run_count[FG_AFTER];
 	reading->stacks = 0;
-	struct fg_error *err = fg_folded_read(file, diff->names, consumer);
+	struct fg_error *err = fg_input_read(file, diff->names, consumer);
 	if (!err && !reading->stacks)
 		err = fg_error_new("%s: no stacks, so there is nothing to compare",
 				   strcmp(file->paths[0], "-") ? file->paths[0] : "stdin");

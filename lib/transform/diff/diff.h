@@ -2,7 +2,7 @@
 #ifndef FG_TRANSFORM_DIFF_DIFF_H
 #define FG_TRANSFORM_DIFF_DIFF_H
 
-#include "stack/reader.h"
+#include "stack/input.h"
 #include "stack/series.h"
 
 enum fg_when {

@@ -3,8 +3,8 @@
 #include "transform/forest/sifted.h"
 
 #include "stack/frame.h"
+#include "transform/filter/steps.h"
 #include "transform/pivot.h"
-#include "transform/steps.h"
 
 /* The last frame that stayed of a stack: its index in the result, and its id for matching. */
 struct tip {

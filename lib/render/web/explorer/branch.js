@@ -1,7 +1,7 @@
 // The trees that views walk. A branch finds its children when first asked, so a view costs what it shows:
 // the inverted tree of a large profile has millions of nodes, of which a picture needs thousands.
 import { byTime, greaterTotal } from "./selection.js";
-import { compare } from "./text.js";
+import { compare } from "../shared/text.js";
 import { linksOf, pathTo, sumTotals } from "./tree.js";
 
 /**

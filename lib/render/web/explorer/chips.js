@@ -1,7 +1,7 @@
 // What narrows the selection, as chips that can be removed.
 import { ACTIONS } from "./details.js";
 import { button, byId, element, refill } from "./dom.js";
-import { counted } from "./text.js";
+import { counted } from "../shared/text.js";
 
 /** @typedef {import("./app.js").App} App */
 

@@ -1,7 +1,7 @@
 // The colours of frames and what they stand for. The palettes come from C; only the choosing is here.
-import { shown } from "./text.js";
+import { shown } from "../shared/text.js";
 import { cssColor } from "./theme.js";
-import { formatShare } from "./units.js";
+import { formatShare } from "../shared/units.js";
 
 /**
  * @typedef {import("./branch.js").Branch} Branch

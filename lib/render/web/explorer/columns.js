@@ -1,7 +1,7 @@
 // The columns of a weight in a table: its amount and share, or its amounts before and after and their change.
 import { greaterTotal } from "./selection.js";
-import { compare } from "./text.js";
-import { formatCell, formatShare, signed } from "./units.js";
+import { compare } from "../shared/text.js";
+import { formatCell, formatShare, signed } from "../shared/units.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
 

@@ -1,9 +1,9 @@
 // What is said of one frame, in the tooltip and the status line, and what its menu offers.
 import { byId, element, fill } from "./dom.js";
 import { showMenu } from "./overlays.js";
-import { patternFor } from "./pattern.js";
-import { shown } from "./text.js";
-import { formatCell, formatShare, formatWeight, signed } from "./units.js";
+import { patternFor } from "../shared/pattern.js";
+import { shown } from "../shared/text.js";
+import { formatCell, formatShare, formatWeight, signed } from "../shared/units.js";
 
 /**
  * @typedef {import("./app.js").App} App

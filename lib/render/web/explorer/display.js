@@ -1,5 +1,5 @@
 // What lib/render/html/display.c worked out for the page: frames' parts, colours and units.
-import { shown } from "./text.js";
+import { shown } from "../shared/text.js";
 import { Message, Varints } from "./wire.js";
 
 const [TITLE, SUBTITLE, FIRST_VIEW, UNIT, SERIES_OF_SET, FUNCTION, FRAME_PARTS] = [1, 2, 3, 4, 5, 6, 7];

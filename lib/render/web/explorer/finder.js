@@ -1,8 +1,8 @@
 // The pattern box: it searches as one types, and offers to filter or pivot by the pattern.
 import { actionsOf, changeFor } from "./details.js";
 import { button, byId, element, fill, onKeys, refill } from "./dom.js";
-import { faultOf, IGNORE_CASE } from "./pattern.js";
-import { formatShare, formatWeight } from "./units.js";
+import { faultOf, IGNORE_CASE } from "../shared/pattern.js";
+import { formatShare, formatWeight } from "../shared/units.js";
 
 export class Finder {
 	input = /** @type {HTMLInputElement} */ (byId("search"));

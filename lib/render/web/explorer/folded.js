@@ -1,6 +1,6 @@
 // The selection as folded text: each line with its labels and exact weights, in the order of the input.
 import { spellLabels } from "./labels.js";
-import { toBytes } from "./text.js";
+import { toBytes } from "../shared/text.js";
 import { pathTo } from "./tree.js";
 
 const CHUNK = 4 << 20;

@@ -4,7 +4,7 @@ import { sortRows, weightCells, weightColumns } from "./columns.js";
 import { actOnSubject, showFrameMenu, showStatus } from "./details.js";
 import { element } from "./dom.js";
 import { Grid } from "./grid.js";
-import { shown } from "./text.js";
+import { shown } from "../shared/text.js";
 
 export class FunctionTable {
 	/** @type {import("./functions.js").FunctionRow[]} */

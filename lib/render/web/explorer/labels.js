@@ -1,5 +1,5 @@
 // The sets of labels, and the metrics and threads that they tell apart.
-import { compare, shown } from "./text.js";
+import { compare, shown } from "../shared/text.js";
 
 export const THREAD_KEYS = ["comm", "pid", "tid"];
 export const NO_VALUE = "[none]";

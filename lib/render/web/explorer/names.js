@@ -1,6 +1,6 @@
 // A frame's name in little room: it loses its position, parameters and module before its start.
 import { fitText } from "./surface.js";
-import { shown } from "./text.js";
+import { shown } from "../shared/text.js";
 
 /** @typedef {import("./display.js").Frame} Frame */
 

@@ -1,9 +1,9 @@
 // The commands that reproduce a view from the page's own file.
 import { groupKeysOf, lackingKeys } from "./group.js";
 import { THREAD_KEYS } from "./labels.js";
-import { literal } from "./pattern.js";
+import { literal } from "../shared/pattern.js";
 import { byTime } from "./selection.js";
-import { decode, shown } from "./text.js";
+import { decode, shown } from "../shared/text.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
 

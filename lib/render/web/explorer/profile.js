@@ -1,4 +1,4 @@
-// The whole profile, as columns. lib/stack/pack-format.h describes what is read here.
+// The whole profile, as columns. lib/stack/pack/format.h describes what is read here.
 import { Clock } from "./clock.js";
 import { readDisplay } from "./display.js";
 import { readLabels } from "./labels.js";

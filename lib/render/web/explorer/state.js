@@ -1,5 +1,5 @@
 // All that decides what is shown, and its spelling in the URL's fragment.
-import { faultOf } from "./pattern.js";
+import { faultOf } from "../shared/pattern.js";
 import { FILTER_KINDS } from "./transform.js";
 
 /**

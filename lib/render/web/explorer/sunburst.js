@@ -5,7 +5,7 @@ import { clamp, element, pointIn } from "./dom.js";
 import { shortName } from "./names.js";
 import { showTip } from "./overlays.js";
 import { fitText, FONT, Surface } from "./surface.js";
-import { formatShare, formatWeight } from "./units.js";
+import { formatShare, formatWeight } from "../shared/units.js";
 import { Walker } from "./walker.js";
 
 /**

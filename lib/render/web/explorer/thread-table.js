@@ -2,8 +2,8 @@
 import { processColor } from "./colors.js";
 import { sortRows, weightCells, weightColumns } from "./columns.js";
 import { Grid } from "./grid.js";
-import { capitalized, grouped } from "./text.js";
-import { lineNoun } from "./units.js";
+import { capitalized, grouped } from "../shared/text.js";
+import { lineNoun } from "../shared/units.js";
 
 export class ThreadTable {
 	#order = "-total";

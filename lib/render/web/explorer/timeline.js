@@ -4,12 +4,12 @@ import { showStatus } from "./details.js";
 import { button, byId, clamp, element, onDrag, onKeys, pointIn, swatch } from "./dom.js";
 import { hideTip, showTip } from "./overlays.js";
 import { Surface } from "./surface.js";
-import { counted, shown } from "./text.js";
+import { counted, shown } from "../shared/text.js";
 import { ThreadTable } from "./thread-table.js";
 import { AXIS, paintTimeline, timeAt, xOf } from "./timeline-paint.js";
 import { placeOf, runningSums } from "./tracks.js";
 import { matchedOnPath, pathTo } from "./tree.js";
-import { formatWeight } from "./units.js";
+import { formatWeight } from "../shared/units.js";
 
 /**
  * @typedef {import("./state.js").Range} Range

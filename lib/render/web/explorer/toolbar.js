@@ -1,8 +1,8 @@
 // The controls of the view, the summary of the selection, and the legend.
 import { legendOf } from "./colors.js";
 import { button, byId, dropdown, element, fill, refill, segments, swatch } from "./dom.js";
-import { capitalized, counted } from "./text.js";
-import { formatShare, formatWeight, lineNoun, signed } from "./units.js";
+import { capitalized, counted } from "../shared/text.js";
+import { formatShare, formatWeight, lineNoun, signed } from "../shared/units.js";
 
 /**
  * @typedef {import("./app.js").App} App

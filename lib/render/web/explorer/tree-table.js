@@ -6,7 +6,7 @@ import { showFrameMenu, showStatus, subjectOf } from "./details.js";
 import { button, element, onKeys } from "./dom.js";
 import { Grid } from "./grid.js";
 import { nameAndDetail } from "./names.js";
-import { shown } from "./text.js";
+import { shown } from "../shared/text.js";
 
 /**
  * @typedef {import("./branch.js").Branch} Branch

@@ -1,5 +1,5 @@
 // The page's data: protobuf messages, as zlib data in base64.
-import { toBytes, toRaw } from "./text.js";
+import { toBytes, toRaw } from "../shared/text.js";
 
 /** @param {string} base64 */
 export async function inflate(base64) {

@@ -1,0 +1,52 @@
+#include "format/perf-data/backlog.h"
+
+enum {
+	BACKLOG_SIZE = 24 << 20,
+};
+
+struct fg_perf_walked {
+	struct fg_perf_batch batch;
+	struct fg_perf_place **frames;
+};
+
+struct fg_error *fg_perf_backlog_drain(struct fg_perf_backlog *backlog,
+				       struct fg_perf_output *output)
+{
+	struct fg_error *err = NULL;
+	for (size_t i = 0; i < backlog->batches.count; i++) {
+		struct fg_perf_walked *walked = &backlog->batches.items[i];
+		if (!err)
+			err = fg_perf_emit(output, &walked->batch, walked->frames);
+		fg_perf_batch_release(&walked->batch);
+		free(walked->frames);
+	}
+	free(backlog->batches.items);
+	*backlog = (struct fg_perf_backlog){ 0 };
+	return err;
+}
+
+static bool is_loading(const struct fg_binary *binary)
+{
+	return binary && fg_binary_is_loading(binary);
+}
+
+struct fg_error *fg_perf_backlog_pass(struct fg_perf_backlog *backlog,
+				      struct fg_perf_output *output, struct fg_perf_batch *batch,
+				      struct fg_perf_walker *walker)
+{
+	if (!is_loading(backlog->awaited))
+		backlog->awaited = walker->awaited;
+	bool waits = is_loading(backlog->awaited) && !batch->idle &&
+		     backlog->bytes < BACKLOG_SIZE &&
+		     fg_emitter_opts(output->emitter)->threads != 1;
+	if (waits &&
+	    FG_PUSH(&backlog->batches, (struct fg_perf_walked){ *batch, walker->frames.items })) {
+		backlog->bytes += batch->capacity * sizeof(*batch->items) +
+				  walker->frames.capacity * sizeof(struct fg_perf_place *);
+		*batch = (struct fg_perf_batch){ 0 };
+		memset(&walker->frames, 0, sizeof(walker->frames));
+		return NULL;
+	}
+	struct fg_error *err = fg_perf_backlog_drain(backlog, output);
+	return err ? err : fg_perf_emit(output, batch, walker->frames.items);
+}

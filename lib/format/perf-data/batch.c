@@ -1,0 +1,175 @@
+#include "format/perf-data/batch.h"
+
+enum {
+	BATCH_ITEMS = 512,
+	BATCH_BYTES = 4 << 20,
+};
+
+static struct fg_error *too_short(void)
+{
+	return fg_error_new("a damaged record: it is too short for its event's fields");
+}
+
+/* What a counter has counted since its last sample. An inherited one counts for each thread. */
+static struct fg_error *advance_counter(struct fg_perf_batcher *batcher,
+					const struct fg_perf_fields *sample, uint64_t id,
+					uint64_t *value)
+{
+	uint64_t key[] = { id, sample->event->attr.inherit ? sample->tid : 0 };
+	uint32_t number = fg_intern(&batcher->counters, FG_KEY(key));
+	if (number == FG_NONE || !FG_EXTEND(&batcher->counter_values, (size_t)number + 1))
+		return fg_error_no_memory();
+	uint64_t before = batcher->counter_values.items[number];
+	batcher->counter_values.items[number] = *value;
+	*value -= before <= *value ? before : 0;
+	return NULL;
+}
+
+/* Turns the last item, a sample that read counters, into an item for each that has advanced. */
+static struct fg_error *add_members(struct fg_perf_batcher *batcher, struct fg_perf_batch *batch)
+{
+	struct fg_perf_recording *recording = batcher->order.recording;
+	struct fg_perf_item *leader = &batch->items[batch->count - 1];
+	struct fg_perf_item member = {
+		.kind = FG_PERF_ITEM_MEMBER,
+		.fields = leader->fields,
+		.context = { .comm = leader->context.comm, .exited = leader->context.exited },
+	};
+	const struct fg_perf_fields sample = leader->fields;
+	bool by_period = recording->simpleperf.recorded; /* its other events only count */
+	leader->kind = by_period ? FG_PERF_ITEM_SAMPLE : FG_PERF_ITEM_LEADER;
+	uint64_t id;
+	while (fg_perf_next_counter(sample.event, &member.fields.counters, &id,
+				    &member.fields.period)) {
+		struct fg_error *err = advance_counter(batcher, &sample, id, &member.fields.period);
+		if (err)
+			return err;
+		member.fields.event = fg_perf_events_find(&recording->events, id);
+		recording->ownerless_samples += !member.fields.event;
+		if (by_period && member.fields.event == sample.event)
+			continue;
+		if (member.fields.event && member.fields.period && !FG_PUSH(batch, member))
+			return fg_error_no_memory();
+	}
+	return NULL;
+}
+
+static struct fg_error *add_sample(struct fg_perf_batcher *batcher, struct fg_perf_batch *batch,
+				   const struct fg_perf_timed *timed)
+{
+	if (!FG_RESERVE(batch, batch->count + 1))
+		return fg_error_no_memory();
+	struct fg_perf_item *item = &batch->items[batch->count];
+	*item = (struct fg_perf_item){ .kind = FG_PERF_ITEM_SAMPLE, .chunk = timed->record.chunk };
+	if (!fg_perf_sample_parse(timed->event, &timed->record, &item->fields))
+		return too_short();
+	struct fg_error *err =
+		fg_perf_tasks_context(&batcher->tasks, &item->fields, &item->context);
+	if (err)
+		return err;
+	fg_perf_chunk_hold(item->chunk);
+	batch->count++;
+	return item->fields.counters.len ? add_members(batcher, batch) : NULL;
+}
+
+static struct fg_error *add_switch(const struct fg_perf_batcher *batcher,
+				   struct fg_perf_batch *batch, const struct fg_perf_timed *timed)
+{
+	if (!batcher->wants_switches || !timed->event ||
+	    (timed->record.misc & PERF_RECORD_MISC_SWITCH_OUT))
+		return NULL;
+	struct fg_perf_item item = { .kind = FG_PERF_ITEM_SWITCH_IN };
+	if (!fg_perf_trailer_parse(timed->event, &timed->record, &item.fields))
+		return too_short();
+	return FG_PUSH(batch, item) ? NULL : fg_error_no_memory();
+}
+
+static struct fg_error *settle_events(struct fg_perf_batcher *batcher)
+{
+	struct fg_perf_events *events = &batcher->order.recording->events;
+	size_t named = events->named;
+	struct fg_error *err = named < events->count ? fg_perf_events_settle(events) : NULL;
+	for (; named < events->named; named++)
+		batcher->tasks.keep_exited |= events->items[named]->role == FG_PERF_OFF_CPU;
+	return err;
+}
+
+static struct fg_error *add_record(struct fg_perf_batcher *batcher, struct fg_perf_batch *batch,
+				   const struct fg_perf_timed *timed)
+{
+	uint32_t type = timed->record.type;
+	if (type == PERF_RECORD_SWITCH || type == PERF_RECORD_SWITCH_CPU_WIDE)
+		return add_switch(batcher, batch, timed);
+	/* Only what the kernel wrote is sure to come after all that names the events. */
+	struct fg_error *err =
+		type == PERF_RECORD_SAMPLE || timed->time ? settle_events(batcher) : NULL;
+	if (err)
+		return err;
+	return type == PERF_RECORD_SAMPLE ? add_sample(batcher, batch, timed)
+					  : fg_perf_tasks_apply(&batcher->tasks, &timed->record);
+}
+
+static struct fg_error *gather(struct fg_perf_batcher *batcher, struct fg_perf_batch *batch,
+			       const atomic_bool *stop)
+{
+	struct fg_perf_order *order = &batcher->order;
+	for (size_t bytes = 0; batch->count < BATCH_ITEMS && bytes < BATCH_BYTES && !*stop;) {
+		struct fg_perf_timed timed;
+		bool got;
+		struct fg_error *err = fg_perf_order_next(order, &timed, &got);
+		if (err || order->ended)
+			return err ? err : settle_events(batcher);
+		batch->idle = !got;
+		if (!got && (batch->count || batcher->unflushed))
+			break;
+		if (!got)
+			continue;
+		bytes += timed.record.body.len;
+		err = add_record(batcher, batch, &timed);
+		fg_perf_chunk_drop(timed.record.chunk);
+		if (err)
+			return fg_perf_input_blame(order->input, &timed.record, err);
+	}
+	return NULL;
+}
+
+struct fg_error *fg_perf_batch_fill(struct fg_perf_batcher *batcher, struct fg_perf_batch *batch,
+				    const atomic_bool *stop, bool *last)
+{
+	const struct fg_perf_recording *recording = batcher->order.recording;
+	batch->count = batch->arch.len = 0;
+	struct fg_error *err = gather(batcher, batch, stop);
+	batcher->unflushed = !batch->idle;
+	batch->event_count = recording->events.named;
+	batch->first_event = batch->event_count ? recording->events.items[0] : NULL;
+	fg_buf_add(&batch->arch, fg_buf_str(&recording->arch));
+	*last = batcher->order.ended;
+	return err ? err : fg_buf_error(&batch->arch);
+}
+
+void fg_perf_batch_let_go(struct fg_perf_batch *batch)
+{
+	for (size_t i = 0; i < batch->count; i++) {
+		struct fg_perf_item *item = &batch->items[i];
+		fg_perf_chunk_drop(item->chunk);
+		fg_perf_maps_drop(item->context.user);
+		fg_perf_maps_drop(item->context.kernel);
+		item->chunk = NULL;
+		item->context.user = item->context.kernel = NULL;
+	}
+}
+
+void fg_perf_batch_release(struct fg_perf_batch *batch)
+{
+	fg_perf_batch_let_go(batch);
+	free(batch->items);
+	fg_buf_release(&batch->arch);
+}
+
+void fg_perf_batcher_release(struct fg_perf_batcher *batcher)
+{
+	fg_perf_order_release(&batcher->order);
+	fg_perf_tasks_release(&batcher->tasks);
+	fg_intern_release(&batcher->counters);
+	free(batcher->counter_values.items);
+}

@@ -1,0 +1,60 @@
+/* The serial first stage: it follows the records in order, and hands out samples in batches, each
+ * with the state of the machine at its moment. */
+#ifndef FG_FORMAT_PERF_DATA_BATCH_H
+#define FG_FORMAT_PERF_DATA_BATCH_H
+
+#include "format/perf-data/order.h"
+#include "format/perf-data/tasks.h"
+#include "format/sample.h"
+
+enum fg_perf_item_kind {
+	FG_PERF_ITEM_SAMPLE,
+	FG_PERF_ITEM_LEADER, /* a sample that read counters: it has the stack, and no weight */
+	FG_PERF_ITEM_MEMBER, /* what one of those counted */
+	FG_PERF_ITEM_SWITCH_IN,
+};
+
+struct fg_perf_item {
+	enum fg_perf_item_kind kind;
+	struct fg_perf_fields fields;
+	struct fg_perf_context context;
+	struct fg_perf_chunk *chunk; /* held, like the maps, until the stack is walked */
+
+	/* Set by the walk. */
+	size_t first_frame, depth;
+	enum fg_truncation limit;
+};
+
+struct fg_perf_batch {
+	struct fg_perf_item *items;
+	size_t count, capacity;
+	bool idle; /* no more input came in time, so flush what waits */
+
+	/* A pipe may go on to change the recording, so the later stages go by these. */
+	struct fg_perf_event *first_event;
+	size_t event_count;
+	struct fg_buf arch;
+};
+
+/* Set the first three, and zero the rest. */
+struct fg_perf_batcher {
+	struct fg_perf_order order;
+	struct fg_perf_tasks tasks;
+	bool wants_switches;
+
+	struct fg_intern counters;
+	FG_ARRAY(uint64_t) counter_values;
+	bool unflushed;
+};
+
+/* As `take` of struct fg_stages. */
+struct fg_error *fg_perf_batch_fill(struct fg_perf_batcher *batcher, struct fg_perf_batch *batch,
+				    const atomic_bool *stop, bool *last);
+
+/* Lets go of the records and maps of all items. */
+void fg_perf_batch_let_go(struct fg_perf_batch *batch);
+
+void fg_perf_batch_release(struct fg_perf_batch *batch);
+void fg_perf_batcher_release(struct fg_perf_batcher *batcher);
+
+#endif

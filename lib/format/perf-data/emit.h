@@ -1,0 +1,29 @@
+/* The serial last stage: it names the places of walked samples, and gives them to the emitter. */
+#ifndef FG_FORMAT_PERF_DATA_EMIT_H
+#define FG_FORMAT_PERF_DATA_EMIT_H
+
+#include "format/perf-data/batch.h"
+#include "format/perf-data/places.h"
+#include "format/perf-data/waits.h"
+
+/* Set the first three, and zero the rest. */
+struct fg_perf_output {
+	const char *name;
+	struct fg_emitter *emitter;
+	struct fg_perf_places *places;
+
+	const struct fg_perf_event *last_event; /* that has its metric */
+	size_t event_count;
+	struct fg_perf_waits waits;
+	const struct fg_perf_event *wait_event; /* whose samples begin waits, if any's do */
+	struct fg_ids sites;
+	uint64_t stacks;
+};
+
+/* `frames` are those that the batch's items point into. */
+struct fg_error *fg_perf_emit(struct fg_perf_output *output, const struct fg_perf_batch *batch,
+			      struct fg_perf_place *const *frames);
+
+void fg_perf_output_release(struct fg_perf_output *output);
+
+#endif

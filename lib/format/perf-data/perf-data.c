@@ -1,0 +1,115 @@
+/* What perf record writes. Samples pass three stages, of which the second runs on all cores:
+ *
+ *   batch   follows the records in time order (input, stream, order, tasks, maps, modules);
+ *   walk    turns call chains and copies of stacks into places;
+ *   emit    names each new place, and hands the samples on. */
+#include "base/workers.h"
+#include "format/perf-data/backlog.h"
+#include "format/perf-data/report.h"
+#include "format/table.h"
+
+struct reading {
+	const struct fg_import_opts *opts;
+	struct fg_perf_batcher batcher;
+	struct fg_perf_backlog backlog;
+	struct fg_perf_output output;
+};
+
+struct worker {
+	struct fg_perf_batch batch;
+	struct fg_perf_walker walker;
+};
+
+static struct fg_error *take(void *context, void *local, const atomic_bool *stop, bool *last)
+{
+	return fg_perf_batch_fill(&((struct reading *)context)->batcher,
+				  &((struct worker *)local)->batch, stop, last);
+}
+
+static struct fg_error *work(void *context, void *local)
+{
+	const struct reading *reading = context;
+	struct fg_perf_batch *batch = &((struct worker *)local)->batch;
+	struct fg_perf_walker *walker = &((struct worker *)local)->walker;
+	walker->places = reading->output.places;
+	walker->keeps_addresses = reading->opts->naming.addresses;
+	walker->frames.count = 0;
+
+	struct fg_error *err = NULL;
+	for (size_t i = 0; !err && !reading->opts->list && i < batch->count; i++) {
+		struct fg_perf_item *item = &batch->items[i];
+		if (item->kind != FG_PERF_ITEM_SAMPLE && item->kind != FG_PERF_ITEM_LEADER)
+			continue;
+		item->first_frame = walker->frames.count;
+		err = fg_perf_walk(walker, &item->fields, &item->context, fg_buf_str(&batch->arch),
+				   &item->limit);
+		item->depth = walker->frames.count - item->first_frame;
+	}
+	fg_perf_batch_let_go(batch);
+	return err ? fg_error_at(err, "%s", reading->output.name) : NULL;
+}
+
+static struct fg_error *commit(void *context, void *local)
+{
+	struct reading *reading = context;
+	struct worker *worker = local;
+	return fg_perf_backlog_pass(&reading->backlog, &reading->output, &worker->batch,
+				    &worker->walker);
+}
+
+static void release(void *context, void *local)
+{
+	(void)context;
+	struct worker *worker = local;
+	fg_perf_batch_release(&worker->batch);
+	fg_perf_walker_release(&worker->walker);
+}
+
+static struct fg_error *run(struct reading *reading)
+{
+	struct fg_stages stages = { reading, sizeof(struct worker), take, work, commit, release };
+	struct fg_error *err = fg_workers_run(&stages, reading->opts->threads);
+	/* What waited came before any error, and so do its own. */
+	struct fg_error *earlier = fg_perf_backlog_drain(&reading->backlog, &reading->output);
+	if (earlier)
+		fg_error_free(err);
+	return earlier ? earlier : err;
+}
+
+struct fg_error *fg_import_perf_data(struct fg_source *source, struct fg_emitter *emitter)
+{
+	const struct fg_import_opts *opts = fg_emitter_opts(emitter);
+	struct fg_perf_recording recording = { 0 };
+	struct fg_perf_input input = { 0 };
+	struct fg_perf_modules modules = { .recording = &recording, .opts = &opts->symbols };
+	struct fg_perf_places places = { .modules = &modules, .lock = PTHREAD_MUTEX_INITIALIZER };
+	struct reading reading = {
+		.opts = opts,
+		.batcher = { .order = { .input = &input, .recording = &recording },
+			     .tasks = { .modules = &modules },
+			     .wants_switches = opts->off_cpu },
+		.output = { .name = fg_source_name(source), .emitter = emitter, .places = &places },
+	};
+
+	struct fg_error *err = fg_perf_input_open(&input, source, &recording);
+	if (!err)
+		err = fg_binaries_new(&opts->symbols, &modules.binaries);
+	if (!err)
+		err = fg_simpleperf_start(&recording.simpleperf, &reading.batcher.tasks);
+	if (!err)
+		err = run(&reading);
+	if (!err)
+		err = fg_binaries_check(modules.binaries);
+	err = fg_perf_input_finish(&input, err);
+	if (!err)
+		err = fg_perf_report(&reading.batcher, &reading.output, source);
+
+	fg_perf_output_release(&reading.output);
+	fg_perf_batcher_release(&reading.batcher);
+	fg_perf_places_release(&places);
+	fg_perf_modules_release(&modules);
+	fg_binaries_free(modules.binaries);
+	fg_perf_input_release(&input);
+	fg_perf_recording_release(&recording);
+	return err;
+}

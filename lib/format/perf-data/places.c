@@ -1,0 +1,97 @@
+#include "format/perf-data/places.h"
+
+#include "format/shared/perf-names.h"
+#include "format/simpleperf/names.h"
+#include "symbol/unwind/entry.h"
+
+static struct fg_perf_place *find_or_add(struct fg_perf_places *places,
+					 const struct fg_perf_place_key *key)
+{
+	uint64_t words[] = {
+		key->offset,
+		(uintptr_t)key->module,
+		(uint64_t)key->epoch << 2 | key->returns << 1 | key->in_kernel,
+	};
+	uint32_t id = fg_intern(&places->keys, FG_KEY(words));
+	if (id < places->by_key.count)
+		return places->by_key.items[id];
+	struct fg_perf_place *place = fg_arena_alloc(&places->arena, sizeof(*place));
+	if (id != places->by_key.count || !place || !FG_PUSH(&places->by_key, place))
+		return NULL;
+	*place = (struct fg_perf_place){ .key = *key };
+	return place;
+}
+
+struct fg_perf_place *fg_perf_places_get(struct fg_perf_places *places,
+					 const struct fg_perf_place_key *key)
+{
+	pthread_mutex_lock(&places->lock);
+	struct fg_perf_place *place = find_or_add(places, key);
+	pthread_mutex_unlock(&places->lock);
+	return place;
+}
+
+static struct fg_error *locate(const struct fg_perf_place_key *key, struct fg_locations *locations)
+{
+	const struct fg_perf_module *module = key->module;
+	locations->count = 0;
+	if (module && module->kind == FG_PERF_MODULE_KERNEL_PROGRAM)
+		return FG_PUSH(locations, (struct fg_location){ .function = module->name })
+			       ? NULL
+			       : fg_error_no_memory();
+	if (!module || !module->binary)
+		return NULL;
+	struct fg_place place = { module->base + key->offset, key->offset, key->epoch,
+				  key->returns };
+	return fg_binary_resolve(module->binary, &place, locations);
+}
+
+struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_perf_place *place,
+				     struct fg_emitter *emitter)
+{
+	const struct fg_perf_module *module = place->key.module;
+	const struct fg_locations *locations = &places->locations;
+	struct fg_error *err = locate(&place->key, &places->locations);
+	if (!err && module && fg_perf_simpleperf(places)->recorded)
+		err = fg_simpleperf_locate(places, &place->key);
+	if (err)
+		return err;
+	size_t count = FG_MAX(locations->count, 1);
+	if (!FG_RESERVE(&places->symbols, count))
+		return fg_error_no_memory();
+
+	struct fg_symbol *symbols = places->symbols.items;
+	symbols[0] = (struct fg_symbol){
+		.address = (module ? module->base : 0) + place->key.offset,
+		.native = true,
+	};
+	fg_perf_set_module(&symbols[0], module ? module->name : fg_str(""));
+	symbols[0].kernel = place->key.in_kernel;
+	if (module && module->embedded && module->embedded->type == FG_SIMPLEPERF_DEX)
+		symbols[0].java = FG_JAVA_INTERPRETED;
+	for (size_t i = 0; i < locations->count; i++) {
+		const struct fg_location *location = &locations->items[i];
+		symbols[i] = symbols[0];
+		symbols[i].function = location->function;
+		symbols[i].file = location->file;
+		symbols[i].line = location->line;
+		symbols[i].symbol_address = location->symbol_address;
+		symbols[i].inlined = location->inlined;
+	}
+	place->has_site = true;
+	place->has_symbol = symbols[0].function.len;
+	place->is_guess = locations->count && locations->items[0].guessed;
+	place->is_entry = fg_is_thread_entry(symbols[0].function);
+	return fg_emitter_site(emitter, symbols, count, &place->site);
+}
+
+void fg_perf_places_release(struct fg_perf_places *places)
+{
+	fg_intern_release(&places->keys);
+	free(places->by_key.items);
+	fg_arena_release(&places->arena);
+	free(places->locations.items);
+	free(places->symbols.items);
+	fg_buf_release(&places->name);
+	pthread_mutex_destroy(&places->lock);
+}

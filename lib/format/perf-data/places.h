@@ -1,0 +1,55 @@
+/* The distinct places in code that stacks pass through. Workers find them, and each is named once,
+ * when the first stack that has it is emitted. */
+#ifndef FG_FORMAT_PERF_DATA_PLACES_H
+#define FG_FORMAT_PERF_DATA_PLACES_H
+
+#include <pthread.h>
+
+#include "format/perf-data/modules.h"
+#include "format/sample.h"
+
+struct fg_perf_place_key {
+	uint64_t offset;
+	struct fg_perf_module *module; /* NULL if nothing is mapped there */
+	uint32_t epoch;
+	uint16_t returns, in_kernel;
+};
+
+struct fg_perf_place {
+	struct fg_perf_place_key key;
+
+	/* Set by fg_perf_places_name. */
+	uint32_t site;
+	bool has_site, has_symbol, is_entry, is_guess;
+};
+
+/* Set the first two, and zero the rest. */
+struct fg_perf_places {
+	const struct fg_perf_modules *modules;
+	pthread_mutex_t lock; /* guards the next three */
+	struct fg_intern keys;
+	FG_ARRAY(struct fg_perf_place *) by_key;
+	struct fg_arena arena;
+
+	struct fg_locations locations;
+	FG_ARRAY(struct fg_symbol) symbols;
+	struct fg_buf name;
+};
+
+/* From any thread. */
+static inline const struct fg_simpleperf *fg_perf_simpleperf(const struct fg_perf_places *places)
+{
+	return &places->modules->recording->simpleperf;
+}
+
+/* From any thread. The place never moves. NULL when memory runs out. */
+struct fg_perf_place *fg_perf_places_get(struct fg_perf_places *places,
+					 const struct fg_perf_place_key *key);
+
+/* From the emitter's thread. */
+struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_perf_place *place,
+				     struct fg_emitter *emitter);
+
+void fg_perf_places_release(struct fg_perf_places *places);
+
+#endif

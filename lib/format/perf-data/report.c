@@ -1,0 +1,225 @@
+#include "format/perf-data/report.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "format/simpleperf/names.h"
+
+enum {
+	FAULTS_NAMED = 3,
+};
+
+/* Only a recording made with a chosen clock holds its date. perf too falls back on the file's. */
+static void state_date(const struct fg_perf_recording *recording, struct fg_source *source,
+		       struct fg_emitter *emitter)
+{
+	uint64_t size;
+	struct stat status;
+	time_t seconds = (time_t)(recording->wall_clock / FG_SECOND);
+	if (!seconds && fstat(fg_source_file(source, &size), &status) == 0)
+		seconds = status.st_mtime;
+	struct tm date;
+	char text[80];
+	if (seconds && gmtime_r(&seconds, &date) &&
+	    (recording->wall_clock ? strftime(text, sizeof(text), "%F %T UTC", &date)
+				   : strftime(text, sizeof(text),
+					      "%F %T UTC (when the file was written)", &date)))
+		fg_emitter_fact(emitter, FG_FACT_DATE, fg_str(text));
+}
+
+static bool is_frequent(uint64_t count, uint64_t stacks)
+{
+	return count && count * 100 >= stacks * FG_PERCENT_WORTH_A_WARNING;
+}
+
+/* A stripped library is normal, and its nameless callers are in most stacks, so it matters only
+ * where the time is. A file that is not there matters anywhere, and a stale one however rarely. */
+static bool is_worth_explaining(const struct fg_perf_module *module, uint64_t stacks)
+{
+	if (!module->binary)
+		return (module->kind == FG_PERF_MODULE_KERNEL ||
+			module->kind == FG_PERF_MODULE_JIT) &&
+		       is_frequent(module->nameless_stacks, stacks);
+	if (!module->nameless_stacks)
+		return false;
+	switch (fg_binary_state(module->binary)) {
+	case FG_BINARY_STALE:
+		return true;
+	case FG_BINARY_FOUND:
+		return false;
+	case FG_BINARY_STRIPPED:
+		return is_frequent(module->nameless_leaves, stacks);
+	default:
+		if (module->embedded &&
+		    module->kind != FG_PERF_MODULE_KERNEL) /* stripped on the device */
+			return is_frequent(module->nameless_leaves, stacks);
+		return is_frequent(module->nameless_stacks, stacks);
+	}
+}
+
+/* A binary that gave names may still have fallen short, as of inlined frames. */
+static struct fg_error *warn_of_shortfalls(const struct fg_perf_modules *modules,
+					   const struct fg_perf_output *output)
+{
+	const struct fg_log *log = fg_emitter_opts(output->emitter)->log;
+	struct fg_buf text = { 0 };
+	for (size_t i = 0; i < modules->count; i++) {
+		const struct fg_perf_module *module = modules->items[i];
+		text.len = 0;
+		if (module->binary && is_frequent(module->leaves, output->stacks) &&
+		    fg_binary_state(module->binary) == FG_BINARY_FOUND &&
+		    fg_binary_explain(module->binary, &text))
+			fg_warn(log, "%s: %.0f%% of samples lack detail: %s", output->name,
+				100 * (double)module->leaves / (double)output->stacks,
+				fg_buf_cstr(&text));
+		if (is_frequent(module->guessed_stacks, output->stacks))
+			fg_warn(log,
+				"%s: %.0f%% of stacks may have a wrong name, as %.*s has several "
+				"for one address: have the JIT write a jitdump, and record with -k "
+				"mono",
+				output->name,
+				100 * (double)module->guessed_stacks / (double)output->stacks,
+				FG_SHOW(module->name));
+	}
+	struct fg_error *err = fg_buf_error(&text);
+	fg_buf_release(&text);
+	return err;
+}
+
+static bool is_later(struct timespec a, struct timespec b)
+{
+	return a.tv_sec == b.tv_sec ? a.tv_nsec > b.tv_nsec : a.tv_sec > b.tv_sec;
+}
+
+/* Without a build id, only its date tells that a binary was rebuilt. */
+static struct fg_error *warn_of_newer(const struct fg_perf_modules *modules,
+				      const struct fg_perf_output *output, struct fg_source *source)
+{
+	uint64_t size;
+	struct stat recorded, status;
+	if (modules->opts->symfs.count || modules->recording->simpleperf.recorded ||
+	    fstat(fg_source_file(source, &size), &recorded) != 0)
+		return NULL;
+	struct fg_buf path = { 0 };
+	for (size_t i = 0; i < modules->count; i++) {
+		const struct fg_perf_module *module = modules->items[i];
+		if (module->kind != FG_PERF_MODULE_FILE || module->has_build_id ||
+		    module->leaves == module->nameless_leaves)
+			continue;
+		path.len = 0;
+		fg_buf_add(&path, module->name);
+		if (stat(fg_buf_cstr(&path), &status) == 0 &&
+		    is_later(status.st_mtim, recorded.st_mtim))
+			fg_warn(fg_emitter_opts(output->emitter)->log,
+				"%s: %.0f%% of samples may have a wrong name, as %s is newer than "
+				"the "
+				"recording, which has no build id for it: give the recorded file "
+				"with "
+				"--symfs, or record with --buildid-mmap",
+				output->name, 100 * (double)module->leaves / (double)output->stacks,
+				fg_buf_cstr(&path));
+	}
+	struct fg_error *err = fg_buf_error(&path);
+	fg_buf_release(&path);
+	return err;
+}
+
+static int by_weight(const void *a, const void *b)
+{
+	const struct fg_perf_module *one = *(struct fg_perf_module *const *)a;
+	const struct fg_perf_module *other = *(struct fg_perf_module *const *)b;
+	int order = FG_COMPARE(other->nameless_stacks, one->nameless_stacks);
+	return order ? order : fg_str_compare(one->name, other->name);
+}
+
+static void explain(const struct fg_perf_modules *modules, const struct fg_perf_module *module,
+		    uint64_t stacks, struct fg_buf *text)
+{
+	double share = 100 * (double)module->nameless_stacks / (double)stacks;
+	fg_buf_printf(text, "%.*f%% of stacks lack names: ", share < 1, FG_MAX(share, 0.1));
+	if (modules->recording->simpleperf.recorded && fg_simpleperf_explain(modules, module, text))
+		return;
+	if (module->binary)
+		fg_binary_explain(module->binary, text);
+	else
+		fg_buf_puts(text,
+			    "the kernel's addresses were restricted while recording: record "
+			    "with sysctl kernel.kptr_restrict=0, or give that boot's --kallsyms");
+}
+
+static struct fg_error *explain_modules(const struct fg_perf_modules *modules,
+					const struct fg_perf_output *output)
+{
+	FG_ARRAY(struct fg_perf_module *) faulty = { 0 };
+	struct fg_buf text = { 0 };
+	for (size_t i = 0; i < modules->count; i++)
+		if (is_worth_explaining(modules->items[i], output->stacks))
+			text.failed |= !FG_PUSH(&faulty, modules->items[i]);
+	if (faulty.count)
+		qsort(faulty.items, faulty.count, sizeof(struct fg_perf_module *), by_weight);
+
+	size_t stale = 0;
+	for (size_t i = FAULTS_NAMED; i < faulty.count; i++)
+		stale += faulty.items[i]->binary &&
+			 fg_binary_state(faulty.items[i]->binary) == FG_BINARY_STALE;
+	for (size_t i = 0; i < FG_MIN(faulty.count, FAULTS_NAMED); i++) {
+		text.len = 0;
+		explain(modules, faulty.items[i], output->stacks, &text);
+		if (i + 1 == FAULTS_NAMED && faulty.count > FAULTS_NAMED)
+			fg_buf_printf(&text, " (and %zu more like it, %zu of them stale)",
+				      faulty.count - FAULTS_NAMED, stale);
+		fg_emitter_explain(output->emitter, faulty.items[i]->name, fg_buf_str(&text));
+	}
+	struct fg_error *err = fg_buf_error(&text);
+	free(faulty.items);
+	fg_buf_release(&text);
+	return err;
+}
+
+static void warn_of_unread(const struct fg_perf_order *order, const char *name,
+			   const struct fg_log *log)
+{
+	const struct fg_perf_recording *recording = order->recording;
+	if (recording->ownerless_samples)
+		fg_warn(log, "%s: left out %" PRIu64 " sample%s of an event that is not declared",
+			name, recording->ownerless_samples,
+			fg_plural(recording->ownerless_samples));
+	if (order->late)
+		fg_warn(log,
+			"%s: %" PRIu64 " record%s came too late to be put in order, so some frames "
+			"may be wrong: record with a smaller buffer (perf record -m)",
+			name, order->late, fg_plural(order->late));
+	if (recording->has_hardware_trace)
+		fg_warn(log, "%s: its hardware trace is not decoded: %s", name,
+			recording->simpleperf.recorded
+				? "simpleperf inject reads it"
+				: "turn that into samples with perf inject --itrace");
+	if (recording->has_deferred_chains)
+		fg_warn(log,
+			"%s: deferred call chains are not read, so stacks lack their user part: "
+			"record without defer",
+			name);
+}
+
+struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
+				const struct fg_perf_output *output, struct fg_source *source)
+{
+	const struct fg_perf_recording *recording = batcher->order.recording;
+	struct fg_emitter *emitter = output->emitter;
+	fg_emitter_fact(emitter, FG_FACT_HOST, fg_buf_str(&recording->host));
+	fg_emitter_fact(emitter, FG_FACT_COMMAND, fg_buf_str(&recording->command));
+	state_date(recording, source, emitter);
+	if (recording->simpleperf.recorded)
+		fg_emitter_by_simpleperf(emitter);
+
+	/* perf ends a file with each event's total of the losses that it reported along the way. */
+	fg_emitter_lost(emitter, FG_MAX(recording->lost_records, recording->lost_samples));
+	warn_of_unread(&batcher->order, output->name, fg_emitter_opts(emitter)->log);
+	if (output->wait_event)
+		fg_perf_waits_report(&output->waits, output->name);
+	struct fg_error *err = warn_of_shortfalls(batcher->tasks.modules, output);
+	if (!err)
+		err = warn_of_newer(batcher->tasks.modules, output, source);
+	return err ? err : explain_modules(batcher->tasks.modules, output);
+}

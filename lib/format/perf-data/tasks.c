@@ -1,0 +1,298 @@
+#include "format/perf-data/tasks.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+#include "format/simpleperf/names.h"
+
+enum {
+	EXITED_KEPT = 1024, /* a process is still sampled for a moment after its EXIT */
+};
+
+struct fg_perf_task {
+	struct fg_str comm;
+	bool comm_known, alive, exited;
+
+	/* The rest is of the process, and is kept by the thread whose id is its pid. */
+	uint32_t threads_alive;
+	struct fg_perf_maps *maps;
+	struct fg_perf_module *dumped_jit, *symbol_map;
+	/* Samples taken inside exec still have callers in the old program, so its maps stay until
+	 * the new one runs. Meanwhile the new one's alone gather here. */
+	bool in_exec;
+	struct fg_perf_maps *maps_after_exec;
+};
+
+static struct fg_error *too_short(void)
+{
+	return fg_error_new("a damaged record: it is too short for its type");
+}
+
+static bool set_comm(struct fg_perf_tasks *tasks, struct fg_perf_task *task, struct fg_str comm)
+{
+	uint32_t id = fg_intern(&tasks->comms, comm);
+	if (id != FG_NONE)
+		task->comm = tasks->comms.items[id];
+	return id != FG_NONE;
+}
+
+/* As perf calls a thread that no record has named. */
+static bool forget_comm(struct fg_perf_tasks *tasks, struct fg_perf_task *task, int32_t tid)
+{
+	char name[16];
+	snprintf(name, sizeof(name), ":%" PRId32, tid);
+	task->comm_known = !tid;
+	return set_comm(tasks, task, fg_str(tid ? name : "swapper"));
+}
+
+/* NULL when memory runs out. */
+static struct fg_perf_task *get(struct fg_perf_tasks *tasks, int32_t tid)
+{
+	uint32_t id = fg_intern(&tasks->tids, FG_KEY(tid));
+	if (id < tasks->count)
+		return tasks->items[id];
+	struct fg_perf_task *task = fg_arena_alloc(&tasks->arena, sizeof(*task));
+	if (id == FG_NONE || !task || !FG_PUSH(tasks, task))
+		return NULL;
+	*task = (struct fg_perf_task){ 0 };
+	return forget_comm(tasks, task, tid) ? task : NULL;
+}
+
+static void set_alive(struct fg_perf_task *thread, struct fg_perf_task *process, bool alive)
+{
+	if (alive && !thread->alive)
+		process->threads_alive++;
+	else if (!alive && thread->alive && process->threads_alive)
+		process->threads_alive--;
+	thread->alive = alive;
+	thread->exited = !alive;
+}
+
+static void finish_exec(struct fg_perf_task *process)
+{
+	fg_perf_maps_drop(process->maps);
+	process->maps = process->maps_after_exec;
+	process->maps_after_exec = NULL;
+	process->in_exec = false;
+}
+
+static void forget_maps(struct fg_perf_task *process)
+{
+	fg_perf_maps_drop(process->maps);
+	fg_perf_maps_drop(process->maps_after_exec);
+	process->maps = process->maps_after_exec = NULL;
+	process->dumped_jit = NULL;
+	process->in_exec = false;
+}
+
+static struct fg_error *apply_comm(struct fg_perf_tasks *tasks, const struct fg_perf_record *record)
+{
+	struct fg_cursor body = { .rest = record->body };
+	struct fg_perf_task *process = get(tasks, (int32_t)fg_take_u32(&body));
+	struct fg_perf_task *thread = get(tasks, (int32_t)fg_take_u32(&body));
+	if (!process || !thread || !set_comm(tasks, thread, fg_take_text(&body)))
+		return fg_error_no_memory();
+	thread->comm_known = true;
+	set_alive(thread, process, true);
+	if (record->misc & PERF_RECORD_MISC_COMM_EXEC) {
+		/* With nothing mapped since, it is the same exec as another event saw it. */
+		if (process->maps_after_exec)
+			finish_exec(process);
+		process->in_exec = true;
+		process->dumped_jit = NULL;
+	}
+	return body.overran ? too_short() : NULL;
+}
+
+static struct fg_error *note_exit(struct fg_perf_tasks *tasks, struct fg_perf_task *process)
+{
+	if (process->threads_alive || tasks->keep_exited)
+		return NULL;
+	if (!FG_EXTEND(&tasks->exited, EXITED_KEPT))
+		return fg_error_no_memory();
+	struct fg_perf_task **oldest = &tasks->exited.items[tasks->exit_count++ % EXITED_KEPT];
+	if (*oldest && (*oldest)->exited && !(*oldest)->threads_alive)
+		forget_maps(*oldest);
+	*oldest = process;
+	return NULL;
+}
+
+static struct fg_error *apply_fork_or_exit(struct fg_perf_tasks *tasks,
+					   const struct fg_perf_record *record)
+{
+	struct fg_cursor body = { .rest = record->body };
+	struct fg_perf_task *process = get(tasks, (int32_t)fg_take_u32(&body));
+	struct fg_perf_task *parent_process = get(tasks, (int32_t)fg_take_u32(&body));
+	int32_t tid = (int32_t)fg_take_u32(&body);
+	struct fg_perf_task *thread = get(tasks, tid);
+	struct fg_perf_task *parent = get(tasks, (int32_t)fg_take_u32(&body));
+	if (!process || !parent_process || !thread || !parent)
+		return fg_error_no_memory();
+	if (body.overran)
+		return too_short();
+	if (record->type == PERF_RECORD_EXIT) {
+		set_alive(thread, process, false);
+		return note_exit(tasks, process);
+	}
+
+	if (thread == process && process != parent_process) {
+		forget_maps(process);
+		process->threads_alive = process->alive = 0;
+		/* The flag marks what perf made up for a process that was running already. */
+		if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC)) {
+			if (parent_process->in_exec)
+				finish_exec(parent_process);
+			process->maps = fg_perf_maps_hold(parent_process->maps);
+			process->dumped_jit = parent_process->dumped_jit;
+		}
+	}
+	set_alive(thread, process, true);
+	thread->comm = parent->comm;
+	thread->comm_known = parent->comm_known;
+	return thread->comm_known || forget_comm(tasks, thread, tid) ? NULL : fg_error_no_memory();
+}
+
+static bool parse_mmap(const struct fg_perf_record *record, struct fg_perf_mmap *mmap)
+{
+	struct fg_cursor body = { .rest = record->body };
+	*mmap = (struct fg_perf_mmap){
+		.pid = (int32_t)fg_take_u32(&body),
+		.protection = record->misc & PERF_RECORD_MISC_MMAP_DATA ? 0 : PROT_EXEC,
+		.in_kernel =
+			(record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL,
+	};
+	fg_take_u32(&body);
+	mmap->start = fg_take_u64(&body);
+	mmap->len = fg_take_u64(&body);
+	mmap->pgoff = fg_take_u64(&body);
+	if (record->type == PERF_RECORD_MMAP2) {
+		/* A device and an inode, or a length, padding and a build id. */
+		struct fg_str file = fg_take(&body, 24);
+		if (file.len && (record->misc & FG_PERF_MISC_MMAP_BUILD_ID))
+			mmap->build_id =
+				(struct fg_str){ file.data + 4, FG_MIN((uint8_t)file.data[0], 20) };
+		mmap->protection |= fg_take_u32(&body);
+		fg_take_u32(&body);
+	}
+	mmap->path = fg_take_text(&body);
+	return !body.overran;
+}
+
+/* A JIT maps its jitdump only to have the path recorded. */
+static bool is_jitdump(const struct fg_perf_mmap *mmap)
+{
+	struct fg_str name = fg_str_base_name(mmap->path);
+	return fg_str_starts(name, "jit-") && fg_str_ends(name, ".dump");
+}
+
+static struct fg_error *apply_mmap(struct fg_perf_tasks *tasks, const struct fg_perf_record *record)
+{
+	struct fg_perf_mmap mmap;
+	if (!parse_mmap(record, &mmap))
+		return too_short();
+	struct fg_perf_mapping mapping = { .start = mmap.start };
+	bool hidden = mmap.in_kernel && !mmap.start && !mmap.len;
+	if (hidden || __builtin_add_overflow(mmap.start, mmap.len, &mapping.end))
+		mapping.end = UINT64_MAX;
+	if (mapping.start == mapping.end ||
+	    (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) > PERF_RECORD_MISC_USER)
+		return NULL;
+	struct fg_error *err = fg_perf_modules_map(tasks->modules, &mmap, &mapping);
+	if (err || mmap.in_kernel)
+		return err ? err : fg_perf_maps_add(&tasks->kernel, &mapping, &tasks->generations);
+
+	struct fg_perf_task *process = get(tasks, mmap.pid);
+	if (!process)
+		return fg_error_no_memory();
+	if (is_jitdump(&mmap))
+		err = fg_perf_modules_jit(tasks->modules, mmap.pid, mmap.path,
+					  &process->dumped_jit);
+	if (!err && process->in_exec)
+		err = fg_perf_maps_add(&process->maps_after_exec, &mapping, &tasks->generations);
+	return err ? err : fg_perf_maps_add(&process->maps, &mapping, &tasks->generations);
+}
+
+static struct fg_error *apply_ksymbol(struct fg_perf_tasks *tasks,
+				      const struct fg_perf_record *record)
+{
+	struct fg_cursor body = { .rest = record->body };
+	struct fg_perf_mapping mapping = { .start = fg_take_u64(&body) };
+	mapping.end = mapping.start + fg_take_u32(&body);
+	mapping.bias = -mapping.start;
+	uint32_t flags = fg_take_u32(&body) >> 16;
+	struct fg_str name = fg_take_text(&body);
+	if (body.overran)
+		return too_short();
+	if ((flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER) || mapping.end <= mapping.start)
+		return NULL;
+	struct fg_error *err =
+		fg_perf_modules_kernel_program(tasks->modules, name, &mapping.module);
+	return err ? err : fg_perf_maps_add(&tasks->kernel, &mapping, &tasks->generations);
+}
+
+struct fg_error *fg_perf_tasks_apply(struct fg_perf_tasks *tasks,
+				     const struct fg_perf_record *record)
+{
+	switch (record->type) {
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+		return apply_mmap(tasks, record);
+	case PERF_RECORD_KSYMBOL:
+		return apply_ksymbol(tasks, record);
+	case PERF_RECORD_COMM:
+		return apply_comm(tasks, record);
+	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
+		return apply_fork_or_exit(tasks, record);
+	default:
+		return NULL;
+	}
+}
+
+/* perf writes no map of the kernel if it may not see where that is. */
+static struct fg_error *map_hidden_kernel(struct fg_perf_tasks *tasks)
+{
+	struct fg_perf_mapping mapping = { .end = UINT64_MAX };
+	struct fg_error *err = fg_perf_modules_hidden_kernel(tasks->modules, &mapping.module);
+	return err ? err : fg_perf_maps_add(&tasks->kernel, &mapping, &tasks->generations);
+}
+
+struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
+				       const struct fg_perf_fields *sample,
+				       struct fg_perf_context *context)
+{
+	struct fg_perf_task *thread = get(tasks, sample->tid);
+	struct fg_perf_task *process =
+		sample->pid == sample->tid ? thread : get(tasks, sample->pid);
+	if (!thread || !process)
+		return fg_error_no_memory();
+	struct fg_error *err = tasks->kernel ? NULL : map_hidden_kernel(tasks);
+	if (!err)
+		err = fg_simpleperf_symbol_map(tasks->modules, sample->pid, &process->symbol_map);
+	if (err)
+		return err;
+	if (process->in_exec && sample->mode == PERF_RECORD_MISC_USER)
+		finish_exec(process);
+	*context = (struct fg_perf_context){
+		.comm = thread->comm,
+		.user = fg_perf_maps_hold(process->maps),
+		.kernel = fg_perf_maps_hold(tasks->kernel),
+		.dumped_jit = process->dumped_jit,
+		.symbol_map = process->symbol_map,
+		.exited = thread->exited,
+	};
+	return NULL;
+}
+
+void fg_perf_tasks_release(struct fg_perf_tasks *tasks)
+{
+	for (size_t i = 0; i < tasks->count; i++)
+		forget_maps(tasks->items[i]);
+	fg_perf_maps_drop(tasks->kernel);
+	free(tasks->items);
+	free(tasks->exited.items);
+	fg_intern_release(&tasks->tids);
+	fg_intern_release(&tasks->comms);
+	fg_arena_release(&tasks->arena);
+}

@@ -1,0 +1,179 @@
+/* The text of perf script, and of simpleperf's report_sample.py. */
+#include <inttypes.h>
+
+#include "format/perf-script/inliner.h"
+#include "format/shared/perf-names.h"
+#include "format/table.h"
+#include "io/sniff.h"
+
+struct reading {
+	struct fg_perf_layout layout;
+	const struct fg_naming_opts *naming;
+	struct fg_emitter *emitter;
+	struct fg_perf_inliner *inliner; /* or NULL */
+	struct fg_skips skips;
+	uint64_t good_lines;
+
+	/* Of the last sample, which the next one nearly always shares. */
+	uint32_t metric;
+	struct fg_buf event;
+	bool has_period;
+};
+
+/* The comments of perf script --header. */
+static void read_facts(struct fg_str head, struct fg_emitter *emitter)
+{
+	static const char *const keys[] = {
+		[FG_FACT_HOST] = "# hostname",
+		[FG_FACT_COMMAND] = "# cmdline",
+		[FG_FACT_DATE] = "# captured on",
+	};
+	for (struct fg_str line, key; fg_str_next_line(&head, &line);)
+		if (fg_perf_is_comment(line) && fg_str_next(&line, ':', &key))
+			for (size_t fact = 0; fact < FG_COUNT(keys); fact++)
+				if (fg_str_is(fg_str_trim(key), keys[fact]))
+					fg_emitter_fact(emitter, fact, fg_str_trim(line));
+}
+
+static void note_record(struct fg_emitter *emitter, struct fg_str record)
+{
+	uint64_t count;
+	if (fg_str_starts(record, "PERF_RECORD_LOST") &&
+	    fg_str_to_u64(fg_str_last_word(record), 10, &count))
+		fg_emitter_lost(emitter, count);
+}
+
+/* Replaces keys with their sites. */
+static struct fg_error *resolve(struct fg_emitter *emitter, struct fg_perf_parser *parser,
+				uint32_t *frames, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		uint32_t *site_plus_one = &parser->facts.items[frames[i]].site_plus_one;
+		if (!*site_plus_one) {
+			struct fg_symbol symbol;
+			uint32_t site;
+			fg_perf_key_parse(parser->keys.items[frames[i]], &symbol);
+			struct fg_error *err = fg_emitter_site(emitter, &symbol, 1, &site);
+			if (err)
+				return err;
+			*site_plus_one = site + 1;
+		}
+		frames[i] = *site_plus_one - 1;
+	}
+	return NULL;
+}
+
+static struct fg_error *update_metric(struct reading *reading, const struct fg_perf_header *header)
+{
+	struct fg_str event = header->event.len ? header->event : fg_str("samples");
+	if (fg_str_equal(event, fg_buf_str(&reading->event)) &&
+	    header->has_period == reading->has_period)
+		return NULL;
+	reading->event.len = 0;
+	fg_buf_add(&reading->event, event);
+	reading->has_period = header->has_period;
+	return fg_emitter_metric(reading->emitter, event,
+				 header->has_period ? fg_perf_event_unit(event) : fg_str(""),
+				 &reading->metric);
+}
+
+static struct fg_error *emit(struct reading *reading, const struct fg_perf_header *header,
+			     const uint32_t *sites, size_t count)
+{
+	struct fg_error *err = update_metric(reading, header);
+	struct fg_sample sample = {
+		.metric = reading->metric,
+		.weight = fg_weight_of(header->has_period ? header->period : 1),
+		.count = 1,
+		.sites = sites,
+		.site_count = count,
+		.leaf_first = true,
+		.comm = header->comm,
+		.comm_is_root = true,
+		.has = header->has,
+		.pid = header->pid,
+		.tid = header->tid,
+		.cpu = header->cpu,
+		.time = header->time,
+	};
+	return err ? err : fg_emitter_add(reading->emitter, &sample);
+}
+
+static struct fg_error *commit(void *context, void *local, const struct fg_block *block)
+{
+	struct reading *reading = context;
+	struct fg_perf_parser *parser = local;
+	uint32_t *frames = parser->frames.items;
+	struct fg_error *err =
+		reading->inliner ? NULL
+				 : resolve(reading->emitter, parser, frames, parser->frames.count);
+	size_t start = 0;
+	reading->good_lines += parser->frames.count;
+	for (size_t i = 0; !err && i < parser->entries.count; i++) {
+		const struct fg_perf_entry *entry = &parser->entries.items[i];
+		uint64_t line = block->first_line + entry->line;
+		if (entry->fault) {
+			err = fg_skips_add(&reading->skips, line, entry->fault);
+			continue;
+		}
+		reading->good_lines++;
+		if (entry->header.record.len) {
+			note_record(reading->emitter, entry->header.record);
+			continue;
+		}
+		size_t count = entry->frames_end - start;
+		if (reading->inliner && count)
+			err = fg_perf_inliner_resolve(reading->inliner, parser, frames + start,
+						      &count);
+		if (!err)
+			err = emit(reading, &entry->header, frames ? frames + start : NULL, count);
+		if (err)
+			err = fg_error_at(err, "%s:%" PRIu64, reading->skips.file, line);
+		start = entry->frames_end;
+	}
+	return !err && block->idle ? fg_emitter_idle(reading->emitter) : err;
+}
+
+static size_t cut(const void *context, struct fg_str text)
+{
+	return fg_perf_whole_samples(&((const struct reading *)context)->layout, text);
+}
+
+static struct fg_error *parse(const void *context, void *local, struct fg_block *block)
+{
+	const struct reading *reading = context;
+	return fg_perf_parse(local, &reading->layout, reading->naming, block);
+}
+
+static void release(void *local)
+{
+	fg_perf_parser_release(local);
+}
+
+struct fg_error *fg_import_perf_script(struct fg_source *source, struct fg_emitter *emitter)
+{
+	const struct fg_import_opts *opts = fg_emitter_opts(emitter);
+	struct fg_head head;
+	struct fg_error *err = fg_sniff_head(source, fg_import_streams(opts), &head);
+	if (err)
+		return err;
+	read_facts(head.lines, emitter);
+	struct reading reading = {
+		.layout = fg_perf_layout_learn(head.lines),
+		.naming = &opts->naming,
+		.emitter = emitter,
+		.skips = { opts->log, fg_source_name(source), 0 },
+	};
+	struct fg_block_parser parser = {
+		&reading, sizeof(struct fg_perf_parser), cut, parse, commit, release, false,
+	};
+	if (opts->expand_inlined && !opts->list)
+		err = fg_perf_inliner_new(emitter, &reading.inliner);
+	if (!err)
+		err = fg_blocks_read(source, &parser, opts->threads);
+	if (!err && reading.inliner)
+		err = fg_perf_inliner_report(reading.inliner, reading.skips.file);
+	fg_perf_inliner_free(reading.inliner);
+	fg_buf_release(&reading.event);
+	return err ? err : fg_skips_finish(&reading.skips, reading.good_lines);
+}

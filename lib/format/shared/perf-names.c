@@ -1,0 +1,37 @@
+#include "format/shared/perf-names.h"
+
+#include "read/naming.h"
+
+static bool is_kernel(struct fg_str module, struct fg_str name)
+{
+	static const char *const user_areas[] = {
+		"[vdso", "[vsyscall]", "[vvar",	    "[heap]",	 "[stack",
+		"[anon", "[uprobes]",  "[vectors]", "[sigpage]", "[JIT ",
+	};
+	if (!fg_str_starts(module, "["))
+		return fg_str_starts(name, "vmlinux") || fg_str_ends(name, ".ko") ||
+		       fg_str_search(name, ".ko.");
+	for (size_t i = 0; i < FG_COUNT(user_areas); i++)
+		if (fg_str_starts(module, user_areas[i]))
+			return false;
+	return name.len;
+}
+
+void fg_perf_set_module(struct fg_symbol *symbol, struct fg_str module)
+{
+	struct fg_str name = fg_module_name(module);
+	symbol->module = module;
+	symbol->kernel = is_kernel(module, name);
+	symbol->from_jit_map = fg_str_starts(name, "perf-") && fg_str_ends(name, ".map");
+	symbol->jit = symbol->from_jit_map || fg_str_starts(name, "jitted-");
+}
+
+struct fg_str fg_perf_event_unit(struct fg_str event)
+{
+	struct fg_str name = event; /* its terms may follow, as in "cpu-clock/period=1000/" */
+	fg_str_next(&event, '/', &name);
+	name = fg_metric_base(name);
+	bool is_time = fg_str_is(name, "cpu-clock") || fg_str_is(name, "task-clock") ||
+		       fg_str_is(name, FG_OFF_CPU_METRIC);
+	return fg_str(is_time ? "nanoseconds" : "");
+}

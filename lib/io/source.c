@@ -1,0 +1,336 @@
+#include "io/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "io/codec.h"
+#include "io/foreign.h"
+
+enum {
+	READ_SIZE = 64 << 10,
+	PIPE_SIZE = 1 << 20, /* what Linux grants any user; the usual 64 KiB costs a switch each */
+	MAX_ENCODINGS = 3,
+};
+
+/* A source reads its descriptor or, with a codec, the source inside it. */
+struct fg_source {
+	const char *name;
+	const struct fg_log *log;
+	struct fg_buf ahead;
+	size_t consumed; /* of `ahead` */
+	bool ended;
+	uint64_t line;
+
+	int fd;
+	bool regular;
+	uint64_t start, offset, size;
+
+	const struct fg_codec *codec;
+	void *codec_state;
+	struct fg_source *inner;
+	bool whole, starved;
+};
+
+static struct fg_str buffered(const struct fg_source *source)
+{
+	return fg_str_from(fg_buf_str(&source->ahead), source->consumed);
+}
+
+static struct fg_error *read_descriptor(struct fg_source *source, char *into, size_t room,
+					size_t *got)
+{
+	ssize_t count;
+	while ((count = read(source->fd, into, room)) < 0) {
+		if (errno == EAGAIN)
+			fg_source_wait(source, -1);
+		else if (errno != EINTR)
+			return fg_error_system(errno, "%s", source->name);
+	}
+	*got = count;
+	source->offset += count;
+	struct stat now;
+	if (!count && source->offset < source->size && fstat(source->fd, &now) == 0 &&
+	    (uint64_t)now.st_size < source->size)
+		return fg_error_new("%s: byte %" PRIu64 ": the file shrank while it was read",
+				    source->name, source->offset);
+	if (source->log && source->log->progress)
+		source->log->progress(source->log->context, count ? source->name : NULL,
+				      source->offset, source->size);
+	return NULL;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): a level for each encoding, and at most MAX_ENCODINGS. */
+static struct fg_error *decode(struct fg_source *source, char *into, size_t room, size_t *got)
+{
+	struct fg_source *inner = source->inner;
+	for (;;) {
+		struct fg_str input = buffered(inner);
+		size_t before = input.len;
+		*got = room;
+		struct fg_error *err =
+			source->codec->step(source->codec_state, &input, into, got, &source->whole);
+		fg_source_skip(inner, before - input.len);
+		source->offset += before - input.len;
+		source->starved =
+			input.len < FG_CODEC_LEAST_ROOM && room - *got >= FG_CODEC_LEAST_ROOM;
+		if (err)
+			return fg_error_at(err, "%s: byte %" PRIu64, source->name, source->offset);
+		if (*got)
+			return NULL;
+		if (input.len < before)
+			continue;
+		err = fg_source_peek(inner, before + 1, &input);
+		if (err)
+			return err;
+		if (input.len > before)
+			continue;
+		if (source->whole && !input.len)
+			return NULL;
+		return fg_error_new("%s: byte %" PRIu64 ": the %s data is cut short", source->name,
+				    source->offset, source->codec->name);
+	}
+}
+
+static struct fg_error *produce(struct fg_source *source, char *into, size_t room, size_t *got)
+{
+	*got = 0;
+	if (source->ended)
+		return NULL;
+	struct fg_error *err = source->codec ? decode(source, into, room, got)
+					     : read_descriptor(source, into, room, got);
+	source->ended = !err && !*got;
+	return err;
+}
+
+struct fg_error *fg_source_peek(struct fg_source *source, size_t want, struct fg_str *bytes)
+{
+	struct fg_buf *ahead = &source->ahead;
+	while (ahead->len - source->consumed < want && !source->ended) {
+		if (source->consumed) {
+			ahead->len -= source->consumed;
+			memmove(ahead->data, ahead->data + source->consumed, ahead->len);
+			source->consumed = 0;
+		}
+		size_t got, room = FG_MAX(READ_SIZE, FG_MIN(want - ahead->len, ahead->len));
+		if (!fg_buf_reserve(ahead, room))
+			return fg_error_at(fg_error_no_memory(), "%s", source->name);
+		struct fg_error *err = produce(source, ahead->data + ahead->len, room, &got);
+		if (err)
+			return err;
+		ahead->len += got;
+	}
+	*bytes = buffered(source);
+	return NULL;
+}
+
+bool fg_source_wait(struct fg_source *source, int milliseconds)
+{
+	if (source->ended || source->regular)
+		return true;
+	if (source->codec)
+		return !source->starved || fg_source_wait(source->inner, milliseconds);
+	struct pollfd readable = { .fd = source->fd, .events = POLLIN };
+	return poll(&readable, 1, milliseconds) > 0;
+}
+/* NOLINTEND(misc-no-recursion) */
+
+static struct fg_error *open_descriptor(struct fg_source *source, const char *path)
+{
+	bool is_stdin = strcmp(path, "-") == 0;
+	source->name = is_stdin ? "stdin" : path;
+	source->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
+			      : open(path, O_RDONLY | O_CLOEXEC);
+	struct stat status;
+	if (source->fd < 0 || fstat(source->fd, &status) < 0)
+		return fg_error_system(errno, "%s", source->name);
+	const struct fg_foreign *bundle = S_ISDIR(status.st_mode) ? fg_foreign_folder(path) : NULL;
+	if (bundle)
+		return fg_foreign_error(bundle, path);
+	source->regular = S_ISREG(status.st_mode);
+	if (source->regular) {
+		off_t start = lseek(source->fd, 0, SEEK_CUR);
+		source->start = source->offset = FG_MAX(start, 0);
+		source->size = status.st_size;
+	} else if (S_ISFIFO(status.st_mode)) {
+		fcntl(source->fd, F_SETPIPE_SZ, PIPE_SIZE);
+	}
+	return NULL;
+}
+
+/* Wraps `*source` in a decoder for each encoding that its first bytes show. */
+static struct fg_error *add_decoders(struct fg_source **source)
+{
+	for (int depth = 0; (*source)->codec != &fg_codec_utf16; depth++) {
+		struct fg_str head;
+		struct fg_error *err = fg_source_peek(*source, FG_CODEC_MAGIC_SIZE, &head);
+		const struct fg_codec *codec = err ? NULL : fg_codec_for(head);
+		if (!codec)
+			return err;
+		if (depth == MAX_ENCODINGS)
+			return fg_error_new("%s: compressed more than %d times over",
+					    (*source)->name, MAX_ENCODINGS);
+		struct fg_source *outer = malloc(sizeof(*outer));
+		if (!outer)
+			return fg_error_no_memory();
+		*outer = (struct fg_source){ .name = (*source)->name,
+					     .log = (*source)->log,
+					     .fd = -1,
+					     .codec = codec,
+					     .codec_state = codec->open(),
+					     .inner = *source };
+		*source = outer;
+		if (!outer->codec_state)
+			return fg_error_at(fg_error_no_memory(), "%s: cannot start to decode %s",
+					   outer->name, codec->name);
+	}
+	return NULL;
+}
+
+struct fg_error *fg_source_open(const char *path, const struct fg_log *log,
+				struct fg_source **source)
+{
+	*source = calloc(1, sizeof(**source));
+	if (!*source)
+		return fg_error_no_memory();
+	(*source)->log = log;
+	struct fg_error *err = open_descriptor(*source, path);
+	if (!err)
+		err = add_decoders(source);
+	if (err) {
+		fg_source_close(*source);
+		*source = NULL;
+	}
+	return err;
+}
+
+void fg_source_close(struct fg_source *source)
+{
+	if (source && source->log && source->log->progress)
+		source->log->progress(source->log->context, NULL, 0, 0);
+	while (source) {
+		struct fg_source *inner = source->inner;
+		if (source->codec_state)
+			source->codec->close(source->codec_state);
+		if (source->fd >= 0)
+			close(source->fd);
+		fg_buf_release(&source->ahead);
+		free(source);
+		source = inner;
+	}
+}
+
+const char *fg_source_name(const struct fg_source *source)
+{
+	return source->name;
+}
+
+const struct fg_log *fg_source_log(const struct fg_source *source)
+{
+	return source->log;
+}
+
+bool fg_source_is_encoded(const struct fg_source *source)
+{
+	return source->codec;
+}
+
+int fg_source_file(const struct fg_source *source, uint64_t *size)
+{
+	*size = source->size;
+	return source->regular && !source->start ? source->fd : -1;
+}
+
+void fg_source_skip(struct fg_source *source, size_t count)
+{
+	source->consumed += count;
+}
+
+size_t fg_source_buffered(const struct fg_source *source)
+{
+	return buffered(source).len;
+}
+
+struct fg_error *fg_source_read(struct fg_source *source, char *into, size_t room, size_t *got)
+{
+	if (!fg_source_buffered(source) && room >= FG_CODEC_LEAST_ROOM)
+		return produce(source, into, room, got);
+	struct fg_str bytes = { 0 };
+	struct fg_error *err = fg_source_peek(source, 1, &bytes);
+	*got = FG_MIN(room, bytes.len);
+	if (*got)
+		memcpy(into, bytes.data, *got);
+	fg_source_skip(source, *got);
+	return err;
+}
+
+/* Whether the document would have been refused anyway, after memory ran out for it. Then more
+ * memory is no remedy, and the limit is the better answer. */
+static bool would_pass_limit(struct fg_source *source)
+{
+	struct fg_buf *ahead = &source->ahead;
+	size_t total = fg_source_buffered(source), got = ahead->capacity;
+	struct fg_error *err = NULL;
+	source->consumed = ahead->len = 0;
+	ahead->failed = false; /* the caller has the error */
+	for (; !err && got && total <= FG_MAX_DOCUMENT; total += got)
+		err = produce(source, ahead->data, FG_MIN(ahead->capacity, READ_SIZE), &got);
+	fg_error_free(err);
+	return !err && total > FG_MAX_DOCUMENT;
+}
+
+struct fg_error *fg_source_read_all(struct fg_source *source, struct fg_str *bytes)
+{
+	if (source->size > FG_MAX_DOCUMENT)
+		return fg_source_too_large(source);
+	struct fg_error *err = fg_source_peek(source, FG_MAX_DOCUMENT + 1, bytes);
+	if (err ? source->ahead.failed && would_pass_limit(source) : bytes->len > FG_MAX_DOCUMENT) {
+		fg_error_free(err);
+		return fg_source_too_large(source);
+	}
+	if (!err)
+		fg_source_skip(source, bytes->len);
+	return err;
+}
+
+struct fg_error *fg_source_too_large(const struct fg_source *source)
+{
+	return fg_error_new("%s: the document is over the limit of 2 GiB", source->name);
+}
+
+bool fg_source_line(struct fg_source *source, struct fg_str *line, struct fg_error **err)
+{
+	struct fg_str bytes = buffered(source);
+	for (size_t searched = 0; searched <= FG_MAX_LINE && !source->ended &&
+				  !fg_str_find(fg_str_from(bytes, searched), '\n');) {
+		searched = bytes.len;
+		*err = fg_source_peek(source, searched + 1, &bytes);
+		if (*err)
+			return false;
+	}
+	struct fg_str rest = bytes;
+	if (!fg_str_next_line(&rest, line))
+		return false;
+	source->line++;
+	if (bytes.len - rest.len > FG_MAX_LINE) {
+		*err = fg_source_line_too_long(source, source->line);
+		return false;
+	}
+	fg_source_skip(source, bytes.len - rest.len);
+	return true;
+}
+
+uint64_t fg_source_line_number(const struct fg_source *source)
+{
+	return source->line;
+}
+
+struct fg_error *fg_source_line_too_long(const struct fg_source *source, uint64_t line)
+{
+	return fg_error_new("%s:%" PRIu64 ": the line or record is over the limit of 64 MiB",
+			    source->name, line);
+}

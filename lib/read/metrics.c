@@ -1,0 +1,80 @@
+#include "read/metrics.h"
+
+#include "stack/frame.h"
+#include "stack/labels.h"
+
+enum {
+	METRICS_NAMED = 12,
+};
+
+/* A hybrid CPU has an event for each kind of core: cpu_core/X/u and cpu_atom/X/u are both X:u. */
+static void add_name(struct fg_buf *text, struct fg_str name)
+{
+	struct fg_str modifiers = name, event;
+	if ((fg_str_drop_prefix(&modifiers, "cpu_core/") ||
+	     fg_str_drop_prefix(&modifiers, "cpu_atom/")) &&
+	    fg_str_find(modifiers, '/') && fg_str_next(&modifiers, '/', &event)) {
+		fg_field_add(text, event);
+		fg_str_drop_prefix(&modifiers, ":");
+		fg_buf_puts(text, modifiers.len ? ":" : "");
+		name = modifiers;
+	}
+	fg_field_add(text, name);
+}
+
+static uint32_t rank_of(struct fg_buf *scratch, struct fg_str name, uint32_t index,
+			const char *wanted)
+{
+	if (!wanted)
+		return index;
+	scratch->len = 0;
+	add_name(scratch, fg_str(wanted));
+	enum fg_metric_match match = fg_metric_match(name, fg_buf_cstr(scratch));
+	return match == FG_METRIC_EXACT ? 0 : match ? index + 1 : FG_NONE;
+}
+
+struct fg_error *fg_metrics_add(struct fg_metrics *metrics, const struct fg_metric *description,
+				const char *wanted, uint32_t *index)
+{
+	struct fg_buf *key = &metrics->scratch;
+	key->len = 0;
+	add_name(key, description->name);
+	fg_buf_putc(key, ';');
+	fg_field_add(key, description->unit);
+	fg_buf_putc(key, ';');
+	fg_buf_add(key, description->side);
+	*index = key->failed ? FG_NONE : fg_intern(&metrics->keys, fg_buf_str(key));
+	if (*index == FG_NONE)
+		return fg_error_no_memory();
+	if (*index < metrics->count)
+		return NULL;
+
+	struct fg_metric metric = { .side = metrics->keys.items[*index] };
+	fg_str_next(&metric.side, ';', &metric.name);
+	fg_str_next(&metric.side, ';', &metric.unit);
+	metric.rank = rank_of(key, metric.name, *index, wanted);
+	return FG_PUSH(metrics, metric) ? fg_buf_error(key) : fg_error_no_memory();
+}
+
+void fg_metrics_release(struct fg_metrics *metrics)
+{
+	free(metrics->items);
+	fg_intern_release(&metrics->keys);
+	fg_buf_release(&metrics->scratch);
+	*metrics = (struct fg_metrics){ 0 };
+}
+
+void fg_metrics_name(struct fg_buf *text, const struct fg_metrics *metrics,
+		     const struct fg_metric *except)
+{
+	size_t named = 0;
+	for (size_t i = 0; i < metrics->count && named <= METRICS_NAMED; i++) {
+		const struct fg_metric *metric = &metrics->items[i];
+		if (!metric->seen || (except && fg_metric_same(metric, except)))
+			continue;
+		fg_buf_puts(text, named++ ? ", " : "");
+		fg_buf_add(text, named > METRICS_NAMED ? fg_str("and more")
+				 : metric->name.len    ? metric->name
+						       : fg_str("[none]"));
+	}
+}

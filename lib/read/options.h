@@ -1,0 +1,82 @@
+/* What fg-collapse's flags ask of an import. Zero is each one's default. */
+#ifndef FG_READ_OPTIONS_H
+#define FG_READ_OPTIONS_H
+
+#include "base/intern.h"
+#include "base/log.h"
+#include "read/meta.h"
+#include "stack/times.h"
+#include "stack/weight.h"
+#include "symbol/names/proguard.h"
+#include "symbol/options.h"
+
+#define FG_OFF_CPU_METRIC "offcpu-time"
+
+struct fg_naming_opts {
+	bool modules, lines, symbol_addresses;
+	bool mark_inlined, mark_kernel, mark_jit;
+	bool addresses; /* in frames that have no symbol */
+	bool art_frames;
+	const struct fg_proguard *proguard; /* or NULL */
+};
+
+#define FG_MAX_HERTZ 1000000000000u
+
+struct fg_per_frame_opts {
+	unsigned frames; /* 0 leaves the weights as they are */
+	fg_weight hertz; /* at most FG_MAX_HERTZ; 0 if the weights are to be times already */
+};
+
+struct fg_import_opts {
+	const char *format; /* NULL tells each file's from its content */
+	unsigned threads, counts;
+	const struct fg_log *log;
+
+	struct fg_naming_opts naming;
+	bool pid_in_root, tid_in_root;
+	bool mark_truncated;
+	bool expand_inlined; /* in text too */
+	struct fg_symbol_opts symbols;
+
+	struct fg_intern labels; /* the keys to write; it is reported if no sample has one */
+	bool all_labels;
+	bool full; /* metric, comm, pid and tid too, where the profile has them */
+
+	const char *metric;
+	bool off_cpu;
+	bool count_samples;
+	bool list; /* describe each file instead of writing its stacks */
+	bool keep_order;
+
+	bool relative_time;
+	struct fg_time_range time;
+	int64_t time_bucket;
+
+	struct fg_per_frame_opts per_frame;
+	struct fg_meta meta;
+};
+
+static inline bool fg_import_wants_label(const struct fg_import_opts *opts, const char *key)
+{
+	return opts->all_labels || fg_intern_find(&opts->labels, fg_str(key)) != FG_NONE;
+}
+
+/* The name of the metric that the flags ask for, or NULL. */
+static inline const char *fg_import_wanted_metric(const struct fg_import_opts *opts)
+{
+	return opts->metric || !opts->off_cpu ? opts->metric : FG_OFF_CPU_METRIC;
+}
+
+static inline bool fg_import_selects_by_time(const struct fg_import_opts *opts)
+{
+	return opts->time.given || opts->meta.window.given;
+}
+
+/* Whether samples are written as they come, so that somebody may be waiting for them. */
+static inline bool fg_import_streams(const struct fg_import_opts *opts)
+{
+	return !opts->list &&
+	       (opts->keep_order || (!opts->time_bucket && fg_import_wants_label(opts, "time")));
+}
+
+#endif

@@ -1,0 +1,14 @@
+/* What is said of a file once it has been read. */
+#ifndef FG_READ_SUMMARY_H
+#define FG_READ_SUMMARY_H
+
+#include "read/emitter.h"
+
+/* An error if the flags asked for what the file lacks; else a warning for each thing that was left
+ * out or not resolved. A healthy profile gets none. */
+struct fg_error *fg_summary_warn(const struct fg_emitter *emitter);
+
+/* The text of --list. */
+void fg_summary_list(const struct fg_import_file *file, struct fg_buf *out);
+
+#endif

@@ -1,0 +1,68 @@
+#include "symbol/elf/object.h"
+
+#include "symbol/watch.h"
+
+static struct fg_error *load_functions(struct fg_object *object, bool demangle)
+{
+	Elf *image = object->files.handles[FG_ROLE_IMAGE],
+	    **symbols = &object->files.handles[FG_ROLE_SYMBOLS];
+	bool partial = !*symbols;
+	if (partial)
+		*symbols = fg_elf_open_debugdata(image);
+	struct fg_elf_symbols sources[] = {
+		fg_elf_symbols(*symbols, ".symtab"),
+		fg_elf_symbols(image, ".dynsym"),
+	};
+	/* A whole .symtab repeats all of .dynsym. */
+	partial |= sources[0].count < sources[1].count;
+	fg_watch_look();
+	return fg_elf_symbols_load(sources, partial ? 2 : 1, demangle, &object->functions);
+}
+
+struct fg_error *fg_object_load(struct fg_object *object, const struct fg_symbol_opts *opts,
+				const struct fg_binary_spec *spec, struct fg_trouble *trouble)
+{
+	struct fg_error *err = fg_search(opts, spec, &object->files, trouble);
+	if (err)
+		return err;
+	Elf *image = object->files.handles[FG_ROLE_IMAGE];
+	Elf *mapped = image ? image : object->files.handles[FG_ROLE_SYMBOLS];
+	if (!mapped)
+		return NULL;
+	if (!fg_elf_segments(mapped, &object->segments))
+		return fg_error_no_memory();
+	err = load_functions(object, !opts->no_demangle);
+	if (err || !image)
+		return err;
+	return fg_plt_load(image, &object->functions, &object->stubs);
+}
+
+void fg_object_release(struct fg_object *object)
+{
+	fg_symtab_release(&object->stubs);
+	fg_symtab_release(&object->functions);
+	free(object->segments.items);
+	fg_files_release(&object->files);
+	*object = (struct fg_object){ 0 };
+}
+
+bool fg_object_address(const struct fg_object *object, uint64_t offset, uint64_t *address)
+{
+	const struct fg_range *segment = fg_ranges_find(&object->segments, offset, NULL);
+	if (segment)
+		*address = offset - segment->start + segment->value;
+	return segment;
+}
+
+uint64_t fg_object_symbol(const struct fg_object *object, struct fg_str name)
+{
+	struct fg_elf_symbols symbols =
+		fg_elf_symbols(object->files.handles[FG_ROLE_SYMBOLS], ".symtab");
+	GElf_Sym symbol;
+	for (size_t i = 1; i < symbols.count; i++) {
+		const char *found = fg_elf_symbol(&symbols, i, &symbol);
+		if (found && fg_str_is(name, found))
+			return symbol.st_value;
+	}
+	return 0;
+}

@@ -1,0 +1,199 @@
+#include "symbol/elf/open.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/mapped.h"
+#include "io/sink.h"
+#include "symbol/elf/xz.h"
+#include "symbol/search/android.h"
+#include "symbol/watch.h"
+
+enum {
+	KEPT_UNMEASURED =
+		32 << 20, /* more is first held against its limit, and then expanded again */
+};
+
+struct limit {
+	size_t size;
+	const char *refusal;
+};
+
+static const struct limit of_file = { FG_MAX_DOCUMENT, "the file is over the limit of 2 GiB" };
+static const struct limit of_debugdata = { 256 << 20,
+					   ".gnu_debugdata is over the limit of 256 MiB" };
+
+static void start_libelf(void)
+{
+	elf_version(EV_CURRENT);
+}
+
+/* A file that was cut short has lost its section headers, which come last. */
+static bool is_whole(Elf *elf)
+{
+	GElf_Ehdr header;
+	return elf_kind(elf) == ELF_K_ELF && gelf_getehdr(elf, &header) &&
+	       (!header.e_shoff || elf_nextscn(elf, NULL));
+}
+
+static const struct fg_codec *codec_for(struct fg_str bytes)
+{
+	return fg_str_starts(bytes, FG_XZ_MAGIC) ? &fg_codec_xz : fg_codec_for(bytes);
+}
+
+struct expansion {
+	const struct fg_codec *codec;
+	const struct limit *limit;
+	struct fg_sink sink;
+	size_t size;
+	bool whole; /* damage is no error, but leaves this false */
+};
+
+/* Writes no more than `kept` bytes, and only counts the rest. */
+static struct fg_error *decode(struct expansion *job, struct fg_str bytes, size_t kept)
+{
+	struct fg_buf *buf = &job->sink.buf;
+	void *state = fg_buf_reserve(buf, FG_SINK_SIZE) ? job->codec->open() : NULL;
+	if (!state)
+		return fg_error_no_memory();
+	struct fg_error *err = NULL;
+	job->size = 0;
+	lseek(job->sink.fd, 0, SEEK_SET);
+	for (size_t before = 1, got = 1; !err && (got || bytes.len < before);) {
+		before = bytes.len;
+		got = FG_SINK_SIZE;
+		if ((err = job->codec->step(state, &bytes, buf->data, &got, &job->whole))) {
+			job->whole = false;
+			err = fg_error_forgive(err);
+			break;
+		}
+		job->size += got;
+		buf->len = job->size <= kept ? got : 0;
+		err = job->size > job->limit->size ? fg_error_new("%s", job->limit->refusal)
+						   : fg_sink_flush(&job->sink);
+	}
+	job->codec->close(state);
+	return err;
+}
+
+/* What compressed `bytes` of the file `path` hold, or NULL. */
+static struct fg_mapped *expand(struct fg_str bytes, const char *path, const struct limit *limit)
+{
+	struct expansion job = { .codec = codec_for(bytes), .limit = limit };
+	if (!job.codec)
+		return NULL;
+	int fd = memfd_create("fg-tools", MFD_CLOEXEC);
+	job.sink = (struct fg_sink){ .fd = fd, .name = "to memory" };
+	struct fg_error *err = fd < 0 ? fg_error_system(errno, "cannot expand it")
+				      : decode(&job, bytes, KEPT_UNMEASURED);
+	if (!err && job.whole && job.size > KEPT_UNMEASURED)
+		err = decode(&job, bytes, job.size);
+	struct fg_mapped *mapped = NULL;
+	if (err)
+		err = fg_error_at(err, "%s", path);
+	else if (job.whole)
+		err = fg_mapped_borrow(fd, path, &mapped);
+	fg_watch_fail(err);
+	if (fd >= 0)
+		close(fd);
+	fg_sink_release(&job.sink);
+	return mapped;
+}
+
+/* Takes over `mapped`, which may be NULL. */
+static Elf *open_mapped(struct fg_mapped *mapped)
+{
+	struct fg_str bytes = mapped ? fg_mapped_bytes(mapped) : (struct fg_str){ 0 };
+	Elf *elf = bytes.len ? elf_memory((char *)bytes.data, bytes.len) : NULL;
+	bool usable = elf && is_whole(elf);
+	fg_watch_look();
+	if (usable)
+		return elf;
+	elf_end(elf);
+	fg_mapped_close(mapped);
+	errno = ENOEXEC;
+	return NULL;
+}
+
+/* Closes `fd`. */
+static Elf *open_descriptor(int fd, const char *path)
+{
+	struct fg_mapped *mapped;
+	fg_watch_fail(fg_error_forgive(fg_mapped_borrow(fd, path, &mapped)));
+	close(fd);
+	if (!mapped || !codec_for(fg_mapped_bytes(mapped)))
+		return open_mapped(mapped);
+	struct fg_mapped *expanded = expand(fg_mapped_bytes(mapped), path, &of_file);
+	fg_mapped_close(mapped);
+	return open_mapped(expanded);
+}
+
+static Elf *open_own_vdso(void)
+{
+	ElfW(Ehdr) *header = (void *)getauxval(AT_SYSINFO_EHDR);
+	errno = ENOENT;
+	if (!header)
+		return NULL;
+	return elf_memory((char *)header, header->e_shoff + header->e_shnum * header->e_shentsize);
+}
+
+Elf *fg_elf_open(const char *path)
+{
+	static pthread_once_t started = PTHREAD_ONCE_INIT;
+	pthread_once(&started, start_libelf);
+	fg_watch_look();
+	if (strcmp(path, FG_VDSO) == 0)
+		return open_own_vdso();
+	struct stat status;
+	int fd = -1;
+	if (stat(path, &status) == 0) {
+		errno = ENOENT;
+		fd = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	} else if (strstr(path, FG_IN_ARCHIVE)) {
+		fd = fg_archive_open(path);
+	}
+	if (fd >= 0)
+		return open_descriptor(fd, path);
+	int number = errno;
+	if (number != ENOENT)
+		fg_watch_fail(fg_error_forgive(fg_error_system(number, "%s", path)));
+	errno = number;
+	return NULL;
+}
+
+/* NULL for the vdso. */
+static struct fg_mapped *mapping_of(Elf *elf)
+{
+	return elf ? fg_mapped_at(elf_rawfile(elf, NULL)) : NULL;
+}
+
+Elf *fg_elf_open_debugdata(Elf *elf)
+{
+	GElf_Shdr header;
+	Elf_Data *data = elf_rawdata(fg_elf_section(elf, ".gnu_debugdata", &header), NULL);
+	fg_watch_look();
+	struct fg_mapped *outer = data ? mapping_of(elf) : NULL;
+	if (!outer)
+		return NULL;
+	struct fg_str bytes = { data->d_buf, data->d_size };
+	return open_mapped(expand(bytes, fg_mapped_name(outer), &of_debugdata));
+}
+
+struct fg_error *fg_elf_check(Elf *elf)
+{
+	struct fg_mapped *mapped = mapping_of(elf);
+	return mapped ? fg_mapped_check(mapped) : NULL;
+}
+
+void fg_elf_close(Elf *elf)
+{
+	struct fg_mapped *mapped = mapping_of(elf);
+	elf_end(elf);
+	fg_mapped_close(mapped);
+}

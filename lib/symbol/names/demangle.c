@@ -1,0 +1,68 @@
+#include "symbol/names/demangle.h"
+
+#include <errno.h>
+
+#define HAVE_DECL_BASENAME 1 /* or libiberty.h declares one of its own */
+#include <libiberty/demangle.h>
+
+/* libiberty's demanglers work on the stack, and refuse far shorter C++ names themselves. */
+enum {
+	LONGEST_MANGLED = 16 << 10,
+};
+
+static void append(const char *text, size_t len, void *out)
+{
+	fg_buf_add(out, (struct fg_str){ text, len });
+}
+
+static bool demangle_native(struct fg_buf *out, struct fg_str name)
+{
+	if (name.len >= LONGEST_MANGLED ||
+	    !(fg_str_starts(name, "_Z") || fg_str_starts(name, "_R") ||
+	      fg_str_starts(name, "_GLOBAL_")))
+		return false;
+	char mangled[LONGEST_MANGLED];
+	memcpy(mangled, name.data, name.len);
+	mangled[name.len] = '\0';
+
+	/* Rust goes first, as its older mangling is valid C++ too. */
+	size_t start = out->len;
+	errno = 0;
+	if (rust_demangle_callback(mangled, DMGL_NO_OPTS, append, out))
+		return true;
+	out->failed |= errno == ENOMEM; /* it allocates for names that are not ASCII */
+	out->len = start;
+	if (cplus_demangle_v3_callback(mangled, DMGL_NO_OPTS, append, out))
+		return true;
+	out->len = start;
+	return false;
+}
+
+/* "camlList__map_12" is "List.map_12", and "$2b" is "+". */
+static bool demangle_ocaml(struct fg_buf *out, struct fg_str name)
+{
+	if (!fg_str_drop_prefix(&name, "caml") || !name.len || name.data[0] < 'A' ||
+	    name.data[0] > 'Z')
+		return false;
+	while (name.len) {
+		uint64_t byte = (unsigned char)name.data[0];
+		size_t used = 1;
+		if (fg_str_starts(name, "__")) {
+			byte = '.';
+			used = 2;
+		} else if (byte == '$' && name.len > 2 && fg_is_hex(name.data[1]) &&
+			   fg_is_hex(name.data[2])) {
+			fg_str_to_u64((struct fg_str){ name.data + 1, 2 }, 16, &byte);
+			used = 3;
+		}
+		fg_buf_putc(out, (char)byte);
+		name = fg_str_from(name, used);
+	}
+	return true;
+}
+
+void fg_demangle(struct fg_buf *out, struct fg_str name)
+{
+	if (!demangle_native(out, name) && !demangle_ocaml(out, name))
+		fg_buf_add(out, name);
+}

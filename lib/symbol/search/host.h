@@ -1,0 +1,22 @@
+/* What the machine that we run on can tell about a recording that may have been made on it. */
+#ifndef FG_SYMBOL_SEARCH_HOST_H
+#define FG_SYMBOL_SEARCH_HOST_H
+
+#include "base/str.h"
+
+/* perf pads a short build id with zeros, and cuts a long one at 20 bytes. */
+bool fg_build_id_matches(struct fg_str recorded, struct fg_str actual);
+
+/* Whether the running kernel has this `uname -r`; true if `release` is empty. */
+bool fg_host_has_release(struct fg_str release);
+
+/* Whether it is the recorded kernel: by build id where both have one, or else by release. */
+bool fg_host_has_kernel(struct fg_str build_id, struct fg_str release);
+
+/* The pid that a running process has in its own container; else `pid`. */
+int64_t fg_host_inner_pid(int64_t pid);
+
+/* A number for the mounts of a running process, or 0 if they are ours. */
+uint64_t fg_host_container(int64_t pid);
+
+#endif

@@ -1,0 +1,135 @@
+#include "symbol/search/paths.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "symbol/search/android.h"
+
+#define WHOLE(str) (int)(str).len, (str).data
+
+void fg_paths_add(struct fg_paths *paths, const char *format, ...)
+{
+	char *path;
+	va_list args;
+	va_start(args, format);
+	int len = vasprintf(&path, format, args);
+	va_end(args);
+	paths->failed |= len < 0 || fg_intern(&paths->list, fg_str(path)) == FG_NONE;
+	if (len >= 0)
+		free(path);
+}
+
+/* ROOT/FOLDER.build-id/ab/cdef...ENDING[/LEAF] */
+static void add_by_id(struct fg_paths *paths, const char *root, const char *folder,
+		      struct fg_str build_id, const char *ending, const char *leaf)
+{
+	if (!build_id.len)
+		return;
+	struct fg_buf id = { 0 };
+	for (size_t i = 0; i < build_id.len; i++) {
+		fg_buf_number(&id, (unsigned char)build_id.data[i], 16, 2);
+		if (i == 0)
+			fg_buf_putc(&id, '/');
+	}
+	fg_paths_add(paths, "%s/%s.build-id/%s%s%s%s", root, folder, fg_buf_cstr(&id), ending,
+		     leaf ? "/" : "", leaf ? leaf : "");
+	paths->failed |= id.failed;
+	fg_buf_release(&id);
+}
+
+static void add_in_cache(struct fg_paths *paths, const char *root, const char *folder,
+			 struct fg_str build_id, const char *leaf)
+{
+	add_by_id(paths, root, folder, build_id, "", leaf);
+	if (strcmp(leaf, "kallsyms") != 0) /* before perf 4.8, the entry was the file itself */
+		add_by_id(paths, root, folder, build_id, "", NULL);
+}
+
+void fg_paths_add_symfs(struct fg_paths *paths, struct fg_str path, struct fg_str build_id,
+			const char *leaf)
+{
+	for (size_t i = 0; i < paths->opts->symfs.count; i++) {
+		const char *root = paths->opts->symfs.items[i];
+		if (fg_str_starts(path, "/"))
+			fg_paths_add(paths, "%s%.*s", root, WHOLE(path));
+		if (path.len)
+			fg_paths_add(paths, "%s/%.*s", root, WHOLE(fg_str_base_name(path)));
+		if (leaf && strcmp(leaf, "elf") == 0)
+			fg_paths_add_binary_cache(paths, root, path, build_id);
+		if (leaf) {
+			add_in_cache(paths, root, "", build_id, leaf);
+			add_in_cache(paths, root, ".debug/", build_id, leaf);
+		}
+	}
+}
+
+void fg_paths_add_cached(struct fg_paths *paths, struct fg_str build_id, const char *leaf)
+{
+	const char *home = getenv("HOME");
+	if (home)
+		add_in_cache(paths, home, ".debug/", build_id, leaf);
+}
+
+void fg_paths_add_own(struct fg_paths *paths, struct fg_str path)
+{
+	if (!fg_str_starts(path, "/"))
+		return;
+	if (paths->pid > 0)
+		fg_paths_add(paths, "/proc/%lld/root%.*s", (long long)paths->pid, WHOLE(path));
+	fg_paths_add(paths, "%.*s", WHOLE(path));
+}
+
+void fg_paths_add_everywhere(struct fg_paths *paths, struct fg_str path)
+{
+	fg_paths_add_symfs(paths, path, (struct fg_str){ 0 }, NULL);
+	fg_paths_add_own(paths, path);
+}
+
+void fg_paths_add_debug(struct fg_paths *paths, struct fg_str build_id)
+{
+	static const char folder[] = "usr/lib/debug/";
+	for (size_t i = 0; i < paths->opts->symfs.count; i++) {
+		add_by_id(paths, paths->opts->symfs.items[i], folder, build_id, ".debug", NULL);
+		add_by_id(paths, paths->opts->symfs.items[i], "", build_id, ".debug", NULL);
+	}
+	fg_paths_add_symfs(paths, (struct fg_str){ 0 }, build_id, "debug");
+	fg_paths_add_cached(paths, build_id, "debug");
+	if (paths->pid > 0) {
+		char root[sizeof("/proc//root") + 20];
+		snprintf(root, sizeof(root), "/proc/%lld/root", (long long)paths->pid);
+		add_by_id(paths, root, folder, build_id, ".debug", NULL);
+	}
+	add_by_id(paths, "", folder, build_id, ".debug", NULL);
+}
+
+const char *fg_paths_next(struct fg_paths *paths)
+{
+	return paths->tried < paths->list.count ? paths->list.items[paths->tried++].data : NULL;
+}
+
+struct fg_error *fg_paths_release(struct fg_paths *paths, struct fg_error *err)
+{
+	fg_intern_release(&paths->list);
+	return !err && paths->failed ? fg_error_no_memory() : err;
+}
+
+bool fg_is_regular_file(const char *path)
+{
+	struct stat status;
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+int fg_memory_file(struct fg_str bytes)
+{
+	int fd = memfd_create("fg-tools", MFD_CLOEXEC);
+	ssize_t count = 0;
+	while (fd >= 0 && bytes.len && (count = write(fd, bytes.data, bytes.len)) > 0)
+		bytes = fg_str_from(bytes, count);
+	if (count >= 0)
+		return fd;
+	close(fd);
+	return -1;
+}

@@ -1,0 +1,217 @@
+#include "symbol/unwind/unwind.h"
+
+#include "symbol/binary.h"
+#include "symbol/unwind/expression.h"
+
+enum {
+	CACHE_BITS = 13,
+	/* A copy of 64 KiB holds no more, but signal frames in a damaged one could form a loop. */
+	MOST_FRAMES = 8192,
+	CACHE_LINE = 64,
+	READ_AHEAD = 1024,
+};
+
+struct fg_rule_cache {
+	struct cached_rule {
+		const struct fg_binary *binary;
+		uint64_t offset;
+		const struct fg_rule *rule;
+	} slots[1 << CACHE_BITS];
+};
+
+struct walk {
+	const struct fg_abi *abi;
+	struct fg_machine machine;
+	bool interrupted;  /* the program counter is no return address */
+	bool sp_is_guess;  /* on arm64, a frame record need not be at the top of its frame */
+	size_t prefetched; /* how much of the stack */
+	enum fg_unwind_end end;
+};
+
+static struct fg_error *find_rule(struct fg_rule_cache *cache, const struct fg_abi *abi,
+				  struct fg_binary *binary, uint64_t offset,
+				  const struct fg_rule **rule)
+{
+	static const struct fg_rule none = { .kind = FG_RULE_NONE };
+	*rule = &none;
+	if (!binary)
+		return NULL;
+	uint64_t hash = (offset + (uintptr_t)binary) * 0x9e3779b97f4a7c15;
+	struct cached_rule *slot = &cache->slots[hash >> (64 - CACHE_BITS)];
+	if (slot->binary != binary || slot->offset != offset) {
+		struct fg_error *err = fg_binary_rule(binary, abi, offset, rule);
+		if (err)
+			return err;
+		*slot = (struct cached_rule){ binary, offset, *rule };
+	}
+	*rule = slot->rule;
+	return NULL;
+}
+
+static inline bool follow(struct fg_machine *machine, const struct fg_recipe *recipe,
+			  uint64_t *value)
+{
+	uint64_t base;
+	if (recipe->base == FG_BASE_EXPRESSION
+		    ? !fg_expression_evaluate(machine, recipe->ops, recipe->op_count, &base)
+		    : !fg_machine_get(machine, recipe->base, &base))
+		return false;
+	*value = base + recipe->offset;
+	if (!recipe->load)
+		return true;
+	/* In an epilogue, rules still point at what was popped, and so is back in its register. */
+	if (recipe->base == FG_BASE_CFA && *value < machine->stack_start)
+		return fg_machine_get(machine, recipe->target, value);
+	return fg_machine_load(machine, *value, value);
+}
+
+static bool find_cfa(struct walk *walk, const struct fg_rule *rule, uint64_t *cfa)
+{
+	struct fg_machine *machine = &walk->machine;
+	const struct fg_abi *abi = walk->abi;
+	if (!walk->sp_is_guess || rule->cfa.base != abi->sp)
+		return follow(machine, &rule->cfa, cfa);
+	/* The frame pointer points at the saved one, whose distance from the CFA is in the rule. */
+	for (const struct fg_recipe *recipe = rule->recipes; recipe < rule->recipes + rule->count;
+	     recipe++)
+		if (recipe->target == abi->fp && recipe->base == FG_BASE_CFA && recipe->load &&
+		    fg_machine_get(machine, abi->fp, cfa)) {
+			*cfa -= recipe->offset;
+			return true;
+		}
+	return rule->kind == FG_RULE_SIGNAL && follow(machine, &rule->cfa, cfa);
+}
+
+static bool step_by_rule(struct walk *walk, const struct fg_rule *rule)
+{
+	struct fg_machine *machine = &walk->machine;
+	uint64_t cfa = 0, values[FG_REGISTER_COUNT], lost = 0;
+	if (!find_cfa(walk, rule, &cfa))
+		return false;
+	fg_machine_set(machine, FG_BASE_CFA, cfa);
+	for (uint32_t i = 0; i < rule->count; i++)
+		if (!follow(machine, &rule->recipes[i], &values[i])) {
+			values[i] = 0;
+			lost |= (uint64_t)1 << rule->recipes[i].target;
+		}
+	fg_machine_set(machine, walk->abi->sp, cfa);
+	for (uint32_t i = 0; i < rule->count; i++)
+		fg_machine_set(machine, rule->recipes[i].target, values[i]);
+	machine->known &= ~lost;
+	walk->sp_is_guess = false;
+	return !(lost >> walk->abi->pc & 1);
+}
+
+/* The frame pointer points at the caller's, and the return address follows that. */
+static bool step_by_frame_pointer(struct walk *walk)
+{
+	struct fg_machine *machine = &walk->machine;
+	const struct fg_abi *abi = walk->abi;
+	uint64_t record, fp, pc;
+	if (!fg_machine_get(machine, abi->fp, &record) || record % 8 ||
+	    record < machine->values[abi->sp] || !fg_machine_load(machine, record, &fp) ||
+	    !fg_machine_load(machine, record + 8, &pc))
+		return false;
+	machine->known = 0;
+	fg_machine_set(machine, abi->fp, fp);
+	fg_machine_set(machine, abi->pc, pc);
+	fg_machine_set(machine, abi->sp, record + 16);
+	walk->sp_is_guess = abi->link != abi->pc;
+	return true;
+}
+
+/* The copy is in no cache, and each step would wait for memory before the next could begin. */
+static void read_ahead(struct walk *walk)
+{
+	const struct fg_machine *machine = &walk->machine;
+	uint64_t used = machine->values[walk->abi->sp] - machine->stack_start;
+	size_t end = FG_MIN(used + READ_AHEAD, machine->stack.len);
+	for (walk->prefetched = FG_MAX(walk->prefetched, used); walk->prefetched < end;
+	     walk->prefetched += CACHE_LINE)
+		__builtin_prefetch(machine->stack.data + walk->prefetched);
+}
+
+static bool stop(struct walk *walk, enum fg_unwind_end end)
+{
+	walk->end = end;
+	return false;
+}
+
+/* Moves to the caller, or says why not. */
+static bool step(struct walk *walk, const struct fg_rule *rule)
+{
+	struct fg_machine *machine = &walk->machine;
+	const struct fg_abi *abi = walk->abi;
+	uint64_t sp = machine->values[abi->sp];
+	bool has_rule = rule->kind != FG_RULE_NONE, was_interrupted = walk->interrupted;
+	if (rule->kind == FG_RULE_OUTERMOST)
+		return stop(walk, FG_UNWIND_COMPLETE);
+	machine->past_copy = false;
+	if (!(has_rule ? step_by_rule(walk, rule) : step_by_frame_pointer(walk))) {
+		if (machine->past_copy)
+			return stop(walk, FG_UNWIND_STACK_SHORT);
+		return stop(walk, has_rule ? FG_UNWIND_LOST : FG_UNWIND_NO_RULE);
+	}
+	machine->values[abi->pc] &= abi->code_mask;
+	if (!machine->values[abi->pc])
+		return stop(walk, has_rule ? FG_UNWIND_COMPLETE : FG_UNWIND_NO_RULE);
+	walk->interrupted = rule->kind == FG_RULE_SIGNAL;
+	/* Only a function that has made no call can do without a frame. */
+	if (!walk->interrupted && machine->values[abi->sp] < sp + !was_interrupted)
+		return stop(walk, FG_UNWIND_LOST);
+	return true;
+}
+
+static bool start(struct walk *walk, const struct fg_snapshot *snapshot)
+{
+	struct fg_machine *machine = &walk->machine;
+	const char *next = snapshot->registers;
+	for (unsigned bit = 0; bit < FG_REGISTER_COUNT; bit++) {
+		if (!(snapshot->register_mask >> bit & 1))
+			continue;
+		uint64_t value;
+		memcpy(&value, next, sizeof(value));
+		next += sizeof(value);
+		if (walk->abi->from_perf[bit] != FG_NO_REGISTER)
+			fg_machine_set(machine, walk->abi->from_perf[bit], value);
+	}
+	machine->stack = snapshot->stack;
+	return fg_machine_get(machine, walk->abi->sp, &machine->stack_start) &&
+	       machine->known >> walk->abi->pc & 1;
+}
+
+struct fg_error *fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapshot *snapshot)
+{
+	struct walk walk = { .abi = fg_abi_of(snapshot->arch),
+			     .interrupted = true,
+			     .end = FG_UNWIND_LOST };
+	unwinder->addresses.count = 0;
+	if (!unwinder->rules && !(unwinder->rules = calloc(1, sizeof(*unwinder->rules))))
+		return fg_error_no_memory();
+	for (bool more = start(&walk, snapshot); more && unwinder->addresses.count < MOST_FRAMES;) {
+		uint64_t pc = walk.machine.values[walk.abi->pc], address = pc - !walk.interrupted,
+			 offset = 0;
+		struct fg_binary *binary = NULL;
+		read_ahead(&walk);
+		if (!snapshot->find(snapshot->context, address, &binary, &offset) &&
+		    unwinder->addresses.count)
+			break;
+		const struct fg_rule *rule;
+		struct fg_error *err = find_rule(unwinder->rules, walk.abi, binary, offset, &rule);
+		if (err)
+			return err;
+		/* No call comes before the code that a signal handler returns to. */
+		if (!FG_PUSH(&unwinder->addresses, rule->kind == FG_RULE_SIGNAL ? pc : address))
+			return fg_error_no_memory();
+		more = step(&walk, rule);
+	}
+	unwinder->end = walk.end;
+	return NULL;
+}
+
+void fg_unwinder_release(struct fg_unwinder *unwinder)
+{
+	free(unwinder->addresses.items);
+	free(unwinder->rules);
+	*unwinder = (struct fg_unwinder){ 0 };
+}

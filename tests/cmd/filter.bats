@@ -1,0 +1,113 @@
+load ../support/helpers
+
+# gives INPUT OUTPUT FLAG...: one line in, one line out.
+gives() {
+	lines "$1" | exits 0 fg-filter "${@:3}"
+	out_is "$2"
+}
+
+@test "selecting keeps the order, and takes grep's flags" {
+	lines 'z;b 1' 'a 2' 'z;b 3' >in
+	exits 0 fg-filter -i B in
+	out_is 'z;b 1' 'z;b 3'
+	printf 'q\r\nb\r\nbb\r\n\r\n' >list
+	exits 0 fg-filter -v -f list in
+	out_is 'a 2'
+	exits 0 fg-filter -q a in
+	out_is
+	exits 2 fg-filter -e a b in
+	err_has 'for a pattern, use -e'
+}
+
+@test "a pattern matches parts of a frame, and characters beyond ASCII" {
+	gives "c\`read (f.c:3)_[k] 1" 1 -c '^read$'
+	gives "c\`read (f.c:3) 1" 1 -cxF f.c
+	lines "c\`read 1" | exits 1 fg-filter -x --leaf c
+	gives 'é 1' 'é 1' '^\S$'
+}
+
+@test "-c counts each metric apart, and both weights" {
+	lines '@metric=n;a 1 2' '@metric=m;b 3 4' '@metric=n;a;b 5 6' | exits 0 fg-filter -c a
+	out_is '@metric=m 0 0' '@metric=n 6 8'
+}
+
+@test "an empty result says why" {
+	lines 'main;malloc 1' | exits 1 fg-filter mlaloc
+	err_is "fg-filter: no frame matches 'mlaloc'; did you mean 'malloc'?"
+	lines 'a 1' | exits 1 fg-filter --label pid=1
+	err_has "no line has the label 'pid'"
+}
+
+@test "a limit of PCRE2 is an error" {
+	lines "$(printf 'a%.0s' {1..60})! 1" | exits 2 fg-filter '^(a+)+$'
+	err_has 'limit'
+}
+
+@test "labels select, and are stripped" {
+	lines '@metric=m;@pid=1;@time=1;a 1' '@metric=m;@pid=12;@time=2;a 2' '@metric=n;a 4' >in
+	exits 0 fg-filter --strip labels --metric m in
+	out_is 'a 3'
+	exits 0 fg-filter --strip labels --label pid=1 in
+	out_is '@metric=m;a 1'
+	exits 0 fg-filter --strip labels --time 2, in
+	out_is '@metric=m;a 2'
+}
+
+@test "--rename and --strip rewrite frames" {
+	gives 'Ab;x;abab 1' 'b&a;b&ab&a 1' --rename 's|a(b)|\1\&a|gi' --rename s/x//
+	gives "m\`f (a.c:1)_[k] 1" 'f 1' --strip modules,lines,marks
+	gives 'v<a<b>>::operator<< <c>;<module> 1' 'v::operator<<;<module> 1' --strip templates
+	gives 'f+0x1a 1' 'f+0x... 1' --strip hex
+	gives 'JS:*f;g.isra.0;r::h0123456789abcdef 1' 'JS:f;g;r 1' --strip generated
+}
+
+@test "weights are scaled and weighed after merging" {
+	lines 'a 1e-9' 'a 1e-9' | exits 0 fg-filter --scale 0.5
+	out_is 'a 0.000000001'
+	lines 'a 1' 'a 1' 'b 1' 'c 1' | exits 0 fg-filter --min-weight 50%
+	out_is 'a 2'
+	exits 2 fg-filter --min-weight 1 --keep-order /dev/null
+}
+
+@test "each step does to a;b;c;b;d what the manual says" {
+	gives 'a;b;c;b;d 1' 'a;c;d 1' --hide-frame b
+	gives 'a;b;c;b;d 1' 'b;c;b;d 1' --show-from b
+	gives 'a;b;c;b;d 1' 'c;b;d 1' --show-from b --show-from c
+	gives 'a;b;c;b;d 1' 'a;b 1' --prune b
+	gives 'a;b;c;b;d 1' 'a;b;d 1' --fold-recursion=all
+	gives 'a;b;c;b;d 1 2' 'a;b 2 4' --max-depth 2 --scale 2
+}
+
+@test "-v inverts only the selection, which sees the original frames" {
+	lines 'a;b 1' 'a;c 2' 'x;c 4' | exits 0 fg-filter -v -e b --rename s/c/b/ --show-stack a
+	out_is 'a;b 2'
+}
+
+@test "a pattern never sees labels or spans frames" {
+	lines '@comm=app;a;b 1' >in
+	exits 1 fg-filter app in
+	exits 1 fg-filter 'a.b' in
+}
+
+@test "a bad pattern or rule is named before any input is read" {
+	exits 2 fg-filter '(' missing
+	err_has "bad pattern '(' at offset 1"
+	exits 2 fg-filter --rename s/a /dev/null
+	err_has '--rename'
+	exits 2 fg-filter --label pid /dev/null
+	err_has "expected KEY=PATTERN, not 'pid'"
+}
+
+@test "-q stops at the first stack kept, even in endless input" {
+	{ yes 'a;b 1' || :; } | exits 0 fg-filter -q b
+}
+
+@test "selecting passes a line on while the input is still open" {
+	mkfifo pipe
+	fg-filter b <pipe >out 3>&- &
+	exec 5>pipe
+	lines 'a;b 1' >&5
+	eventually grep -qx 'a;b 1' out
+	exec 5>&-
+	wait $!
+}

@@ -1,0 +1,93 @@
+# Loaded by each bats file. A test runs in an empty folder of its own.
+bats_require_minimum_version 1.5.0
+
+export TESTS_DIR=${BATS_TEST_DIRNAME%/*}
+export DATA=$TESTS_DIR/data
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+# lines LINE...: prints each on a line.
+lines() {
+	(($# == 0)) || printf '%s\n' "$@"
+}
+
+# exits STATUS COMMAND...: runs it with stdout in ./out and stderr in ./err.
+exits() {
+	local wanted=$1 status=0
+	shift
+	"$@" >out 2>err || status=$?
+	if ((status != wanted)); then
+		echo "$*: status $status, not $wanted"
+		cat err
+		return 1
+	fi
+}
+
+# out_is LINE...: ./out has exactly these lines.
+out_is() {
+	lines "$@" | diff -au - out
+}
+
+# err_is LINE...: the same for ./err.
+err_is() {
+	lines "$@" | diff -au - err
+}
+
+# err_has TEXT: ./err holds this text.
+err_has() {
+	grep -qaF -- "$1" err || {
+		echo "stderr lacks: $1"
+		cat err
+		return 1
+	}
+}
+
+# collapse_refuses INPUT MESSAGE: fg-collapse writes nothing, and says just this of the file "in".
+collapse_refuses() {
+	printf %s "$1" >in
+	exits 2 fg-collapse in && err_is "fg-collapse: in: $2" && diff -au /dev/null out
+}
+
+# eventually COMMAND...: waits for it to succeed. The bound only ends a test that hangs.
+eventually() {
+	local tries
+	for ((tries = 0; tries < 1200; tries++)); do
+		"$@" && return
+		sleep 0.05
+	done
+	echo "never happened: $*"
+	return 1
+}
+
+needs_corpus() {
+	[[ -n ${FG_CORPUS:-} ]] || skip "FG_CORPUS is not set"
+}
+
+is_sanitized() {
+	[[ ${FG_CC:-} == *-fsanitize=* ]]
+}
+
+needs_no_sanitizer() {
+	! is_sanitized || skip "a sanitizer cannot run so"
+}
+
+needs_perf() {
+	perf record -qBN --no-bpf-event -o "$BATS_TEST_TMPDIR/probe.data" true 2>/dev/null ||
+		skip "perf may not record here"
+}
+
+# as_saved FILE [OPTION]...: fg-collapse gives the same for FILE with a byte-order mark, a banner,
+# CRLF and empty lines.
+as_saved() {
+	fg-collapse "${@:2}" "$1" >as-written
+	{ printf '\xef\xbb\xbf%s\r\n\r\n' 'Profile of the nightly run' && sed 's/$/\r\n\r/' "$1"; } |
+		fg-collapse "${@:2}" | diff -au as-written -
+}
+
+# by_command_and_module: sums --labels comm --modules by "COMM,MODULE" of the last frame.
+by_command_and_module() {
+	# shellcheck disable=SC2016
+	sed -E 's/^@comm=([^;]*);(.*;)?([^;`]*)(`[^;]*)? ([0-9]+)$/\1,\3 \5/' | fg-collapse --counts 1
+}

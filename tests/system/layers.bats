@@ -1,0 +1,61 @@
+load ../support/helpers
+
+# `make lint-layers`, on a copy of the source.
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	cp -r "$TESTS_DIR"/../{.ci,Makefile,cmd,lib,tests} .
+}
+
+lint() {
+	env -u MAKEFLAGS make -s --no-print-directory lint-layers
+}
+
+# includes FILE HEADER...: a new file with these includes.
+includes() {
+	mkdir -p "$(dirname "$1")"
+	printf '#include %s\n' "${@:2}" >"$1"
+}
+
+@test "a layer may include what the table names, directly or through those" {
+	includes lib/tui/x.c '"tui/state.h"' '"render/svg.h"' '"base/str.h"' '<curses.h>' '<zlib.h>' '<stdio.h>'
+	includes cmd/x.c '"cli/cli.h"' '"symbol/proguard.h"' '"tui/viewer.h"'
+	exits 0 lint
+	out_is
+}
+
+@test "an include that points up or sideways is named" {
+	includes cmd/x.c '<curses.h>'
+	includes lib/base/x.c '<stdio.h>' '"stack/tree.h"' '<stack/tree.h>' '"base/../stack/tree.h"' HEADER
+	includes lib/format/deep/x.h '"transform/group.h"' '"cli/cli.h"' '"svg/flame.js.inc"'
+	includes lib/render/x.c '<expat.h>' '<openssl/sha.h>'
+	includes lib/zoo/x.c '<stdio.h>'
+	echo '#include "base/str.h"' >lib/fg.h
+	exits 2 lint
+	out_is 'cmd/x.c:1: cmd may not use ncursesw, and so not curses.h' \
+		'lib/base/x.c:2: base may not use stack, and so not stack/tree.h' \
+		'lib/base/x.c:3: base may not use stack, and so not stack/tree.h' \
+		'lib/base/x.c:4: base/../stack/tree.h must be named from lib/ or cmd/' \
+		'lib/base/x.c:5: an include must name its file' \
+		'lib/fg.h:1: fg.h may not use base, and so not base/str.h' \
+		'lib/format/deep/x.h:1: format may not use transform, and so not transform/group.h' \
+		'lib/format/deep/x.h:2: format may not use cmd, and so not cli/cli.h' \
+		'lib/format/deep/x.h:3: format may not use render, and so not svg/flame.js.inc' \
+		'lib/render/x.c:1: render may not use expat, and so not expat.h' \
+		"lib/render/x.c:2: openssl/sha.h is of no layer, of no library in .ci/packages, and not the C library's" \
+		'lib/zoo/x.c:1: zoo is not in the table of layers'
+}
+
+@test "the table decides, and may not point down itself" {
+	sed -i 's/, yajl, expat |$/, yajl |/' lib/README.md
+	exits 2 lint
+	grep -q 'format may not use expat' out
+	# shellcheck disable=SC2016
+	sed -i 's/| zlib, zstd/| `stack`, zlib, zstd/' lib/README.md
+	exits 2 lint
+	grep -q 'stack is neither a layer of a row above' out
+}
+
+@test "make lint runs it" {
+	env -u MAKEFLAGS make -pn --no-print-directory lint-layers | grep -q '^lint: .*lint-layers'
+}

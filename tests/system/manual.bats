@@ -1,0 +1,124 @@
+load ../support/helpers
+load ../support/manual
+
+# The recipes of fg-tools(7) and the examples of the other pages, run as they are printed.
+
+build_app() {
+	needs_perf
+	export HOME=$PWD # for perf's ~/.debug
+	cc -O0 -g -o app "$DATA/programs/app.c"
+}
+
+record_app() {
+	build_app
+	perf record -q --call-graph dwarf,2048 -F 999 ./app
+}
+
+@test "recipe: a first graph" {
+	build_app
+	follow 'A first graph'
+	grep -q '<title>compute (' flame.svg
+}
+
+@test "recipe: who calls malloc" {
+	record_app
+	follow 'Who calls malloc'
+	grep -A 1 malloc out | grep -q fill_cache
+}
+
+@test "recipe: a hierarchy" {
+	record_app
+	follow 'A hierarchy'
+	grep -A 1 ' app$' out | grep -q compute
+}
+
+@test "recipe: a spike in time" {
+	printf 'app 1 %s: %s cycles:\n\t1 %s (/app)\n\n' 7.000000 1 calm 7.150000 90 spike 7.250000 1 calm >perf.data
+	follow 'A spike in time'
+	grep -qE '0\.1.* 90 .*spike' out
+	grep -q '<title>spike (90 samples, 100' spike.svg
+}
+
+@test "recipe: hot lines" {
+	record_app
+	follow 'Hot lines'
+	grep -qE '[1-9][0-9.]*%.* compute\(\);' out
+}
+
+@test "recipe: off-CPU time" {
+	build_app
+	perf record -q -e sched:sched_switch true || skip 'perf may not use tracepoints here'
+	follow 'Off-CPU time'
+	grep -qE '<title>[^<]*nanosleep[^<]* \([0-9,.]+ ms' waits.svg
+}
+
+@test "recipe: instructions per cycle" {
+	printf 'app 1 1.000000: %s %s:\n\t1 sort (/app)\n\n' 400 cycles 1000 instructions >perf.data
+	follow 'Instructions per cycle'
+	grep -qE ' 2\.50* .*sort' out
+}
+
+@test "recipe: the cost of a frame in a Chrome trace" {
+	echo '{"stackFrames": {"1": {"name": "raster"}},
+		"samples": [{"sf": 1, "tid": 8, "ts": 1, "name": "cycles", "weight": 7.2e9}],
+		"traceEvents": [{"ph": "M", "name": "thread_name", "pid": 1, "tid": 8,
+			"args": {"name": "Compositor"}}]}' >trace.json
+	follow 'The cost of a frame in a Chrome trace'
+	grep -A 1 Compositor out | grep -qE ' 5(\.0+)? ms.*raster'
+}
+
+@test "recipe: an Android app" {
+	mkdir binary_cache
+	lines 'com.example.Shop -> a.b:' '    void pay() -> c' >mapping.txt
+	printf 'app\t7/7 [000] 1.000000:\t5 cpu-clock:\n\t 10 a.b.c (/data/app/base.vdex)\n\n' >perf.data
+	follow 'Android apps'
+	grep -q '<title>com.example.Shop.pay (5 ' app.svg
+}
+
+@test "recipe: a Makefile rule" {
+	recipe 'A Makefile rule' >Makefile
+	cp "$DATA/shop.perf.txt" shop.data
+	echo 'no profile' >bad.data
+	exits 0 make shop.svg
+	grep -q '<title>ring (20 ' shop.svg
+	exits 2 make bad.svg
+	[[ ! -e bad.folded && ! -e bad.svg ]]
+}
+
+@test "recipe: a gate for pull requests" {
+	build_app
+	mkdir old new
+	cp "$DATA/programs/app.c" old
+	sed 's/define WORK 1/define WORK 2/' old/app.c >new/app.c
+	recipe 'A gate for pull requests' | sed -n '/- run: |/,/- if:/ { /^ *- /!p }' >step.sh
+	exits 1 env -u MAKEFLAGS -u CFLAGS bash -e step.sh
+	grep -q compute verdict.md
+}
+
+# examples PAGE: the commands under EXAMPLES.
+examples() {
+	sed -n '/^\.Sh EXAMPLES/,/^\.Sh SEE/ { s/^\.Dl //p; /^\.Bd/,/^\.Ed/ { /^\./!p } }' "$1" | unescape
+}
+
+@test "each command's examples run as printed" {
+	record_app
+	fg-collapse perf.data >app.folded
+	local page run
+	for run in '' 1 2 3 4 5; do
+		cp app.folded "old$run.folded"
+		cp app.folded "new$run.folded"
+	done
+	mv perf.data app.data
+	for page in "$MAN"/*.1; do
+		cp app.data perf.data
+		examples "$page" >examples.sh
+		[[ -s examples.sh ]]
+		# A busy process to attach to, which ends by itself.
+		(grep -q PID examples.sh && ulimit -t 2 && exec yes >/dev/null) 3>&- &
+		PID=$! bash -x -e examples.sh >out 2>err || {
+			echo "in $page"
+			tail err
+			return 1
+		}
+	done
+}
