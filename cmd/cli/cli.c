@@ -104,13 +104,25 @@ static void survive_once(int number)
 	signal(number, cli_outfile_on_signal);
 }
 
+static void settle_input(struct fg_input *input)
+{
+	static char *const only_stdin[] = { "-" }, *const only_recording[] = { "perf.data" };
+	bool terminal = isatty(STDIN_FILENO);
+	if (!input->path_count) {
+		if (terminal && access(only_recording[0], F_OK) < 0)
+			cli_usage_error("no input: name a profile, pipe one in, or make "
+					"./perf.data with perf record -g");
+		input->paths = terminal ? only_recording : only_stdin;
+		input->path_count = 1;
+	}
+	for (size_t i = 0; terminal && i < input->path_count; i++)
+		if (strcmp(input->paths[i], "-") == 0)
+			fg_warn(&cli_log, "reading what you type; Ctrl-D ends it");
+}
+
 void cli_start(struct cli *cli)
 {
-	static char *const only_stdin[] = { "-" };
-	if (!cli->input.path_count) {
-		cli->input.paths = only_stdin;
-		cli->input.path_count = 1;
-	}
+	settle_input(&cli->input);
 	cli->input.wants.keep_order |= cli->keep_order;
 	if (fg_input_has_pipe(&cli->input) && signal(SIGINT, survive_once) == SIG_IGN)
 		signal(SIGINT, SIG_IGN);

@@ -36,8 +36,9 @@ const char *cli_take_operand(struct cli *cli, const char *what);
 /* The command uses this label, so a profiler's own format is to supply it. */
 void cli_want_label(struct cli *cli, struct fg_str key);
 
-/* Opens the output, makes stdin the input if there is no other, and lets the first SIGINT drain a
- * pipe. Set `keep_order` first if the command streams anyway. Exits on failure. */
+/* Opens the output, and lets the first SIGINT drain a pipe. With no operand the input is stdin, or
+ * ./perf.data if that is a terminal. Set `keep_order` first if the command streams anyway. Exits on
+ * failure. */
 void cli_start(struct cli *cli);
 
 /* Reports `err` and gives 2; or commits all outputs and gives 0 if the answer is `yes`, else 1. */
