@@ -46,6 +46,8 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 	for (uint32_t i = 0; i < stack->depth; i++)
 		place = fg_pivot_next(pivot->matcher, pivot->outermost, place, stack->frames[i], i);
 	struct fg_error *err = fg_matching_error(pivot->matcher->matching);
+	if (!err && pivot->sums_wholes)
+		err = fg_series_add(&pivot->wholes, stack, NULL);
 	if (!err && pivot->summary)
 		err = fg_pivot_summary_add(pivot->summary, stack, place);
 	if (err || place == FG_NONE)
@@ -69,8 +71,17 @@ struct fg_consumer fg_pivot_consumer(struct fg_pivot *pivot)
 
 void fg_pivot_release(struct fg_pivot *pivot)
 {
+	fg_series_release(&pivot->wholes);
 	free(pivot->frames.items);
 	fg_buf_release(&pivot->labels);
+}
+
+const struct fg_series *fg_pivot_whole(const struct fg_pivot *pivot, const struct fg_series *half)
+{
+	/* The side is the last label of a series. */
+	struct fg_str labels = half->labels;
+	labels.len -= half->side.data ? strlen("@side=;") + half->side.len : 0;
+	return &pivot->wholes.items[fg_intern_find(&pivot->wholes.keys, labels)];
 }
 
 void fg_pivot_report(const struct fg_pivot *pivot, const struct fg_log *log)

@@ -23,7 +23,9 @@ struct fg_pivot {
 	bool callees, callers;		  /* one alone gives that side; otherwise both come */
 	bool mark_side;			  /* label one side too */
 	struct fg_pivot_summary *summary; /* may be NULL */
+	bool sums_wholes;		  /* for fg_pivot_whole */
 
+	struct fg_series_table wholes;
 	uint64_t read;
 	struct fg_ids frames;
 	struct fg_buf labels;
@@ -32,6 +34,10 @@ struct fg_pivot {
 /* Passes on the sides of each stack that matches. A stack that has a side is an error. */
 struct fg_consumer fg_pivot_consumer(struct fg_pivot *pivot);
 void fg_pivot_release(struct fg_pivot *pivot);
+
+/* The totals of the profile that was split, unmatched stacks included, in the metric of `half`, a
+ * series of the stacks that were passed on. They are the base of a butterfly's percentages. */
+const struct fg_series *fg_pivot_whole(const struct fg_pivot *pivot, const struct fg_series *half);
 
 /* After all the input: says why nothing was kept, or else gives the summary if there is one. */
 void fg_pivot_report(const struct fg_pivot *pivot, const struct fg_log *log);
