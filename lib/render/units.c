@@ -23,15 +23,31 @@ struct fg_unit fg_unit_of(const struct fg_series *series, const char *name)
 	if (name)
 		return (struct fg_unit){ .name = fg_str(name) };
 	if (fg_str_is(unit, "bytes") || fg_str_is(unit, "B"))
-		return (struct fg_unit){ unit, sizes, 1 };
+		return (struct fg_unit){ .name = unit, .steps = sizes, .size = 1 };
 	if (fg_time_unit(unit))
-		return (struct fg_unit){ unit, times, (double)fg_time_unit(unit) };
-	/* It is the metric that says what was counted. */
-	if (fg_str_is(unit, "count"))
-		unit = series->metric;
-	/* A metric without a unit may be weighed by its events or by its samples. */
-	bool unknown = series->metric.len && !fg_str_is(series->metric, FG_SAMPLES);
-	return (struct fg_unit){ .name = unit.len || unknown ? unit : fg_str(FG_SAMPLES) };
+		return (struct fg_unit){ .name = unit,
+					 .steps = times,
+					 .size = (double)fg_time_unit(unit) };
+	/* The metric says what a count is of. Without a unit it does not: "cycles" may be weighed
+	 * by its events or by its samples. */
+	bool counts =
+		fg_str_is(unit, "count") || (!unit.len && fg_str_is(series->metric, FG_SAMPLES));
+	return (struct fg_unit){ .name = counts ? series->metric : unit };
+}
+
+struct fg_unit fg_unit_of_title(const struct fg_series *series, const char *name)
+{
+	struct fg_unit unit = fg_unit_of(series, name);
+	unit.name = unit.name.len || name ? unit.name : fg_str(FG_SAMPLES);
+	unit.always_plural = true;
+	return unit;
+}
+
+/* Other names are the user's or the profile's, and their grammar is unknown. */
+static struct fg_str singular(struct fg_str name)
+{
+	name.len -= fg_str_is(name, FG_SAMPLES) || fg_str_is(name, "bytes");
+	return name;
 }
 
 void fg_format_grouped(struct fg_buf *buf, fg_weight weight)
@@ -67,7 +83,7 @@ void fg_unit_format(struct fg_buf *buf, const struct fg_unit *unit, fg_weight we
 	}
 	fg_format_grouped(buf, weight);
 	fg_buf_puts(buf, name.len ? " " : "");
-	fg_buf_add(buf, name);
+	fg_buf_add(buf, weight == FG_WEIGHT_ONE && !unit->always_plural ? singular(name) : name);
 }
 
 void fg_format_percent(struct fg_buf *buf, fg_weight part, fg_weight whole)
@@ -77,4 +93,37 @@ void fg_format_percent(struct fg_buf *buf, fg_weight part, fg_weight whole)
 	fg_buf_putc(buf, '.');
 	fg_buf_number(buf, (uint64_t)fmod(hundredths, 100), 10, 2);
 	fg_buf_putc(buf, '%');
+}
+
+static const char *sign_of_change(fg_weight before, fg_weight after)
+{
+	return after > before ? "+" : after < before ? "-" : "";
+}
+
+void fg_format_change_percent(struct fg_buf *buf, fg_weight before, fg_weight after,
+			      fg_weight whole_before)
+{
+	if (after && !whole_before) {
+		fg_buf_puts(buf, "new");
+		return;
+	}
+	fg_buf_puts(buf, sign_of_change(before, after));
+	fg_format_percent(buf, fg_weight_distance(before, after), whole_before);
+}
+
+void fg_unit_format_change(struct fg_buf *buf, const struct fg_unit *unit, fg_weight before,
+			   fg_weight after, fg_weight whole_before)
+{
+	fg_unit_format(buf, unit, before);
+	fg_buf_puts(buf, " to ");
+	fg_unit_format(buf, unit, after);
+	fg_buf_puts(buf, " (");
+	if (whole_before) {
+		fg_format_change_percent(buf, before, after, whole_before);
+		fg_buf_puts(buf, " of " FG_CHANGE_BASE);
+	} else {
+		fg_buf_puts(buf, sign_of_change(before, after));
+		fg_unit_format(buf, unit, fg_weight_distance(before, after));
+	}
+	fg_buf_putc(buf, ')');
 }

@@ -78,13 +78,16 @@ bool fg_series_same_metric(const struct fg_series *a, const struct fg_series *b)
 }
 
 /* Higher is better, and 0 is not wanted at all. */
-static size_t merit(const struct fg_series *series, const char *wanted)
+static size_t merit(const struct fg_series_table *table, const struct fg_series *series,
+		    const char *wanted)
 {
 	static const char *const usual[] = {
 		"inuse_space", "cpu", "task-clock", "cpu-clock", "cycles",
 	};
 	if (wanted)
 		return fg_metric_match(series->metric, wanted);
+	if (table->default_metric.len && fg_str_equal(series->metric, table->default_metric))
+		return FG_COUNT(usual) + 2;
 	for (size_t i = 0; i < FG_COUNT(usual); i++)
 		if (fg_metric_match(series->metric, usual[i]))
 			return i + 2;
@@ -134,7 +137,7 @@ struct fg_error *fg_series_choose(const struct fg_series_table *table, const cha
 {
 	const struct fg_series *best = table->items;
 	for (const struct fg_series *s = best + 1; s < table->items + table->count; s++) {
-		size_t theirs = merit(s, wanted), ours = merit(best, wanted);
+		size_t theirs = merit(table, s, wanted), ours = merit(table, best, wanted);
 		if (theirs > ours || (theirs == ours && fg_series_compare(s, best) < 0))
 			best = s;
 	}
@@ -142,7 +145,7 @@ struct fg_error *fg_series_choose(const struct fg_series_table *table, const cha
 
 	struct fg_buf name = { 0 }, others = { 0 };
 	struct fg_error *err = NULL;
-	bool found = merit(best, wanted);
+	bool found = merit(table, best, wanted);
 	fg_series_name(&name, best);
 	list_metrics(&others, table, found ? best : NULL);
 	if (name.failed || others.failed)
@@ -158,7 +161,7 @@ struct fg_error *fg_series_choose(const struct fg_series_table *table, const cha
 		fg_warn(log,
 			"showing %s; fg-filter --label unit=UNIT or --metric chooses another: %s",
 			fg_buf_cstr(&name), fg_buf_cstr(&others));
-	else if (others.len && (!wanted || merit(best, wanted) != FG_METRIC_EXACT))
+	else if (others.len && (!wanted || merit(table, best, wanted) != FG_METRIC_EXACT))
 		fg_warn(log, "showing %s; --metric chooses another: %s", fg_buf_cstr(&name),
 			fg_buf_cstr(&others));
 	fg_buf_release(&name);

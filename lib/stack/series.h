@@ -17,7 +17,8 @@ struct fg_series_table {
 	struct fg_series *items; /* in the order they first came */
 	size_t count, capacity;
 	struct fg_intern keys;
-	struct fg_ids of_label_set; /* filled by fg_series_of_profile */
+	struct fg_ids of_label_set;   /* filled by fg_series_of_profile */
+	struct fg_str default_metric; /* may be set, as to the input's facts.metric; borrowed */
 };
 
 /* Counts a stack in its series, whose index goes to `*index` unless that is NULL. */
@@ -37,7 +38,8 @@ bool fg_series_same_metric(const struct fg_series *a, const struct fg_series *b)
 void fg_series_name(struct fg_buf *buf, const struct fg_series *series);
 
 /* Picks a series of the metric that a view of one metric shows: `wanted`, or if that is NULL the
- * default, with a warning that names the rest. The table is not empty. */
+ * table's `default_metric`, or else the usual one, with a warning that names the rest. The table is
+ * not empty. */
 struct fg_error *fg_series_choose(const struct fg_series_table *table, const char *wanted,
 				  const struct fg_log *log, uint32_t *index);
 

@@ -86,6 +86,11 @@ struct fg_error *fg_weight_scale_down(fg_weight *weight, struct fg_ratio ratio);
 /* With no exponent and no trailing zeros. */
 void fg_weight_format(struct fg_buf *buf, fg_weight weight);
 
+static inline fg_weight fg_weight_distance(fg_weight a, fg_weight b)
+{
+	return a > b ? a - b : b - a;
+}
+
 static inline double fg_weight_change(fg_weight before, fg_weight after)
 {
 	return after >= before ? fg_weight_to_double(after - before)
