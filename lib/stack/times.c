@@ -31,14 +31,20 @@ bool fg_time_parse(struct fg_str seconds, int64_t *time)
 
 void fg_time_format(struct fg_buf *buf, int64_t time)
 {
-	int64_t microseconds = time / 1000 - (time % 1000 < 0);
-	if (microseconds < 0) {
+	fg_time_format_exact(buf, fg_time_floor(time, FG_MICROSECOND));
+}
+
+void fg_time_format_exact(struct fg_buf *buf, int64_t time)
+{
+	uint64_t size = time < 0 ? -(uint64_t)time : (uint64_t)time, fraction = size % FG_SECOND;
+	if (time < 0)
 		fg_buf_putc(buf, '-');
-		microseconds = -microseconds;
-	}
-	fg_buf_number(buf, microseconds / 1000000, 10, 1);
+	fg_buf_number(buf, size / FG_SECOND, 10, 1);
 	fg_buf_putc(buf, '.');
-	fg_buf_number(buf, microseconds % 1000000, 10, 6);
+	if (fraction % FG_MICROSECOND)
+		fg_buf_number(buf, fraction, 10, 9);
+	else
+		fg_buf_number(buf, fraction / FG_MICROSECOND, 10, 6);
 }
 
 bool fg_labels_time(struct fg_str labels, int64_t *time)

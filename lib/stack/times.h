@@ -17,6 +17,9 @@ bool fg_time_parse(struct fg_str seconds, int64_t *time);
 /* Rounded down to six decimals. */
 void fg_time_format(struct fg_buf *buf, int64_t time);
 
+/* The same, but with nine decimals if six would round it. */
+void fg_time_format_exact(struct fg_buf *buf, int64_t time);
+
 /* False if there is no `time` label, or it is no number. */
 bool fg_labels_time(struct fg_str labels, int64_t *time);
 
