@@ -69,7 +69,6 @@ test("the page refuses the patterns that it would read otherwise than PCRE2", as
 		"a\\Z",
 		"a++",
 		"(?>a)",
-		"\\Qa\\E",
 		"\\h",
 		"\\v",
 		"a\\Kb",
@@ -101,7 +100,7 @@ const FRAMES = [
 test("a frame's menu makes a pattern for its function, and no other that it can tell apart", async () => {
 	const names = [...FRAMES, "x\xff\x01y(z)"];
 	const profile = await load(names.map((name) => `${name}; 1`));
-	const { patternFor } = await web("shared/pattern");
+	const { patternFor } = await web("matching");
 	const same = { a: [0, 2, 3, 4, 5], b: [1, 6], "m`a (f.c:1)": [3, 4], "m`a (f.c:2)_[i]": [3, 4] };
 	for (const [i, name] of names.entries()) {
 		const analysis = await analyse(profile, { "show-stack": patternFor(profile.frames, profile.frames[i]) });

@@ -2,7 +2,8 @@
 import { growCalls } from "./branch.js";
 import { tallyFunctions } from "./functions.js";
 import { growGroups } from "./group.js";
-import { faultOf, matchFrames } from "../shared/pattern.js";
+import { matchFrames } from "./matching.js";
+import { faultOf } from "../shared/pattern.js";
 import { linesOf, narrow, tallyThreads, weigh, weighMatches, withoutTime } from "./selection.js";
 import { buildTracks } from "./tracks.js";
 import { allStacks, applyFilters, pivot } from "./transform.js";

@@ -1,5 +1,5 @@
 // Holds the state, and has the parts of the page show it.
-import { Address } from "./address.js";
+import { Address } from "../shared/address.js";
 import { Analysis } from "./analysis.js";
 import { renderChips } from "./chips.js";
 import { button, byId, fill, refill } from "./dom.js";

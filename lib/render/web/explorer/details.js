@@ -1,7 +1,7 @@
 // What is said of one frame, in the tooltip and the status line, and what its menu offers.
 import { byId, element, fill } from "./dom.js";
 import { showMenu } from "./overlays.js";
-import { patternFor } from "../shared/pattern.js";
+import { patternFor } from "./matching.js";
 import { shown } from "../shared/text.js";
 import { formatCell, formatShare, formatWeight, signed } from "../shared/units.js";
 

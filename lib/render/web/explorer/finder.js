@@ -1,7 +1,7 @@
 // The pattern box: it searches as one types, and offers to filter or pivot by the pattern.
 import { actionsOf, changeFor } from "./details.js";
 import { button, byId, element, fill, onKeys, refill } from "./dom.js";
-import { faultOf, IGNORE_CASE } from "../shared/pattern.js";
+import { faultOf, patternOf, queryOf } from "../shared/pattern.js";
 import { formatShare, formatWeight } from "../shared/units.js";
 
 export class Finder {
@@ -28,7 +28,7 @@ export class Finder {
 
 	/** The flag is part of the pattern, so that filters and pipelines keep it. */
 	get #typed() {
-		return this.input.value && (this.#ignoreCase ? IGNORE_CASE : "") + this.input.value;
+		return patternOf({ text: this.input.value, ignoreCase: this.#ignoreCase, isLiteral: false });
 	}
 
 	focus() {
@@ -40,8 +40,8 @@ export class Finder {
 		const { app } = this;
 		const { search } = app.state;
 		if (search !== this.#typed) {
-			if (search) this.#ignoreCase = search.startsWith(IGNORE_CASE);
-			this.input.value = this.#ignoreCase ? search.slice(IGNORE_CASE.length) : search;
+			if (search) this.#ignoreCase = queryOf(search).ignoreCase;
+			this.input.value = queryOf(search).text;
 		}
 		const fault = faultOf(search);
 		this.input.setAttribute("aria-invalid", String(!!fault));

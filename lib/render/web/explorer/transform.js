@@ -1,5 +1,5 @@
 // The steps of fg-filter and fg-pivot, on a whole tree at once. tests/conformance keeps them equal.
-import { matchFrames } from "../shared/pattern.js";
+import { matchFrames } from "./matching.js";
 import { matchedOnPath, TreeBuilder } from "./tree.js";
 
 /**

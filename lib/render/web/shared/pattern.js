@@ -1,11 +1,12 @@
 // Patterns, as near to PCRE2's as JavaScript's get. fg-explorer(7) lists what differs.
-import { decode } from "./text.js";
 
-/** @typedef {import("../explorer/display.js").Frame} Frame */
+/** @typedef {{text: string, ignoreCase: boolean, isLiteral: boolean}} Query What a search box holds. */
 
-export const IGNORE_CASE = "(?i)";
+const IGNORE_CASE = "(?i)";
+const QUOTE = "\\Q";
+const QUOTED_END = "\\E\\\\E\\Q";
 
-const TOKEN = /\\[pP]\{[^}]*\}|\\x\{[\da-fA-F]+\}|\\.?|\[:\^?[a-z]+:\]|\{\d+(?:,\d*)?\}|\[\^?\]?|./gsu;
+const TOKEN = /\\Q.*?(?:\\E|$)|\\[pP]\{[^}]*\}|\\x\{[\da-fA-F]+\}|\\.?|\[:\^?[a-z]+:\]|\{\d+(?:,\d*)?\}|\[\^?\]?|./gsu;
 const SPACE = "\\t-\\r ";
 /** @type {Record<string, string[]>} Outside a class and inside. JavaScript's \s takes in Unicode's spaces too. */
 const ASCII_ONLY = { "\\s": [`[${SPACE}]`, SPACE], "\\S": [`[^${SPACE}]`, "\\0-\\x08\\x0e-\\x1f!-\\u{10ffff}"] };
@@ -21,6 +22,7 @@ function translate(pattern) {
 	let inClass = false;
 	return pattern.replace(TOKEN, (token) => {
 		if (/^\[:.*:\]$|^\\[vu]$/.test(token)) throw new SyntaxError(`${token} is not supported here`);
+		if (token.startsWith(QUOTE)) return [...token.slice(2).replace(/\\E$/, "")].map(codeOf).join("");
 		if (token in ASCII_ONLY) return ASCII_ONLY[token][Number(inClass)];
 		if (token.startsWith("\\x{")) return `\\u${token.slice(2)}`;
 		if (/^\\[^a-zA-Z\d]$/u.test(token)) return codeOf(token.slice(1));
@@ -53,20 +55,35 @@ export function faultOf(pattern) {
 }
 
 /**
- * By frame: 1 if it matches as written or by its function, or else, unless `functionOnly`, by its module or file.
- * @param {Frame[]} frames
+ * A test of a frame, as fg-filter's: as written or by its function, or else, unless `functionOnly`, by its module or
+ * file. It throws if `faultOf` finds a fault.
  * @param {string} pattern
+ * @param {(part: string) => string} decode for frames that are not text yet
+ * @returns {(frame: {text: string, module: string, function: string, file: string}) => boolean}
  */
-export function matchFrames(frames, pattern, functionOnly = false) {
+export function matcherOf(pattern, functionOnly = false, decode = (part) => part) {
 	const regex = compile(pattern);
-	const test = (/** @type {string} */ raw) => raw !== "" && regex.test(decode(raw));
-	return Uint8Array.from(frames, (frame) =>
-		Number(
-			test(frame.text) ||
-				(frame.function !== frame.text && test(frame.function)) ||
-				(!functionOnly && (test(frame.module) || test(frame.file))),
-		),
-	);
+	const test = (/** @type {string} */ part) => part !== "" && regex.test(decode(part));
+	return (frame) =>
+		test(frame.text) ||
+		(frame.function !== frame.text && test(frame.function)) ||
+		(!functionOnly && (test(frame.module) || test(frame.file)));
+}
+
+/**
+ * The switches become part of the pattern, in PCRE2's spelling, so that links and pipelines keep them.
+ * @param {Query} query
+ */
+export function patternOf({ text, ignoreCase, isLiteral }) {
+	return text && (ignoreCase ? IGNORE_CASE : "") + (isLiteral ? QUOTE + text.replaceAll("\\E", QUOTED_END) : text);
+}
+
+/** @param {string} pattern @returns {Query} */
+export function queryOf(pattern) {
+	const ignoreCase = pattern.startsWith(IGNORE_CASE);
+	const rest = pattern.slice(ignoreCase ? IGNORE_CASE.length : 0);
+	const quoted = { text: rest.slice(QUOTE.length).replaceAll(QUOTED_END, "\\E"), ignoreCase, isLiteral: true };
+	return pattern && patternOf(quoted) === pattern ? quoted : { text: rest, ignoreCase, isLiteral: false };
 }
 
 /**
@@ -76,27 +93,4 @@ export function matchFrames(frames, pattern, functionOnly = false) {
 export function literal(text) {
 	const hex = (/** @type {string} */ control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`;
 	return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\p{Cc}/gu, hex);
-}
-
-/**
- * The plainest pattern for a frame's function that takes in no namesake, if there is one.
- * @param {Frame[]} frames
- * @param {Frame} frame
- */
-export function patternFor(frames, frame) {
-	const pieces = decode(frame.function).split("\ufffd");
-	// PCRE2 matches nothing against invalid UTF-8, so the longest valid piece has to do.
-	if (pieces.length > 1) {
-		const anchored = pieces.map(
-			(piece, i) => (i ? "" : "^") + literal(piece) + (i === pieces.length - 1 ? "$" : ""),
-		);
-		return anchored.reduce((best, piece) => (piece.length > best.length ? piece : best));
-	}
-	const bare = `^${literal(pieces[0])}$`;
-	const matches = matchFrames(frames, bare);
-	const start = literal(decode((frame.module && `${frame.module}\``) + frame.function));
-	const position = frame.file && ` (\\(|- )${literal(decode(frame.file))}:[\\d:]+\\)?`;
-	const exact = `^${start}${position}(_\\[.\\])?$`;
-	const hasNamesake = frames.some((other, i) => matches[i] && other.functionId !== frame.functionId);
-	return hasNamesake && (frame.module || frame.file) && !exact.includes("\ufffd") ? exact : bare;
 }

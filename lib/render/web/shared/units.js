@@ -2,6 +2,13 @@
 
 import { grouped } from "./text.js";
 
+/**
+ * @typedef {{name: string, value: number}} Step Its value is its size, in the least step of its unit.
+ * @typedef {{unit: Step & {steps: Step[]}, scale: number}} Scale Weights are kept multiplied by `scale`.
+ */
+
+const PLURAL = /^(sample|byte|object|cycle|call|event|instruction|allocation)s$/;
+
 /** @param {number} value */
 function roundHalfEven(value) {
 	const rounded = Math.round(value);
@@ -10,25 +17,28 @@ function roundHalfEven(value) {
 
 /**
  * The number and its unit.
- * @param {import("../explorer/labels.js").Metric} metric
+ * @param {Scale} metric
  * @param {number} scaled
  */
 export function weightParts({ unit, scale }, scaled) {
 	const weight = scaled / scale;
 	const amount = weight * unit.value;
 	const step = unit.steps.findLast(({ value }, i) => !i || amount >= value);
-	if (!step || step.value === unit.value) return [grouped(weight, Math.log10(scale)), (step ?? unit).name];
+	if (!step || step.value === unit.value) {
+		const { name } = step ?? unit;
+		return [grouped(weight, Math.log10(scale)), weight === 1 ? name.replace(PLURAL, "$1") : name];
+	}
 	return [grouped(roundHalfEven((amount / step.value) * 1000) / 1000, 3), step.name];
 }
 
-/** @param {import("../explorer/labels.js").Metric} metric @param {number} scaled */
+/** @param {Scale} metric @param {number} scaled */
 export function formatWeight(metric, scaled) {
 	return weightParts(metric, scaled).join(" ").trimEnd();
 }
 
 /**
  * For a table, whose heading names a unit that never changes.
- * @param {import("../explorer/labels.js").Metric} metric
+ * @param {Scale} metric
  * @param {number} scaled
  */
 export function formatCell(metric, scaled) {
@@ -37,7 +47,7 @@ export function formatCell(metric, scaled) {
 
 /**
  * What lines are counted as. Not as samples, since one may stand for many, and never by the word for their weight.
- * @param {import("../explorer/labels.js").Metric} metric
+ * @param {Scale} metric
  */
 export function lineNoun({ unit }) {
 	return /^stacks?$/i.test(unit.name) ? "line" : "stack";
@@ -45,10 +55,43 @@ export function lineNoun({ unit }) {
 
 /** @param {number} change @param {(size: number) => string} format */
 export function signed(change, format) {
-	return (change > 0 ? "+" : change < 0 ? "−" : "") + format(Math.abs(change));
+	return (change > 0 ? "+" : change < 0 ? "\u2212" : "") + format(Math.abs(change));
 }
 
 /** @param {number} part @param {number} whole */
 export function formatShare(part, whole) {
 	return `${(roundHalfEven(whole ? ((100 * part) / whole) * 100 : 0) / 100).toFixed(2)}%`;
+}
+
+/**
+ * "1,234 ms (5.16%)", or with a `base` "1,234 ms (5.16% of the zoom)".
+ * @param {Scale} metric
+ * @param {number} part
+ * @param {number} whole
+ */
+export function describeShare(metric, part, whole, base = "") {
+	return `${formatWeight(metric, part)} (${formatShare(part, whole)}${base && ` of ${base}`})`;
+}
+
+/** The one base of every percentage of change. */
+export const CHANGE_BASE = "the whole before";
+
+/** @param {number} change @param {number} wholeBefore */
+export function formatChangeShare(change, wholeBefore) {
+	return signed(change, (size) => formatShare(size, wholeBefore));
+}
+
+/**
+ * "100 -> 400 ms (+300 ms, +25.00% of the whole before)", with no percentage where the whole is 0, for unknown.
+ * @param {Scale} metric
+ * @param {number} before
+ * @param {number} after
+ * @param {number} wholeBefore
+ */
+export function describeChange(metric, before, after, wholeBefore) {
+	const change = after - before;
+	const amount = signed(change, (size) => formatCell(metric, size));
+	const share = wholeBefore ? `, ${formatChangeShare(change, wholeBefore)} of ${CHANGE_BASE}` : "";
+	const weights = `${formatCell(metric, before)} \u2192 ${formatWeight(metric, after)}`;
+	return `${weights} (${change ? amount + share : "unchanged"})`;
 }

@@ -4,13 +4,13 @@
 const GESTURE_MS = 300;
 
 export class Address {
-	/** The key of the state that is being changed little by little, in one entry of the history. */
+	/** Names the change that is being made little by little, in one entry of the history. */
 	#gesture = "";
 	/** @type {{url: string, isNew: boolean} | null} */
 	#unwritten = null;
 
 	/** @param {string} url @param {string} gesture names a series of changes that Back undoes as one */
-	go(url, gesture) {
+	go(url, gesture = "") {
 		const continues = gesture !== "" && gesture === this.#gesture;
 		this.#gesture = gesture;
 		if (!continues) this.#write();
@@ -19,9 +19,14 @@ export class Address {
 		requestAnimationFrame(() => setTimeout(() => this.#write(), continues ? GESTURE_MS : 0));
 	}
 
+	/** The next change is a step of its own, even if it is of the same kind. */
+	endGesture() {
+		this.#gesture = "";
+	}
+
 	/** The browser has gone elsewhere by itself. */
 	forget() {
-		this.#gesture = "";
+		this.endGesture();
 		this.#unwritten = null;
 	}
 
@@ -35,6 +40,10 @@ export class Address {
 		if (!this.#unwritten) return;
 		const { url, isNew } = this.#unwritten;
 		this.#unwritten = null;
-		history[isNew ? "pushState" : "replaceState"]("ours", "", url);
+		try {
+			history[isNew ? "pushState" : "replaceState"]("ours", "", url);
+		} catch {
+			// A sandboxed frame may not write its history, and works without.
+		}
 	}
 }
