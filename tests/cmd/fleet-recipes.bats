@@ -5,7 +5,7 @@ load ../support/fleet
 # The recipes of "A FLEET" in fg-tools(7). Spark's is in spark/.
 
 needs_parallel() {
-	parallel --version 2>/dev/null | grep -q GNU || skip 'GNU parallel is not installed'
+	parallel --version 2>/dev/null | grep GNU || skip 'GNU parallel is not installed'
 	export HOME=$PWD PARALLEL=-j4
 }
 

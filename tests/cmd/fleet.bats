@@ -100,7 +100,7 @@ hosts() {
 
 @test "large files, pipes and standard input take their turn among small files" {
 	hosts 3
-	yes 'main;a long way down;read 1' | head -n 400000 >large
+	repeat 400000 'main;a long way down;read 1' >large
 	exits 0 fg-collapse -j4 web1.folded large <(gzip <web2.folded) - web1.folded <web3.folded
 	out_is 'main;a long way down;read 400000' 'main;idle 0.4' 'main;job1 2' 'main;job2 1' \
 		'main;job3 1' 'main;read 7'

@@ -128,7 +128,7 @@ gives() {
 	err_has 'needs the key role'
 	exits 2 fg-group --roles rules --keep-order role in
 	err_has 'cannot take --keep-order'
-	lines 'a 1' | exits 2 fg-group --roles rules role
+	exits 2 fg-group --roles rules role < <(lines 'a 1')
 	err_has 'fg-collapse --labels comm,pid,tid'
 }
 

@@ -150,7 +150,7 @@ hue() {
 	printf 'a->#102030\rb->#102030\r' >palette.map
 	printf 'a\tid=a\rb\tid=b\r' >attrs
 	for flag in --cp --nameattr=attrs; do
-		lines 'a 1' | exits 2 fg-render "$flag"
+		exits 2 fg-render "$flag" < <(lines 'a 1')
 		err_has 'lines end in a carriage return alone'
 	done
 }

@@ -167,7 +167,7 @@ two_metrics() {
 		gone,0,0,50,50,-50,-50 new,20,20,0,0,20,20 grew,45,45,30,30,15,15 a,20,85,20,100,0,-15
 	exits 0 fg-report --tree --min 48 --format csv in
 	[[ $(tail -n +2 out | xargs) == '0,-1,1,a,20,85,20,100,0,-15 1,0,2,gone,0,0,50,50,-50,-50 2,0,2,grew,45,45,30,30,15,15' ]]
-	simple | exits 2 fg-report --sort total-change
+	exits 2 fg-report --sort total-change < <(simple)
 	err_has 'only differential lines have a change'
 }
 
@@ -246,7 +246,7 @@ two_metrics() {
 	for options in '--tree --timeline' '--tree --annotate a' '--depth 1' '--source-dir .' '--timeline -n 1' \
 		'--total 0' '--min x' '--timeline=0' '--format xml'; do
 		# shellcheck disable=SC2086 # several words
-		simple | exits 2 fg-report $options
+		exits 2 fg-report $options < <(simple)
 		out_is
 	done
 }

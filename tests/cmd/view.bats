@@ -235,7 +235,7 @@ terminal_is() {
 	shows 'gone  total 0 samples (0.00%; -20.00%)'
 	press i
 	styled_shows '48;2;238;106;44m▏main'
-	lines 'new 0 5' | fg-view | grep -qF '5 samples, +inf%'
+	lines 'new 0 5' | fg-view | grep -F '5 samples, +inf%'
 }
 
 @test "Top has fg-report's order and changes, and P keeps the order" {
@@ -278,7 +278,7 @@ terminal_is() {
 	FIRST='cycles  total' view
 	press m P
 	shows "fg-view --metric '' in"
-	fg-view --metric '' in | grep -q '^\[b '
+	fg-view --metric '' in | grep '^\[b '
 }
 
 @test "? lists the keys" {

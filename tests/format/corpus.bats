@@ -44,7 +44,7 @@ totals_agree() {
 
 # The input that a ref describes: some lack a last sample that has no empty line after it.
 as_upstream_read_it() {
-	if grep -F "/${1##*/}"$'\t' "$FG_CORPUS/MANIFEST.tsv" | grep -q 'lack the last sample'; then
+	if grep -F "/${1##*/}"$'\t' "$FG_CORPUS/MANIFEST.tsv" | grep 'lack the last sample'; then
 		gzip -cdf "$1" | awk '{ sample = sample $0 "\n" } !NF { printf "%s", sample; sample = "" }'
 	else
 		cat "$1"

@@ -61,11 +61,11 @@ merge() {
 }
 
 @test "a file is differential if each of its first 1,000 lines has two weights" {
-	{ yes 'a 1 2' | head -n 1000 && echo 'b 3'; } >in
+	{ repeat 1000 'a 1 2' && echo 'b 3'; } >in
 	exits 0 merge in
 	out_is 'a 1000 2000'
 	err_has 'in:1001: one weight where differential lines have two'
-	{ yes 'a 1 2' | head -n 999 && echo 'b 3'; } | exits 0 merge
+	{ repeat 999 'a 1 2' && echo 'b 3'; } | exits 0 merge
 	out_is 'a 1; 1998' 'b 3'
 	err_has 'stdin:1000: one weight after 999 lines with two'
 	lines 'Thread 1 2' 'Thread 2 2' 'b 3' | exits 0 merge
@@ -116,7 +116,7 @@ merge() {
 }
 
 @test "a line's number is right far into the input, on any number of threads" {
-	{ yes 'main;work 1' | head -n 300000 && echo 'bad'; } >in
+	{ repeat 300000 'main;work 1' && echo 'bad'; } >in
 	exits 2 fg-invert --strict -j 8 in
 	err_is 'fg-invert: in:300001: no weight at the end of the line'
 }
@@ -166,16 +166,16 @@ merge() {
 }
 
 @test "a stack may have 100,000 frames and no more" {
-	{ yes 'f;' | head -n 99999 | tr -d '\n' && echo 'g 1'; } >in
+	{ repeat 99999 'f;' | tr -d '\n' && echo 'g 1'; } >in
 	merge in | cmp in -
 	sed 's/^/e;/' in | exits 2 merge
 	err_is 'fg-collapse: stdin:1: the stack is over the limit of 100,000 frames'
 }
 
 @test "an endless line is refused by name" {
-	{ echo 'a 1' && tr '\0' x </dev/zero; } | exits 2 fg-invert
+	exits 2 fg-invert < <(echo 'a 1' && tr '\0' x </dev/zero)
 	err_is 'fg-invert: stdin:2: the line or record is over the limit of 64 MiB'
-	tr '\0' x </dev/zero | exits 2 fg-collapse
+	exits 2 fg-collapse < <(tr '\0' x </dev/zero)
 	err_is 'fg-collapse: stdin:1: the line or record is over the limit of 64 MiB'
 }
 

@@ -32,7 +32,7 @@ FOUND=$TESTS_DIR/fuzz/found
 }
 
 @test "a mapping that repeats a class is read in step with its size" {
-	yes 'x.Y -> a:' | head -n 500000 >mapping
+	repeat 500000 'x.Y -> a:' >mapping
 	ulimit -t 30
 	lines '"main" nid=1' $'\tat a.f(A.java:1)' | exits 0 fg-collapse --proguard mapping
 	out_is 'x.Y.f 1'

@@ -38,6 +38,6 @@ report() {
 	err_has 'stdin:10: the callees have more samples than their caller'
 	report | sed '/View/d' | exits 0 fg-collapse
 	err_has 'stdin:8: rows are missing before this one'
-	report | head -7 | exits 0 fg-collapse
+	report | sed -n 1,7p | exits 0 fg-collapse
 	err_has 'the report ends within its call graph'
 }

@@ -173,7 +173,7 @@ naps_agree() {
 @test "a recording that perf did not finish gives what was written" {
 	build
 	setsid perf record -q --no-bpf-event -e cpu-clock:u -c $PERIOD -g -m 1 ./tasks forever 3>&- &
-	has_samples() { fg-collapse perf.data 2>/dev/null | grep -q 'main;forever;spin '; }
+	has_samples() { fg-collapse perf.data 2>/dev/null | grep 'main;forever;spin '; }
 	eventually has_samples
 	kill -KILL -- -$!
 	wait $! || :

@@ -458,7 +458,7 @@ refuses() {
 	ASAN_OPTIONS=quarantine_size_mb=1 fg-collapse -j 2 <pipe >out 2>err 3>&- &
 	exec 5>pipe
 	cat start >&5
-	yes megabyte | head -n 200 | xargs cat >&5
+	repeat 200 megabyte | xargs cat >&5
 	awk '/^VmHWM:/ { print; small = $2 < 100000 } END { exit !small }' /proc/$!/status
 	exec 5>&-
 	wait $!

@@ -91,7 +91,7 @@ each_selection_gives() {
 @test "many blocks give the same on any number of threads, from a file or a pipe" {
 	local name
 	for name in perf-srcline-lines perf-no-callchain perf-fields-no-dso; do
-		yes "$(<"$DATA/cases/$name.in")" | head -n $((3000 * $(grep -c '' <<<"$(<"$DATA/cases/$name.in")"))) >in
+		repeat $((3000 * $(grep -c '' <<<"$(<"$DATA/cases/$name.in")"))) "$(<"$DATA/cases/$name.in")" >in
 		awk '{ $NF *= 3000; print }' "$DATA/cases/$name.expected" >expected
 		fg-collapse --strict -j 1 in | diff -u expected -
 		fg-collapse --strict -j 8 <(cat in) | diff -u expected -

@@ -30,7 +30,7 @@ recording() {
 		gives -- 'app;__start_thread;[libgame.so] 2' 'app;__start_thread;game::draw 40' \
 			'app;__start_thread;game::draw;__dl_link 30'
 		fg-collapse <data | cmp - out
-		fg-collapse --no-demangle data | grep -qx 'app;__start_thread;_ZN4game4drawEi 40'
+		fg-collapse --no-demangle data | grep -x 'app;__start_thread;_ZN4game4drawEi 40'
 	done
 }
 

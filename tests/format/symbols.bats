@@ -398,7 +398,7 @@ KERNEL='mmap kernel start=0xffffffff9a000000 len=0x1000000 pgoff=0xffffffff9a000
 }
 
 @test "kallsyms without addresses is reported" {
-	unshare -U head -1 /proc/kallsyms | grep -q '^00000000' || skip "kallsyms cannot be restricted here"
+	unshare -U head -1 /proc/kallsyms | grep '^00000000' || skip "kallsyms cannot be restricted here"
 	make_up "format release=$(uname -r)" "$KERNEL" 'sample abi=0 chain=kernel,0xffffffff9a000110'
 	exits 0 unshare -U fg-collapse perf.data
 	err_has "/proc/kallsyms hides the kernel's addresses"
@@ -406,7 +406,7 @@ KERNEL='mmap kernel start=0xffffffff9a000000 len=0x1000000 pgoff=0xffffffff9a000
 
 @test "--vmlinux gives inlined frames wherever the boot moved it, unless its build id differs" {
 	build -no-pie -Wl,--defsym=_text=__executable_start
-	call=$(objdump -d app | awk '/<outer>:/ { inside = 1 } inside && /<spin>/ { print "0x" $1; exit }' | tr -d :)
+	call=$(objdump -d app | awk '/<outer>:/ { inside = 1 } inside && /<spin>/ && !found++ { print "0x" $1 }' | tr -d :)
 	sample="sample abi=0 chain=kernel,$((0xffffffff9a000000 + call - $(address_of app _text)))"
 	make_up "$KERNEL build_id=$(build_id app)" "$sample"
 	collapse --vmlinux app

@@ -1,5 +1,7 @@
 # Loaded by each bats file. A test runs in an empty folder of its own.
 bats_require_minimum_version 1.5.0
+# A reader that leaves early, such as `head`, `grep -q` or a refusal, must read from <(...) instead.
+set -o pipefail
 
 export TESTS_DIR=${BATS_TEST_DIRNAME%/*}
 export DATA=$TESTS_DIR/data
@@ -11,6 +13,11 @@ setup() {
 # lines LINE...: prints each on a line.
 lines() {
 	(($# == 0)) || printf '%s\n' "$@"
+}
+
+# repeat COUNT LINE: prints it so often. In `yes | head`, yes would fail the pipeline.
+repeat() {
+	head -n "$1" < <(yes -- "$2")
 }
 
 # exits STATUS COMMAND...: runs it with stdout in ./out and stderr in ./err.

@@ -1,6 +1,6 @@
 # Runs what the manual prints.
 
-MAN=${BASH_SOURCE[0]%/*}/../man
+MAN=$TESTS_DIR/../man
 
 unescape() {
 	sed "s/\\\\(aq/'/g; s/\\\\&//g; s/\\\\e/\\\\/g"

@@ -67,7 +67,7 @@ make_up() {
 
 # return_into FUNCTION: the address after its first call in ./app.
 return_into() {
-	objdump -d --disassemble="$1" app | awk 'called { print "0x" substr($1, 1, length($1) - 1); exit } /\tcall/ { called = 1 }'
+	objdump -d --disassemble="$1" app | awk 'called && !found++ { print "0x" substr($1, 1, length($1) - 1) } /\tcall/ { called = 1 }'
 }
 
 # make_up_spin [LINE]...: ./perf.data, whose last line is a sample to be unwound in ./app, just after

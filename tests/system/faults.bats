@@ -21,13 +21,9 @@ setup() {
 	export HOME=$PWD
 }
 
-# survives COMMAND...: on one thread, unless it asks for more. A fault shows at the test's end.
+# survives COMMAND...: on one thread, unless it asks for more.
 survives() {
-	"$TESTS_DIR/faults/sweep" "$1" -j 1 -o result "${@:2}" >>faults || :
-}
-
-teardown() {
-	[[ ! -s faults ]] || ! cat faults
+	"$TESTS_DIR/faults/sweep" "$1" -j 1 -o result "${@:2}"
 }
 
 # Two metrics, labels, source lines, recursion and a malformed line.

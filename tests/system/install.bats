@@ -69,7 +69,7 @@ unpack() {
 # does_the_main_job BINDIR
 does_the_main_job() {
 	"$1/fg-collapse" "$DATA/shop.perf.txt" -o shop.folded
-	"$1/fg-render" shop.folded | grep -q '<title>ring (20 '
+	"$1/fg-render" shop.folded | grep '<title>ring (20 '
 	"$1/fg-render" shop.folded -o shop.html
 	"$1/fg-collapse" shop.html | diff -u shop.folded -
 }
@@ -83,7 +83,7 @@ builds_the_example() {
 	shared=$(pkg-config --cflags --libs libfg)
 	static=$(pkg-config --static --cflags --libs libfg)
 	sh -c "cc -o example example.c $shared"
-	readelf -d example | grep -qF '[libfg.so.0]'
+	readelf -d example | grep -F '[libfg.so.0]'
 	LD_LIBRARY_PATH=$1 example_1_works
 	sh -c "cc -static -o example example.c $static"
 	example_1_works
@@ -137,7 +137,7 @@ builds_the_example() {
 	for name in fg-tools fg-folded fg-explorer; do
 		man -M "$OWN/share/man" -w "$name"
 	done
-	man -M "$OWN/share/man" fg_trees_new | grep -q '^LIBFG(3)'
+	man -M "$OWN/share/man" fg_trees_new | grep '^LIBFG(3)'
 	name=$(grep -o 'share/fg-tools/.*' "$OWN/share/man/man1/fg-group.1")
 	[[ -s $OWN/$name ]]
 	find "$OWN" ! -type l ! -perm -o=r >out
@@ -155,9 +155,9 @@ builds_the_example() {
 		out_is
 	done
 	for file in "$OWN"/{bin/*,lib/libfg.so} "$STAGE"/opt/{tools/*,fg/lib64/libfg.so}; do
-		readelf -n "$file" | grep -q 'Build ID: feedc0de$'
+		readelf -n "$file" | grep 'Build ID: feedc0de$'
 	done
-	readelf -p .comment "$STAGE/opt/tools/fg-render" | grep -q clang
+	readelf -p .comment "$STAGE/opt/tools/fg-render" | grep clang
 }
 
 # needed FILE: the libraries that it loads, without their versions.
@@ -197,9 +197,9 @@ needed() {
 
 @test "a prefix may be relative, or begin with ~" {
 	unpack
-	fresh_make -n uninstall PREFIX=here | grep -qF "'$(pwd -P)/here/include/fg.h'"
+	fresh_make -n uninstall PREFIX=here | grep -F "'$(pwd -P)/here/include/fg.h'"
 	# shellcheck disable=SC2088
-	fresh_make -n uninstall 'PREFIX=~/my apps' | grep -qF "'$HOME/my apps/include/fg.h'"
+	fresh_make -n uninstall 'PREFIX=~/my apps' | grep -F "'$HOME/my apps/include/fg.h'"
 }
 
 @test "every missing library is named with its package, before anything compiles" {

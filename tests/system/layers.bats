@@ -57,5 +57,5 @@ includes() {
 }
 
 @test "make lint runs it" {
-	env -u MAKEFLAGS make -pn --no-print-directory lint-layers | grep -q '^lint: .*lint-layers'
+	env -u MAKEFLAGS make -pn --no-print-directory lint-layers | grep '^lint: .*lint-layers'
 }

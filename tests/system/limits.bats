@@ -39,7 +39,7 @@ repeated() {
 }
 
 copies() {
-	yes "$2" | head -n "$1" | xargs cat
+	repeat "$1" "$2" | xargs cat
 }
 
 # bomb HEAD UNIT [COMPRESSOR]: ./in, which expands to the head and then 32 GiB of the unit.

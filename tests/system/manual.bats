@@ -23,13 +23,13 @@ record_app() {
 @test "recipe: who calls malloc" {
 	record_app
 	follow 'Who calls malloc'
-	grep -A 1 malloc out | grep -q fill_cache
+	grep -A 1 malloc out | grep fill_cache
 }
 
 @test "recipe: a hierarchy" {
 	record_app
 	follow 'A hierarchy'
-	grep -A 1 ' app$' out | grep -q compute
+	grep -A 1 ' app$' out | grep compute
 }
 
 @test "recipe: a spike in time" {
@@ -64,7 +64,7 @@ record_app() {
 		"traceEvents": [{"ph": "M", "name": "thread_name", "pid": 1, "tid": 8,
 			"args": {"name": "Compositor"}}]}' >trace.json
 	follow 'The cost of a frame in a Chrome trace'
-	grep -A 1 Compositor out | grep -qE ' 5(\.0+)? ms.*raster'
+	grep -A 1 Compositor out | grep -E ' 5(\.0+)? ms.*raster'
 }
 
 @test "recipe: an Android app" {
