@@ -1,4 +1,4 @@
-// Draws folded text with fg-render and opens it in the Chromium on PATH.
+// Draws folded text with fg-render and opens it in a browser on PATH.
 "use strict";
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
@@ -7,22 +7,38 @@ const os = require("node:os");
 const path = require("node:path");
 const { after } = require("node:test");
 const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
+const playwright = require("playwright-core");
+const { launchWebKit } = require("./webkit.js");
+
+const PHONE = { viewport: { width: 390, height: 720 }, isMobile: true, hasTouch: true };
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "fg-browser-"));
-let launched;
+const launched = {};
 let drawn = 0;
 
-function browser() {
-	launched ??= chromium.launch({
-		executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-		args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
-	});
-	return launched;
-}
+const pathOf = (command) => execFileSync("sh", ["-c", `command -v ${command}`], { encoding: "utf8" }).trim();
+
+const launchers = {
+	chromium: () =>
+		playwright.chromium.launch({
+			executablePath: pathOf("chromium"),
+			args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+		}),
+	// Playwright's `firefox` needs its own patched build. This one speaks WebDriver BiDi to Debian's.
+	firefox: () => playwright._bidiFirefox.launch({ executablePath: pathOf("firefox-esr") }),
+	webkit: () => launchWebKit(folder),
+};
+
+// The options of `open` for each place where the main flows must work.
+const PLATFORMS = {
+	Chromium: { viewport: { width: 1280, height: 800 } },
+	"a phone": PHONE,
+	Firefox: { browser: "firefox", viewport: { width: 1280, height: 800 } },
+	WebKit: { browser: "webkit", viewport: { width: 1280, height: 800 } },
+};
 
 after(async () => {
-	await (await launched)?.close();
+	for (const browser of Object.values(launched)) await (await browser).close();
 	fs.rmSync(folder, { recursive: true });
 });
 
@@ -34,8 +50,8 @@ function draw(lines, flags = []) {
 }
 
 // A page that fails the test `t` if it logs an error, opens a dialog or fetches anything.
-async function open(t, url, options = {}) {
-	const page = await (await browser()).newPage(options);
+async function open(t, url, { browser = "chromium", ...options } = {}) {
+	const page = await (await (launched[browser] ??= launchers[browser]())).newPage(options);
 	const problems = [];
 	page.setDefaultTimeout(120_000);
 	page.on("pageerror", (error) => problems.push(error.message));
@@ -86,4 +102,4 @@ async function search(page, pattern) {
 	return page.textContent("#matched");
 }
 
-module.exports = { click, draw, folder, frames, hover, open, search };
+module.exports = { PHONE, PLATFORMS, click, draw, folder, frames, hover, open, search };
