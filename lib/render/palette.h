@@ -24,11 +24,13 @@ enum fg_palette {
 	FG_PALETTE_ORANGE,
 };
 
-#define FG_COLOR_BY_NAMES "name|module|kind"
+#define FG_COLOR_BY_NAMES "name|module|kind|self-change|total-change"
 enum fg_color_by {
 	FG_COLOR_BY_NAME,
 	FG_COLOR_BY_MODULE,
 	FG_COLOR_BY_KIND,
+	FG_COLOR_BY_SELF_CHANGE, /* these two are for a differential, and not for fg_frame_color */
+	FG_COLOR_BY_TOTAL_CHANGE,
 };
 
 struct fg_coloring {
@@ -39,6 +41,9 @@ struct fg_coloring {
 };
 
 #define FG_NEUTRAL 0xdedbd7
+/* A function that only the profile after has, and one that only the profile before has. */
+#define FG_NEW_COLOR 0xf4708a
+#define FG_VANISHED_COLOR 0x5cc8d0
 
 /* `waker` says that the frame comes after a "--" in its stack. */
 fg_color fg_frame_color(const struct fg_coloring *coloring, struct fg_str text, bool waker);
