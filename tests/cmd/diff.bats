@@ -134,7 +134,7 @@ THREE=(--before=old{1..3} --after=new{1..3})
 	exits 0 fg-diff --fail-above 1 old new
 	err_is
 	exits 1 fg-diff --fail-above 0.999999999% --no-warnings old new -o both
-	err_is 'fg-diff: parse: +1.00%, from 100 samples to 110 samples' \
+	err_is 'fg-diff: parse: +1.00%, from 100 to 110' \
 		'fg-diff: the gate failed: 1 function grew by more than 0.999999999% of the profile, not counting 2 that only grew through it'
 	lines 'main;rest 900 900' 'main;work;parse 100 110' | cmp - both
 	exits 0 fg-diff --fail-above 0 new old
@@ -229,7 +229,7 @@ named() {
 	runs old f 10 10 10
 	runs new f 11 12 13
 	exits 1 fg-diff --fail-above 1 "${THREE[@]}"
-	err_has 'f: +20.00%, from 10 samples to 12 samples, p 0.0371'
+	err_has 'f: +20.00%, from 10 to 12, p 0.0371'
 	runs old '@metric=other;steady' 5 5 5
 	runs new '@metric=other;steady' 5 5 5
 	exits 0 fg-diff --fail-above 1 "${THREE[@]}"
@@ -241,7 +241,7 @@ named() {
 	exits 1 fg-diff --fail-above 5 --summary verdict.md old new
 	grep -x '\*\*The gate failed:\*\* 1 function grew by more than 5% of the profile, .*' verdict.md
 	grep -x '| Function | Total before | Total after | Total change | Self change |' verdict.md
-	grep -xF '| operator\|&lt;b&gt; | 20 samples | 30 samples | +10.00% | +12.00% |' verdict.md
+	grep -xF '| operator\|&lt;b&gt; | 20 | 30 | +10.00% | +12.00% |' verdict.md
 	[[ $(grep -c '^|' verdict.md) == 3 ]]
 	exits 0 fg-diff --fail-above 10 --summary verdict.md old new
 	grep -xF '**The gate passed:** no function grew by more than 10% of the profile.' verdict.md

@@ -194,8 +194,8 @@ two_metrics() {
 	exits 0 fg-report --budget 'read=60%' --budget 'parse|read=90' in
 	err_is
 	exits 1 fg-report --no-warnings --budget 'read=59.99%' --budget main=100% --budget '(?=p)parse=79' -o table in
-	err_is "fg-report: over budget: 'read' weighs 60 samples (60.00%), more than 59.99%" \
-		"fg-report: over budget: '(?=p)parse' weighs 80 samples (80.00%), more than 79 samples"
+	err_is "fg-report: over budget: 'read' weighs 60 (60.00%), more than 59.99%" \
+		"fg-report: over budget: '(?=p)parse' weighs 80 (80.00%), more than 79"
 	fg-report in | cmp - table
 	exits 0 fg-report --total 600 -i --budget 'READ=10%' --tree in
 }

@@ -1,6 +1,7 @@
 /* A row a source line. People get a table a function, and programs one for all. */
 #include "render/report/kinds.h"
 #include "render/report/listing.h"
+#include "render/table/write.h"
 #include "stack/frame.h"
 
 enum {
@@ -31,7 +32,10 @@ struct annotation {
 	FG_ARRAY(struct spot) spots;	    /* by function, then line */
 	struct fg_intern file_names;	    /* as frames have them */
 	FG_ARRAY(struct source_file) files; /* by id in those; each is read once */
-	const struct fg_listing *listing;   /* of the function that is being written */
+
+	/* Of the function that is being written. */
+	const struct spot *first, *end;
+	const struct fg_listing *listing;
 };
 
 static int compare_spots(const void *a, const void *b)
@@ -148,11 +152,15 @@ static void complain(const struct fg_log *log, struct source_file *file, const s
 			fg_buf_cstr(&file->listing.path), (unsigned long long)last->line);
 }
 
-/* A file that cannot be shown costs only its source. `last` is the function's last spot. */
-static struct fg_error *load_source(struct annotation *job, const struct spot *last)
+/* Turns to a function, and loads its source. A file that cannot be read is only a warning. */
+static struct fg_error *start_function(struct annotation *job, uint32_t function)
 {
 	static const struct fg_listing none;
 	const struct fg_report_opts *opts = &job->report->opts;
+	job->first = job->spots.items + first_spot(job, function);
+	job->end = job->spots.items + first_spot(job, function + 1);
+	job->report->rows += job->end - job->first;
+	const struct spot *last = job->end - 1;
 	uint32_t id = fg_intern(&job->file_names, last->file);
 	bool is_new = id == job->files.count;
 	if (id == FG_NONE || !FG_EXTEND(&job->files, (size_t)id + 1))
@@ -245,69 +253,68 @@ static struct fg_error *gap_rows(struct annotation *job, uint64_t previous, uint
 	return err ? err : context_rows(job, next > CONTEXT ? next - CONTEXT : 1, next);
 }
 
-static struct fg_error *write_listing(struct annotation *job, const struct spot *first,
-				      const struct spot *end)
+static struct fg_error *listing_rows(void *context, struct fg_table *table)
 {
-	struct fg_table *table = job->table;
-	fg_buf_puts(&table->sink->buf, job->report->rows ? "\n" : "");
-	fg_values_columns(&job->values, table);
-	fg_table_column(table, FG_COLUMN_NUMBER, fg_str(NULL), fg_str("line"));
-	fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL),
-			job->functions->costs.names[first->function]);
-	struct fg_error *err = function_row(job, first);
-	for (const struct spot *spot = first; !err && spot < end; spot++) {
-		err = gap_rows(job, spot > first ? spot[-1].line : 0, spot->line);
+	(void)table;
+	struct annotation *job = context;
+	struct fg_error *err = function_row(job, job->first);
+	uint64_t line = 0;
+	for (const struct spot *spot = job->first; !err && spot < job->end; spot++) {
+		err = gap_rows(job, line, spot->line);
+		line = spot->line;
 		if (!err)
-			err = line_row(job, &job->lines->costs, spot->item, spot->line);
+			err = line_row(job, &job->lines->costs, spot->item, line);
 	}
-	if (!err && end[-1].line)
-		err = context_rows(job, end[-1].line + 1, end[-1].line + 1 + CONTEXT);
-	if (!err)
-		err = fg_table_finish(table);
-	fg_table_release(table);
-	/* Once is enough to hear that columns did not fit. */
-	table->log = NULL;
-	return err;
+	return err || !line ? err : context_rows(job, line + 1, line + 1 + CONTEXT);
 }
 
-static struct fg_error *write_records(struct annotation *job, const struct spot *first,
-				      const struct spot *end)
+static struct fg_error *write_listings(struct annotation *job, struct fg_table *table)
 {
-	struct fg_table *table = job->table;
-	struct fg_error *err = NULL;
-	for (const struct spot *spot = first; !err && spot < end; spot++) {
-		fg_buf_add(fg_table_cell(table), job->functions->costs.names[spot->function]);
-		fg_buf_add(fg_table_cell(table), spot->file);
-		fg_buf_number(fg_table_cell(table), spot->line, 10, 1);
-		fg_values_cells(&job->values, &job->lines->costs, spot->item, table);
-		fg_buf_add(fg_table_cell(table), fg_listing_line(job->listing, spot->line));
-		err = fg_table_end_row(table, 0);
-	}
-	return err;
-}
-
-static struct fg_error *write_functions(struct annotation *job)
-{
-	struct fg_table *table = job->table;
-	bool people = fg_table_for_people(table);
-	if (!people) {
-		fg_table_column(table, FG_COLUMN_NAME, fg_str(NULL), fg_str("name"));
-		fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL), fg_str("file"));
-		fg_table_column(table, FG_COLUMN_NUMBER, fg_str(NULL), fg_str("line"));
-		fg_values_columns(&job->values, table);
-		fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL), fg_str("source"));
-	}
 	struct fg_error *err = NULL;
 	for (size_t i = 0; !err && i < job->chosen.count; i++) {
-		const struct spot *first = job->spots.items + first_spot(job, job->chosen.items[i]);
-		const struct spot *end =
-			job->spots.items + first_spot(job, job->chosen.items[i] + 1);
-		err = load_source(job, end - 1);
+		uint32_t function = job->chosen.items[i];
+		fg_buf_puts(&table->sink->buf, i ? "\n" : "");
+		fg_values_columns(&job->values, table);
+		fg_table_column(table, FG_COLUMN_NUMBER, fg_str(NULL), fg_str("line"));
+		fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL),
+				job->functions->costs.names[function]);
+		err = start_function(job, function);
 		if (!err)
-			err = (people ? write_listing : write_records)(job, first, end);
-		job->report->rows += end - first;
+			err = fg_table_write(table, listing_rows, job);
+		fg_table_release(table);
+		/* Once is enough to hear that columns did not fit. */
+		table->log = NULL;
 	}
-	return err ? err : fg_table_finish(table);
+	return err;
+}
+
+static struct fg_error *record_rows(void *context, struct fg_table *table)
+{
+	struct annotation *job = context;
+	struct fg_error *err = NULL;
+	for (size_t i = 0; !err && i < job->chosen.count; i++) {
+		err = start_function(job, job->chosen.items[i]);
+		for (const struct spot *spot = job->first; !err && spot < job->end; spot++) {
+			fg_buf_add(fg_table_cell(table),
+				   job->functions->costs.names[spot->function]);
+			fg_buf_add(fg_table_cell(table), spot->file);
+			fg_buf_number(fg_table_cell(table), spot->line, 10, 1);
+			fg_values_cells(&job->values, &job->lines->costs, spot->item, table);
+			fg_buf_add(fg_table_cell(table), fg_listing_line(job->listing, spot->line));
+			err = fg_table_end_row(table, 0);
+		}
+	}
+	return err;
+}
+
+static struct fg_error *write_records(struct annotation *job, struct fg_table *table)
+{
+	fg_table_column(table, FG_COLUMN_NAME, fg_str(NULL), fg_str("name"));
+	fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL), fg_str("file"));
+	fg_table_column(table, FG_COLUMN_NUMBER, fg_str(NULL), fg_str("line"));
+	fg_values_columns(&job->values, table);
+	fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL), fg_str("source"));
+	return fg_table_write(table, record_rows, job);
 }
 
 struct fg_error *fg_report_annotate(struct fg_report *report, struct fg_table *table)
@@ -325,7 +332,7 @@ struct fg_error *fg_report_annotate(struct fg_report *report, struct fg_table *t
 		err = drop_functions_without_lines(&job);
 	if (!err) {
 		fg_report_rank(report, &job.chosen);
-		err = write_functions(&job);
+		err = (fg_table_for_people(table) ? write_listings : write_records)(&job, table);
 	}
 	free(job.chosen.items);
 	free(job.spots.items);

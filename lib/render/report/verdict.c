@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "render/table/table.h"
+#include "render/table/write.h"
 #include "render/units.h"
 
 enum {
@@ -13,6 +13,7 @@ enum {
 
 /* The functions that regressed or, if none did, those that grew in themselves; the worst first. */
 struct listing {
+	const struct fg_gate *gate;
 	const struct fg_finding **items;
 	size_t count, capacity;
 };
@@ -47,6 +48,7 @@ static int compare_findings(const void *left, const void *right, void *gate)
 
 static struct fg_error *list_findings(const struct fg_gate *gate, struct listing *listing)
 {
+	listing->gate = gate;
 	for (size_t i = 0; i < gate->findings.count; i++) {
 		const struct fg_finding *finding = &gate->findings.items[i];
 		bool listed = fg_gate_passes(gate) ? finding->self.after > finding->self.before
@@ -233,23 +235,27 @@ static struct fg_error *add_row(struct fg_table *table, const struct fg_gate *ga
 	return fg_table_end_row(table, 0);
 }
 
-static struct fg_error *put_table(struct fg_sink *sink, const struct fg_gate *gate,
-				  const struct listing *listing)
+static struct fg_error *add_rows(void *context, struct fg_table *table)
 {
-	bool passes = fg_gate_passes(gate);
-	size_t rows = FG_MIN(listing->count, passes ? ROWS_OF_A_PASS : ROWS_OF_A_FAILURE);
-	struct fg_table table = { .format = FG_TABLE_MARKDOWN, .sink = sink };
+	const struct listing *listing = context;
+	size_t most = fg_gate_passes(listing->gate) ? ROWS_OF_A_PASS : ROWS_OF_A_FAILURE;
 	struct fg_error *err = NULL;
+	for (size_t i = 0; !err && i < FG_MIN(listing->count, most); i++)
+		err = add_row(table, listing->gate, listing->items[i]);
+	return err;
+}
+
+static struct fg_error *put_table(struct fg_sink *sink, struct listing *listing)
+{
+	bool passes = fg_gate_passes(listing->gate);
+	struct fg_table table = { .format = FG_TABLE_MARKDOWN, .sink = sink };
 	fg_buf_puts(&sink->buf, passes ? "These grew the most in their own code:\n\n" : "");
-	add_columns(&table, gate);
-	for (size_t i = 0; !err && i < rows; i++)
-		err = add_row(&table, gate, listing->items[i]);
-	if (!err)
-		err = fg_table_finish(&table);
-	fg_table_release(&table);
-	if (!passes && rows < listing->count)
-		fg_buf_printf(&sink->buf, "\nAnd %zu more.\n", listing->count - rows);
+	add_columns(&table, listing->gate);
+	struct fg_error *err = fg_table_write(&table, add_rows, listing);
+	if (!passes && table.rows < listing->count)
+		fg_buf_printf(&sink->buf, "\nAnd %zu more.\n", listing->count - table.rows);
 	fg_buf_putc(&sink->buf, '\n');
+	fg_table_release(&table);
 	return err;
 }
 
@@ -262,7 +268,7 @@ struct fg_error *fg_verdict_write(const struct fg_gate *gate, struct fg_sink *si
 	struct listing listing = { 0 };
 	struct fg_error *err = list_findings(gate, &listing);
 	if (!err && listing.count)
-		err = put_table(sink, gate, &listing);
+		err = put_table(sink, &listing);
 	free(listing.items);
 	if (gate->count[FG_WITHIN_NOISE]) {
 		put_doubt(out, gate);

@@ -26,8 +26,8 @@ struct fg_table_column {
 	bool hidden;
 };
 
-/* Set the first four, and zero the rest. Add the columns; for each row add a cell a column and end
- * it; then finish. Running out of memory is remembered, and reported by the last two. */
+/* Set the first four, and zero the rest. Add the columns and call fg_table_write; for each row, add
+ * a cell a column and end it. Running out of memory is remembered, and reported by those two. */
 struct fg_table {
 	enum fg_table_format format;
 	struct fg_sink *sink;
@@ -36,11 +36,13 @@ struct fg_table {
 
 	FG_ARRAY(struct fg_table_column) columns;
 	struct fg_arena headings;
+	const char *note; /* explains the columns to people; may be NULL */
+	void (*take_row)(struct fg_table *table, uint32_t indent);
+	bool measuring; /* the rows only widen the columns, and will be asked for again */
 	size_t rows;
-	/* The cells of this row; for text, which is aligned in the end, of all rows. */
-	struct fg_buf cells;
+	struct fg_buf cells; /* of this row */
 	FG_ARRAY(size_t) starts;
-	struct fg_ids indents; /* by row, for text */
+	struct fg_ids indents;
 	struct fg_buf scratch;
 };
 

@@ -37,20 +37,19 @@ static size_t span(const struct fg_table *table, size_t first, size_t end)
 }
 
 /* A last column of text is not padded, so only a terminal needs its width. */
-static void measure(struct fg_table *table)
+/* A last column of text is not padded, so only a terminal needs its width. */
+static void widen(struct fg_table *table, size_t index, struct fg_str text, uint32_t indent)
 {
-	size_t count = table->columns.count;
-	for (size_t i = 0; i < count; i++) {
-		struct fg_table_column *column = &table->columns.items[i];
-		column->width = fg_terminal_width(column->heading);
-		if (i + 1 == count && !table->width && !fg_column_is_number(column))
-			break;
-		for (size_t row = 0; row < table->rows; row++) {
-			size_t width = fg_terminal_width(fg_table_cell_at(table, row * count + i));
-			width += i + 1 == count ? 2 * (size_t)table->indents.items[row] : 0;
-			column->width = FG_MAX(column->width, width);
-		}
-	}
+	struct fg_table_column *column = &table->columns.items[index];
+	size_t margin = index + 1 == table->columns.count ? 2 * (size_t)indent : 0;
+	if (index + 1 < table->columns.count || table->width || fg_column_is_number(column))
+		column->width = FG_MAX(column->width, margin + fg_terminal_width(text));
+}
+
+void fg_table_measure_row(struct fg_table *table, uint32_t indent)
+{
+	for (size_t i = 0; i < table->columns.count; i++)
+		widen(table, i, fg_table_cell_at(table, i), indent);
 }
 
 static void widen_for_titles(struct fg_table *table)
@@ -91,6 +90,17 @@ static void end_line(struct fg_buf *out, size_t start)
 	fg_buf_putc(out, '\n');
 }
 
+/* Beside the titles, where the last column leaves room, or else on a line of its own. */
+static void put_note(const struct fg_table *table, struct fg_buf *out, size_t start)
+{
+	size_t used = span(table, 0, table->columns.count - 1);
+	bool fits = !table->width || used + strlen(table->note) <= table->width;
+	end_line(out, start);
+	out->len -= fits && !out->failed;
+	put_blanks(out, fits ? GAP : 0);
+	fg_buf_puts(out, table->note);
+}
+
 /* Each in a rule over its columns: "--- cycles ---". */
 static void put_titles(const struct fg_table *table, struct fg_buf *out)
 {
@@ -113,7 +123,9 @@ static void put_titles(const struct fg_table *table, struct fg_buf *out)
 		put_blanks(out, GAP);
 		any = true;
 	}
-	if (any)
+	if (table->note)
+		put_note(table, out, start);
+	if (any || table->note)
 		end_line(out, start);
 	else
 		out->len = start;
@@ -146,34 +158,32 @@ static void put_last(struct fg_table *table, struct fg_str text, uint32_t indent
 		fg_terminal_cut(out, text, room);
 }
 
-/* Row 0 is the headings. */
-static void put_row(struct fg_table *table, size_t row)
+static void put_row(struct fg_table *table, bool headings, uint32_t indent)
 {
 	struct fg_buf *out = &table->sink->buf;
 	size_t count = table->columns.count, start = out->len;
 	for (size_t i = 0; i < count; i++) {
 		const struct fg_table_column *column = &table->columns.items[i];
-		struct fg_str text =
-			row ? fg_table_cell_at(table, (row - 1) * count + i) : column->heading;
+		struct fg_str text = headings ? column->heading : fg_table_cell_at(table, i);
 		if (i + 1 == count && !fg_column_is_number(column))
-			put_last(table, text, row ? table->indents.items[row - 1] : 0,
-				 !row || column->kind == FG_COLUMN_NAME);
+			put_last(table, text, indent, headings || column->kind == FG_COLUMN_NAME);
 		else if (!column->hidden)
 			put_padded(out, column, text);
 	}
 	end_line(out, start);
 }
 
-struct fg_error *fg_table_write_text(struct fg_table *table)
+void fg_table_text_head(struct fg_table *table)
 {
-	measure(table);
+	for (size_t i = 0; i < table->columns.count; i++)
+		widen(table, i, table->columns.items[i].heading, 0);
 	hide_spare_columns(table);
 	widen_for_titles(table);
 	put_titles(table, &table->sink->buf);
-	struct fg_error *err = NULL;
-	for (size_t row = 0; !err && row <= table->rows; row++) {
-		put_row(table, row);
-		err = fg_sink_drain(table->sink);
-	}
-	return err ? err : fg_buf_error(&table->scratch);
+	put_row(table, true, 0);
+}
+
+void fg_table_text_row(struct fg_table *table, uint32_t indent)
+{
+	put_row(table, false, indent);
 }

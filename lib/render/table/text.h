@@ -4,6 +4,11 @@
 
 #include "render/table/table.h"
 
-struct fg_error *fg_table_write_text(struct fg_table *table);
+/* Widens the columns for the table's current row. */
+void fg_table_measure_row(struct fg_table *table, uint32_t indent);
+
+/* Once all rows are measured: fits the columns to the width, and writes titles and headings. */
+void fg_table_text_head(struct fg_table *table);
+void fg_table_text_row(struct fg_table *table, uint32_t indent);
 
 #endif
