@@ -9,7 +9,7 @@
 # make fuzz       fuzz the parsers; FUZZ_SECONDS and FUZZ_TARGETS say how long and which
 # make lint       warnings as errors, formatting and the linters
 # make bench      time the commands beside their peers
-# make install    under PREFIX and DESTDIR; .ci/install.mk also has uninstall, dist and deb
+# make install    under PREFIX and DESTDIR; .make/install.mk also has uninstall, dist and deb
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -67,12 +67,12 @@ all: $(COMMANDS) $(BUILD)/libfg.a $(SHARED_LINKS) $(MAN_LINKS) \
 include lib/render/web/embed.mk
 
 setup:
-	@.ci/setup $(if $(filter test% sanitize races fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
+	@.make/setup $(if $(filter test% sanitize races fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
 		$(filter fuzz lint bench deb,$(MAKECMDGOALS:fuzz-brief=fuzz))
 
 $(BUILD)/libraries.ok: | $(AFTER_SETUP)
 	@mkdir -p $(@D)
-	@.ci/check-libraries $@ $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+	@.make/check-libraries $@ $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 	@touch $@
 
 # One set of objects serves both libraries. With hidden symbols it is as fast as any other.
@@ -171,7 +171,7 @@ bench: $(COMMANDS) $(BENCH_SOURCES:tests/bench/%.c=$(BUILD)/bench-bin/%) $(NODE_
 clean:
 	rm -rf $(BUILD)
 
-include .ci/install.mk
+include .make/install.mk
 include tests/fuzz/fuzz.mk
-include .ci/lint.mk
+include tests/lint/lint.mk
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)

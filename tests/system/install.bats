@@ -12,7 +12,7 @@ fresh_make() {
 # commit_source FOLDER: a repository with one commit, of the working tree.
 commit_source() {
 	mkdir "$1"
-	tar -C "$TESTS_DIR/.." -c .ci .gitignore .gitattributes LICENSE Makefile README.md \
+	tar -C "$TESTS_DIR/.." -c .ci .make .gitignore .gitattributes LICENSE Makefile README.md \
 		cmd lib man tests | tar -C "$1" -x
 	git -C "$1" init -q
 	git -C "$1" add .

@@ -1,14 +1,16 @@
 load ../support/helpers
 
-# `make lint-layers`, on a copy of the source.
+# `make lint-layers` and `make lint-circles`, on a copy of the source.
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
-	cp -r "$TESTS_DIR"/../{.ci,Makefile,cmd,lib,tests} .
+	cp -r "$TESTS_DIR"/../{.make,Makefile,cmd,lib} .
+	ln -s "$TESTS_DIR" "$TESTS_DIR/../man" .
 }
 
+# lint [GOAL]
 lint() {
-	env -u MAKEFLAGS make -s --no-print-directory lint-layers
+	env -u MAKEFLAGS make -s --no-print-directory "${1:-lint-layers}"
 }
 
 # includes FILE HEADER...: a new file with these includes.
@@ -42,7 +44,7 @@ includes() {
 		'lib/format/deep/x.h:2: format may not use cmd, and so not cli/cli.h' \
 		'lib/format/deep/x.h:3: format may not use render, and so not svg/flame.js.inc' \
 		'lib/render/x.c:1: render may not use expat, and so not expat.h' \
-		"lib/render/x.c:2: openssl/sha.h is of no layer, of no library in .ci/packages, and not the C library's" \
+		"lib/render/x.c:2: openssl/sha.h is of no layer, of no library in .make/packages, and not the C library's" \
 		'lib/zoo/x.c:1: zoo is not in the table of layers'
 }
 
@@ -56,6 +58,27 @@ includes() {
 	grep -q 'stack is neither a layer of a row above' out
 }
 
-@test "make lint runs it" {
-	env -u MAKEFLAGS make -pn --no-print-directory lint-layers | grep '^lint: .*lint-layers'
+@test "files that include each other in a circle are named, x.c and x.h as one" {
+	find cmd lib \( -name '*.[ch]' -o -name '*.js' \) ! -name fg.h -delete
+	includes lib/base/a.c '"base/a.h"' '"base/b.h"' '"base/c.h"'
+	includes lib/base/b.h '"base/c.h"' '<stdio.h>'
+	includes cmd/cli/one.c '"cli/two.h"'
+	mkdir -p lib/web/{page,shared}
+	lines 'import { f } from "../shared/text.js";' >lib/web/page/main.js
+	lines 'import {' 'f,' '} from "./dom.js";' >lib/web/shared/text.js
+	exits 0 lint lint-circles
+	out_is
+
+	includes lib/base/c.c '"base/a.h"'
+	includes lib/base/a.c '"base/b.h"'
+	includes cmd/cli/two.c '"cli/one.h"'
+	lines 'import "../page/main.js";' >lib/web/shared/dom.js
+	exits 2 lint lint-circles
+	sort -o out out
+	out_is 'a circle of includes: '{'cmd/cli/one cmd/cli/two','lib/base/a lib/base/b lib/base/c'} \
+		'a circle of includes: lib/web/page/main lib/web/shared/text lib/web/shared/dom'
+}
+
+@test "make lint runs both" {
+	env -u MAKEFLAGS make -pn --no-print-directory lint-layers | grep '^lint: .*lint-layers lint-circles'
 }

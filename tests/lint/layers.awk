@@ -1,5 +1,5 @@
-# awk -f layers.awk .ci/packages lib/README.md FILE...: reports each include of these files that the
-# table of layers in lib/README.md does not allow. .ci/packages says whose a header is.
+# awk -f layers.awk .make/packages lib/README.md FILE...: reports each include of these files that the
+# table of layers in lib/README.md does not allow. .make/packages says whose a header is.
 
 BEGIN {
 	split("aio alloca assert byteswap complex ctype dirent dlfcn elf endian err errno execinfo " \
@@ -19,7 +19,7 @@ function complain(text) {
 
 function allow(layer, used,    other) {
 	if (!(used in is_layer) && !(used in is_library))
-		complain(used " is neither a layer of a row above nor a library of .ci/packages")
+		complain(used " is neither a layer of a row above nor a library of .make/packages")
 	may[layer, used] = 1
 	for (other in is_layer)
 		if ((used, other) in may)
@@ -79,7 +79,7 @@ FNR == 1 {
 	else if (part[1] in is_layer)
 		check(part[1])
 	else
-		complain(header " is of no layer, of no library in .ci/packages, and not the C library's")
+		complain(header " is of no layer, of no library in .make/packages, and not the C library's")
 }
 
 function check(owner) {

@@ -2,13 +2,13 @@
 # header of its has changed.
 
 C_FILES := $(shell find lib cmd tests -name '*.[ch]')
-SHELL_FILES := $(shell find .ci tests -name '*.bats' -o -name '*.bash'; \
-	grep -rlE '^.!/(usr/bin/env ba|bin/)sh' .ci tests)
+SHELL_FILES := $(shell find .ci .make tests -name '*.bats' -o -name '*.bash'; \
+	grep -rlE '^.!/(usr/bin/env ba|bin/)sh' .ci .make tests)
 NODE_BIN = $(NODE_DIR)/node_modules/.bin
 
-.PHONY: lint lint-c lint-layers lint-format lint-shell lint-man lint-js format
+.PHONY: lint lint-c lint-layers lint-circles lint-format lint-shell lint-man lint-js format
 
-lint: lint-c lint-layers lint-format lint-shell lint-man lint-js
+lint: lint-c lint-layers lint-circles lint-format lint-shell lint-man lint-js
 
 lint-c: $(SOURCES:%=$(BUILD)/lint/%.ok)
 
@@ -20,7 +20,10 @@ $(BUILD)/lint/%.ok: % .clang-tidy | $(EMBEDDED) $(BUILD)/libraries.ok
 	@touch $@
 
 lint-layers:
-	@awk -f .ci/layers.awk .ci/packages lib/README.md $(sort $(filter-out tests/%,$(C_FILES)))
+	@awk -f tests/lint/layers.awk .make/packages lib/README.md $(sort $(filter-out tests/%,$(C_FILES)))
+
+lint-circles:
+	@tests/lint/circles $(filter-out tests/%,$(C_FILES)) $(shell find lib -name '*.js')
 
 lint-format: | $(AFTER_SETUP)
 	@clang-format --dry-run -Werror $(C_FILES)
@@ -35,7 +38,7 @@ lint-man: | $(AFTER_SETUP)
 	mandoc -Tlint -Wwarning man/*.[1-9]
 
 lint-js: $(NODE_DIR)/node_modules
-	$(TEST_ENV) $(NODE_BIN)/eslint --config .ci/eslint.config.js lib tests
+	$(TEST_ENV) $(NODE_BIN)/eslint --config tests/lint/eslint.config.js lib tests
 	@for config in $$(find lib -name tsconfig.json); do \
 		echo "tsc -p $$config"; $(NODE_BIN)/tsc -p $$config || exit; \
 	done

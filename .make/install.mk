@@ -69,7 +69,7 @@ uninstall:
 
 dist:
 	@mkdir -p $(BUILD)
-	.ci/dist fg-tools-$(VERSION) $(BUILD)
+	.make/dist fg-tools-$(VERSION) $(BUILD)
 
 DEB_ROOT = $(BUILD)/deb/debian/fg-tools
 
@@ -82,4 +82,4 @@ deb: all
 		BASHCOMPDIR=/usr/share/bash-completion/completions \
 		ZSHCOMPDIR=/usr/share/zsh/vendor-completions \
 		FISHCOMPDIR=/usr/share/fish/vendor_completions.d
-	.ci/deb $(VERSION) $(BUILD)
+	.make/deb $(VERSION) $(BUILD)
