@@ -1,11 +1,23 @@
+# shellcheck disable=SC2016 # backticks are Markdown's
 load ../support/helpers
 
-# `make lint-layers` and `make lint-circles`, on a copy of the source.
+# `make lint-layers` and `make lint-circles`, on made-up sources with a table of their own.
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
-	cp -r "$TESTS_DIR"/../{.make,Makefile,cmd,lib} .
-	ln -s "$TESTS_DIR" "$TESTS_DIR/../man" .
+	ln -s "$TESTS_DIR"/../{.ci,.make,Makefile,man,tests} .
+	mkdir -p cmd lib/render/web
+	touch lib/fg.h lib/render/web/embed.mk
+	cat >lib/README.md <<-'END'
+		## Layers
+		| `base/` | Job | zlib, zstd |
+		| `stack/` | Job | `base` |
+		| `transform/` | Job | `stack` |
+		| `symbol/` | Job | `base`, libdw |
+		| `format/` | Job | `stack`, `symbol`, yajl, expat |
+		| `render/` | Job | `transform` |
+		| `tui/` | Job | `render`, ncursesw |
+	END
 }
 
 # lint [GOAL]
@@ -52,14 +64,12 @@ includes() {
 	sed -i 's/, yajl, expat |$/, yajl |/' lib/README.md
 	exits 2 lint
 	grep -q 'format may not use expat' out
-	# shellcheck disable=SC2016
 	sed -i 's/| zlib, zstd/| `stack`, zlib, zstd/' lib/README.md
 	exits 2 lint
 	grep -q 'stack is neither a layer of a row above' out
 }
 
 @test "files that include each other in a circle are named, x.c and x.h as one" {
-	find cmd lib \( -name '*.[ch]' -o -name '*.js' \) ! -name fg.h -delete
 	includes lib/base/a.c '"base/a.h"' '"base/b.h"' '"base/c.h"'
 	includes lib/base/b.h '"base/c.h"' '<stdio.h>'
 	includes cmd/cli/one.c '"cli/two.h"'
