@@ -8,6 +8,7 @@
 # make races      the tests of threads, under ThreadSanitizer
 # make fuzz       fuzz the parsers; FUZZ_SECONDS and FUZZ_TARGETS say how long and which
 # make lint       warnings as errors, formatting and the linters
+# make web-manual write man/web/, the manual for a browser, after a change to a page
 # make bench      time the commands beside their peers
 # make install    under PREFIX and DESTDIR; .make/install.mk also has uninstall, dist and deb
 
@@ -68,7 +69,7 @@ include lib/render/web/embed.mk
 
 setup:
 	@.make/setup $(if $(filter test% sanitize races fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
-		$(filter fuzz lint bench deb,$(MAKECMDGOALS:fuzz-brief=fuzz))
+		$(filter fuzz lint bench deb,$(patsubst web-manual,lint,$(MAKECMDGOALS:fuzz-brief=fuzz)))
 
 $(BUILD)/libraries.ok: | $(AFTER_SETUP)
 	@mkdir -p $(@D)
@@ -172,6 +173,7 @@ clean:
 	rm -rf $(BUILD)
 
 include .make/install.mk
+include man/web.mk
 include tests/fuzz/fuzz.mk
 include tests/lint/lint.mk
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)

@@ -8,7 +8,7 @@ NODE_BIN = $(NODE_DIR)/node_modules/.bin
 
 .PHONY: lint lint-c lint-layers lint-circles lint-format lint-shell lint-man lint-js format
 
-lint: lint-c lint-layers lint-circles lint-format lint-shell lint-man lint-js
+lint: lint-c lint-layers lint-circles lint-format lint-shell lint-man lint-web-manual lint-js
 
 lint-c: $(SOURCES:%=$(BUILD)/lint/%.ok)
 
