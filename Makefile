@@ -27,8 +27,8 @@ FG_CPPFLAGS = -D_GNU_SOURCE -Ilib -Icmd -I$(BUILD)/embed
 FG_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -pthread -fvisibility=hidden
 # Each command loads only the libraries that its part of libfg.a calls.
-FG_LIBS = -Wl,--as-needed -ldw -lelf -llzma -liberty -lexpat -lncursesw -ltinfo -lyajl $(API_LIBS)
-API_LIBS = -lpcre2-8 -lzstd -lz -lm
+FG_LIBS = -Wl,--as-needed -lncursesw -ltinfo $(API_LIBS)
+API_LIBS = -ldw -lelf -llzma -liberty -lexpat -lyajl -lpcre2-8 -lzstd -lz -lm
 COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS) $(PIC)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(FG_LIBS) $(LDLIBS)
 

@@ -39,12 +39,14 @@ take = $(if $3,rm -f $(foreach file,$(notdir $3),$(call staged,$2/$(file))))
 
 # pkg-config splits paths as a shell does.
 pc_path = printf '%s=%s\n' $1 $(call quote,$(call absolute,$2)) | sed 's/[ "'\''\\\#]/\\&/g'
+# yajl's static library has a name of its own, and libdw's calls bzip2. Requires.private would know
+# that, but it makes even a dynamic link need the development packages.
 define print_pc
 $(call pc_path,prefix,$(PREFIX)); $(call pc_path,includedir,$(INCLUDEDIR)); \
 $(call pc_path,libdir,$(LIBDIR)); \
 printf '%s\n' '' 'Name: libfg' 'Description: Merge, filter and draw stack profiles' \
 	'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -lfg' \
-	'Libs.private: $(API_LIBS) -pthread'
+	'Libs.private: $(API_LIBS:-lyajl=-lyajl_s) -lbz2 -pthread'
 endef
 
 # The loader looks in folders such as /usr/local/lib only through its cache.
