@@ -3,12 +3,12 @@
 #
 # A page is HTML in a .md file, which forges render. mandoc's own Markdown has no tables or links.
 
-.PHONY: $(BUILD)/web web-manual lint-web-manual
+.PHONY: $(BUILD)/web-manual web-manual lint-web-manual
 
 # mandoc links to the first address if the page is in its working folder, and else to the second.
 # sed drops the header, the footer and the links of words to themselves, and fills empty lines, at
 # which Markdown would end the HTML.
-$(BUILD)/web: | $(AFTER_SETUP)
+$(BUILD)/web-manual: | $(AFTER_SETUP)
 	@rm -rf $@ && mkdir -p $@
 	@for page in $(notdir $(wildcard man/*.[1-9])); do \
 		echo "<!-- Written by 'make web-manual' from man/$$page; edit that. -->" >$@/$$page.md; \
@@ -18,8 +18,8 @@ $(BUILD)/web: | $(AFTER_SETUP)
 	@sed -Ei -e '/^<table class="(head|foot)">/,/^<\/table>/d' \
 		-e 's/ class="permalink" href="[^"]*"//g' -e 's/^\s*$$/<!-- -->/' $@/*.md
 
-web-manual: $(BUILD)/web
+web-manual: $(BUILD)/web-manual
 	rm -rf man/web && cp -R $< man/web
 
-lint-web-manual: $(BUILD)/web
+lint-web-manual: $(BUILD)/web-manual
 	@diff -rq $< man/web || { echo "man/web is out of date; run 'make web-manual'."; false; }
