@@ -20,7 +20,8 @@ static bool wants_help, wants_version;
 
 static const struct cli_option common_options[] = {
 	{ .help = "Common options" },
-	{ "output", 'o', "FILE", "write FILE, whole or not at all", cli_text, &shared.output_path },
+	{ "output", 'o', "FILE", "write FILE, whole or not at all", cli_output,
+	  &shared.output_path },
 	{ "jobs", 'j', "N", "use N threads (default: the usable cores)", cli_positive,
 	  &shared.input.threads },
 	{ "counts", 0, "1|2", "weights on a folded line (default: detect)", cli_choice, &counts },
@@ -64,7 +65,7 @@ static void occupy_closed_streams(void)
 {
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (fcntl(fd, F_GETFD) < 0)
-			open("/dev/full", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
 struct cli *cli_parse(const struct cli_command *command, int argc, char **argv)
@@ -80,6 +81,7 @@ struct cli *cli_parse(const struct cli_command *command, int argc, char **argv)
 		introduce(command, tables);
 	shared.input.paths = argv + first;
 	shared.input.path_count = argc - first;
+	shared.writes = command->rewrites ? CLI_FOLDED : CLI_TEXT;
 	shared.input.counts = counts.index + 1;
 	return &shared;
 }

@@ -17,9 +17,17 @@ struct cli_command {
 	bool rewrites;		      /* it writes folded text, and so takes --keep-order */
 };
 
+/* What a command writes, which decides the names that its output may have. */
+enum cli_product {
+	CLI_TEXT,    /* a table or a list: no name of a picture, and no input */
+	CLI_FOLDED,  /* may replace an input that is folded text too */
+	CLI_PICTURE, /* or a page, or another format that the name's ending chooses */
+};
+
 struct cli {
 	struct fg_input input; /* its paths are the operands */
 	const char *output_path;
+	enum cli_product writes; /* CLI_FOLDED if the command `rewrites`; set it before cli_start */
 	bool keep_order;
 	struct fg_intern names;
 	struct fg_intern labels;     /* those that the input wants */

@@ -3,11 +3,10 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/os.h"
 #include "base/text.h"
 
 enum {
@@ -94,9 +93,9 @@ static void draw_progress(const char *name, uint64_t done, uint64_t total)
 	fg_buf_puts(&line, " of ");
 	fg_text_clean(&line, fg_str_base_name(fg_str(name)));
 	/* A line that wraps cannot be erased. */
-	struct winsize size = { 0 };
-	if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col && line.len >= size.ws_col)
-		line.len = size.ws_col - 1;
+	unsigned columns = fg_os_terminal_size(STDERR_FILENO).columns;
+	if (columns && line.len >= columns)
+		line.len = columns - 1;
 	fprintf(stderr, "\r%s\033[K", fg_buf_cstr(&line));
 	progress_shown = true;
 	fg_buf_release(&line);

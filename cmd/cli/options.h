@@ -35,6 +35,7 @@ struct cli_choice {
 
 cli_setter cli_flag;	   /* bool */
 cli_setter cli_text;	   /* const char * */
+cli_setter cli_output;	   /* const char *: a FILE that is written; any other FILE is read */
 cli_setter cli_append;	   /* struct cli_strings, for a flag that repeats */
 cli_setter cli_choice;	   /* struct cli_choice */
 cli_setter cli_whole;	   /* unsigned */

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/os.h"
+
 enum {
 	MAX_LINKS = 40,
 };
@@ -16,9 +18,8 @@ enum {
 
 struct outfile {
 	struct fg_sink sink;
-	char *draft, *destination;		      /* NULL for stdout, a device or a pipe */
-	volatile bool named;			      /* `draft` exists, and is ours */
-	char nameless[sizeof("/proc/self/fd/") + 10]; /* else this leads to it */
+	char *draft, *destination; /* NULL for stdout, a device or a pipe */
+	volatile bool named;	   /* `draft` exists, and is ours */
 	struct outfile *next;
 };
 
@@ -80,13 +81,9 @@ static char *follow_links(const char *path)
 static int open_nameless(struct outfile *file)
 {
 	char *folder = beside(file->destination, ".");
-	int fd = folder ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600) : -1;
+	int fd = folder ? fg_os_nameless_file(folder) : -1;
 	free(folder);
-	snprintf(file->nameless, sizeof(file->nameless), "/proc/self/fd/%d", fd);
-	if (fd < 0 || access(file->nameless, F_OK) == 0)
-		return fd;
-	close(fd);
-	return -1;
+	return fd;
 }
 
 static int open_named(struct outfile *file)
@@ -154,8 +151,7 @@ static bool give_name(struct outfile *file)
 		return false;
 	close(placeholder);
 	unlink(file->draft);
-	file->named =
-		linkat(AT_FDCWD, file->nameless, AT_FDCWD, file->draft, AT_SYMLINK_FOLLOW) == 0;
+	file->named = fg_os_name_file(file->sink.fd, file->draft);
 	return file->named;
 }
 

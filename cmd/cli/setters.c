@@ -19,6 +19,11 @@ const char *cli_text(void *target, const char *value)
 	return NULL;
 }
 
+const char *cli_output(void *target, const char *value)
+{
+	return cli_text(target, value);
+}
+
 const char *cli_append(void *target, const char *value)
 {
 	struct cli_strings *strings = target;

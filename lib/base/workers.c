@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include "base/memory.h"
+#include "base/os.h"
 
 /* A turn usually comes within microseconds, which is sooner than a sleeping thread wakes. */
 enum {
@@ -17,11 +18,10 @@ struct turnstile {
 	pthread_cond_t turned;
 };
 
-struct crew {
+struct pool {
 	const struct fg_stages *stages;
 	atomic_uint_fast64_t tickets;
 	atomic_bool stop;
-	cpu_set_t cores; /* the usable ones; empty if unknown */
 
 	struct turnstile taking; /* guards the next four */
 	bool exhausted;
@@ -55,96 +55,84 @@ static void leave(struct turnstile *turnstile)
 
 static void *run_worker(void *argument);
 
-/* Linux often starts a thread on its maker's core, where two that yield to each other then stay. So
- * a helper starts on any other. One that cannot be made leaves its share to the rest. */
-static void add_helper(struct crew *crew)
+/* A helper that cannot be started leaves its share to the rest. */
+static void add_helper(struct pool *pool)
 {
-	pthread_attr_t attributes;
-	if (crew->helper_count == crew->helpers_wanted || pthread_attr_init(&attributes) != 0)
-		return;
-	cpu_set_t others = crew->cores;
-	CPU_CLR(sched_getcpu(), &others);
-	if (CPU_COUNT(&others))
-		pthread_attr_setaffinity_np(&attributes, sizeof(others), &others);
-	if (pthread_create(&crew->helpers[crew->helper_count], &attributes, run_worker, crew) == 0)
-		crew->helper_count++;
-	pthread_attr_destroy(&attributes);
+	if (pool->helper_count < pool->helpers_wanted &&
+	    fg_os_start_thread(&pool->helpers[pool->helper_count], run_worker, pool))
+		pool->helper_count++;
 }
 
 /* False when there was no piece left. */
-static bool do_piece(struct crew *crew, void *local)
+static bool do_piece(struct pool *pool, void *local)
 {
-	const struct fg_stages *stages = crew->stages;
-	uint64_t ticket = crew->tickets++;
+	const struct fg_stages *stages = pool->stages;
+	uint64_t ticket = pool->tickets++;
 	struct fg_error *err = NULL;
 
-	enter(&crew->taking, ticket);
-	bool taken = !crew->exhausted && !crew->stop;
+	enter(&pool->taking, ticket);
+	bool taken = !pool->exhausted && !pool->stop;
 	if (taken)
-		err = stages->take(stages->context, local, &crew->stop, &crew->exhausted);
+		err = stages->take(stages->context, local, &pool->stop, &pool->exhausted);
 	if (err || !taken)
-		crew->exhausted = true;
-	if (!crew->exhausted)
-		add_helper(crew);
-	leave(&crew->taking);
+		pool->exhausted = true;
+	if (!pool->exhausted)
+		add_helper(pool);
+	leave(&pool->taking);
 
-	if (taken && !err && !crew->stop && stages->work)
+	if (taken && !err && !pool->stop && stages->work)
 		err = stages->work(stages->context, local);
 
-	enter(&crew->committing, ticket);
-	if (taken && !err && !crew->stop && stages->commit)
+	enter(&pool->committing, ticket);
+	if (taken && !err && !pool->stop && stages->commit)
 		err = stages->commit(stages->context, local);
-	if (err && !crew->stop) {
-		crew->error = err;
-		crew->stop = true;
+	if (err && !pool->stop) {
+		pool->error = err;
+		pool->stop = true;
 	} else {
 		fg_error_free(err);
 	}
-	leave(&crew->committing);
+	leave(&pool->committing);
 	return taken;
 }
 
-static void work_through(struct crew *crew, void *local)
+static void work_through(struct pool *pool, void *local)
 {
-	while (do_piece(crew, local))
+	while (do_piece(pool, local))
 		;
-	if (crew->stages->release)
-		crew->stages->release(crew->stages->context, local);
+	if (pool->stages->release)
+		pool->stages->release(pool->stages->context, local);
 	free(local);
 }
 
 static void *run_worker(void *argument)
 {
-	struct crew *crew = argument;
-	sched_setaffinity(0, sizeof(crew->cores), &crew->cores);
-	void *local = fg_calloc(1, crew->stages->local_size);
+	struct pool *pool = argument;
+	void *local = fg_calloc(1, pool->stages->local_size);
 	if (local)
-		work_through(crew, local);
+		work_through(pool, local);
 	return NULL;
 }
 
 unsigned fg_workers_count(unsigned threads)
 {
-	cpu_set_t cores;
-	if (!threads)
-		threads = sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+	threads = threads ? threads : fg_os_cores();
 	return FG_MIN(threads, FG_MAX_THREADS);
 }
 
 struct fg_error *fg_workers_run(const struct fg_stages *stages, unsigned threads)
 {
-	struct crew crew = {
+	struct pool pool = {
 		.stages = stages,
+		.helpers_wanted = fg_workers_count(threads) - 1,
 		.taking = { 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER },
 		.committing = { 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER },
 	};
-	sched_getaffinity(0, sizeof(crew.cores), &crew.cores);
-	crew.helpers_wanted = fg_workers_count(threads) - 1;
 	void *local = fg_calloc(1, stages->local_size);
 	if (!local)
 		return fg_error_no_memory();
-	work_through(&crew, local);
-	for (unsigned i = 0; i < crew.helper_count; i++)
-		pthread_join(crew.helpers[i], NULL);
-	return crew.error;
+	work_through(&pool, local);
+	for (unsigned i = 0; i < pool.helper_count; i++)
+		pthread_join(pool.helpers[i], NULL);
+	return pool.error;
 }

@@ -1,7 +1,7 @@
 #include "io/blocks.h"
 
-#include "base/clock.h"
 #include "base/memory.h"
+#include "base/os.h"
 #include "base/workers.h"
 #include "io/mapped.h"
 
@@ -87,7 +87,7 @@ static struct fg_error *pass_mapped(struct reading *reading, struct fg_str block
 {
 	struct fg_str behind = fg_span(reading->resident, block.data);
 	if (behind.len >= EVICTION_SIZE) {
-		fg_mapped_evict(behind);
+		fg_os_evict(behind);
 		reading->resident = block.data;
 	}
 	struct fg_str all = fg_mapped_bytes(reading->mapped);

@@ -2,12 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "io/sink.h"
 
 enum {
@@ -43,8 +41,7 @@ static bool fill_with_zeros(struct fg_mapped *mapped, const char *address)
 	if (offset >= mapped->bytes.len)
 		return false;
 	mapped->faulted = true;
-	return mmap((void *)mapped->bytes.data, mapped->bytes.len, PROT_READ | PROT_WRITE,
-		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0) != MAP_FAILED;
+	return fg_os_map_zeros(mapped->bytes);
 }
 
 /* A fault that is not ours happens again on return, and then meets the earlier action. */
@@ -113,14 +110,14 @@ out:
 	return err;
 }
 
-static struct fg_error *map(struct fg_mapped *mapped, int fd, uint64_t size, int protection)
+static struct fg_error *map(struct fg_mapped *mapped, int fd, uint64_t size, bool writable)
 {
 	if (!size)
 		return NULL;
 	if (size != (size_t)size)
 		return fg_error_system(EFBIG, "%s", mapped->name);
-	void *data = mmap(NULL, size, protection, MAP_PRIVATE | MAP_NORESERVE, fd, 0);
-	if (data == MAP_FAILED)
+	void *data = fg_os_map(fd, size, writable);
+	if (!data)
 		return fg_error_system(errno, "%s: cannot be mapped", mapped->name);
 	mapped->bytes = (struct fg_str){ data, size };
 	guard(mapped);
@@ -137,7 +134,7 @@ static struct fg_error *map_source(struct fg_mapped *mapped, struct fg_source *s
 			return err;
 		mapped->fd = mapped->copy_fd;
 	}
-	return map(mapped, mapped->fd, size, PROT_READ);
+	return map(mapped, mapped->fd, size, false);
 }
 
 static struct fg_error *close_on(struct fg_error *err, struct fg_mapped **mapped)
@@ -166,9 +163,8 @@ struct fg_error *fg_mapped_borrow(int fd, const char *path, struct fg_mapped **m
 		return fg_error_no_memory();
 	*made = (struct fg_mapped){ .name = made->path, .fd = -1, .copy_fd = -1 };
 	memcpy(made->path, path, path_size);
-	return close_on(fstat(fd, &made->status) < 0
-				? fg_error_system(errno, "%s", path)
-				: map(made, fd, made->status.st_size, PROT_READ | PROT_WRITE),
+	return close_on(fstat(fd, &made->status) < 0 ? fg_error_system(errno, "%s", path)
+						     : map(made, fd, made->status.st_size, true),
 			mapped);
 }
 
@@ -178,7 +174,7 @@ void fg_mapped_close(struct fg_mapped *mapped)
 		return;
 	if (mapped->bytes.len) {
 		unguard(mapped);
-		munmap((void *)mapped->bytes.data, mapped->bytes.len);
+		fg_os_unmap(mapped->bytes);
 	}
 	if (mapped->copy_fd >= 0)
 		close(mapped->copy_fd);
@@ -229,6 +225,5 @@ struct fg_error *fg_mapped_check(const struct fg_mapped *mapped)
 
 void fg_mapped_evict(struct fg_str bytes)
 {
-	size_t into_page = (uintptr_t)bytes.data % (size_t)getpagesize();
-	madvise((void *)(bytes.data - into_page), bytes.len + into_page, MADV_DONTNEED);
+	fg_os_evict(bytes);
 }

@@ -8,12 +8,12 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/os.h"
 #include "io/codec.h"
 #include "io/foreign.h"
 
 enum {
 	READ_SIZE = 64 << 10,
-	PIPE_SIZE = 1 << 20, /* what Linux grants any user; the usual 64 KiB costs a switch each */
 	MAX_ENCODINGS = 3,
 };
 
@@ -157,7 +157,7 @@ static struct fg_error *open_descriptor(struct fg_source *source, const char *pa
 		source->start = source->offset = FG_MAX(start, 0);
 		source->size = status.st_size;
 	} else if (S_ISFIFO(status.st_mode)) {
-		fcntl(source->fd, F_SETPIPE_SZ, PIPE_SIZE);
+		fg_os_widen_pipe(source->fd);
 	}
 	return NULL;
 }

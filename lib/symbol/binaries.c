@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "base/os.h"
 #include "symbol/binary.h"
 #include "symbol/search/debuginfod.h"
-#include "symbol/search/host.h"
 
 enum {
 	MOST_LOADERS = 4,
@@ -116,7 +116,7 @@ static uint64_t owner_of(const struct fg_binary_spec *spec)
 {
 	if (spec->kind == FG_BINARY_JIT)
 		return spec->pid;
-	return spec->build_id.len ? 0 : fg_host_container(spec->pid);
+	return spec->build_id.len ? 0 : fg_os_container(spec->pid);
 }
 
 static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_binary_spec spec)

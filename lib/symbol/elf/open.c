@@ -2,13 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <link.h>
 #include <pthread.h>
-#include <sys/auxv.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "io/mapped.h"
 #include "io/sink.h"
 #include "symbol/elf/xz.h"
@@ -88,7 +86,7 @@ static struct fg_mapped *expand(struct fg_str bytes, const char *path, const str
 	struct expansion job = { .codec = codec_for(bytes), .limit = limit };
 	if (!job.codec)
 		return NULL;
-	int fd = memfd_create("fg-tools", MFD_CLOEXEC);
+	int fd = fg_os_memory_file();
 	job.sink = (struct fg_sink){ .fd = fd, .name = "to memory" };
 	struct fg_error *err = fd < 0 ? fg_error_system(errno, "cannot expand it")
 				      : decode(&job, bytes, KEPT_UNMEASURED);
@@ -136,11 +134,9 @@ static Elf *open_descriptor(int fd, const char *path)
 
 static Elf *open_own_vdso(void)
 {
-	ElfW(Ehdr) *header = (void *)getauxval(AT_SYSINFO_EHDR);
+	struct fg_str image = fg_os_vdso();
 	errno = ENOENT;
-	if (!header)
-		return NULL;
-	return elf_memory((char *)header, header->e_shoff + header->e_shnum * header->e_shentsize);
+	return image.len ? elf_memory((char *)image.data, image.len) : NULL;
 }
 
 Elf *fg_elf_open(const char *path)

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "base/os.h"
 #include "io/sniff.h"
 #include "symbol/jit/jit.h"
 #include "symbol/search/host.h"
@@ -59,7 +60,7 @@ struct fg_error *fg_jit_load_map(struct fg_jit *jit, const struct fg_symbol_opts
 		   path, pid);
 	struct fg_paths paths = { .opts = opts };
 	fg_paths_add_symfs(&paths, fg_str(path), (struct fg_str){ 0 }, NULL);
-	fg_paths_add(&paths, "/proc/%lld/root/tmp/perf-%lld.map", pid, inner);
+	fg_paths_add(&paths, FG_OS_PROCESS "/root/tmp/perf-%lld.map", pid, inner);
 	fg_paths_add(&paths, "%s", path);
 	return read_first(jit, &paths, trouble);
 }

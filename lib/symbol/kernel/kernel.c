@@ -1,12 +1,11 @@
 #include "symbol/kernel/kernel.h"
 
+#include "base/os.h"
 #include "io/sniff.h"
 #include "symbol/search/host.h"
 #include "symbol/search/paths.h"
 
-#define RUNNING "/proc/kallsyms"
-
-struct hunt {
+struct search {
 	struct fg_kernel_names *names;
 	const struct fg_symbol_opts *opts;
 	const struct fg_binary_spec *spec;
@@ -21,83 +20,84 @@ static struct fg_error *read_text(struct fg_kernel_names *names, const char *pat
 	return err ? err : fg_source_read_all(names->source, &names->text);
 }
 
-static struct fg_error *parse(const struct hunt *hunt, const char *path)
+static struct fg_error *parse(const struct search *search, const char *path)
 {
-	struct fg_kernel_names *names = hunt->names;
-	const struct fg_binary_spec *spec = hunt->spec;
+	struct fg_kernel_names *names = search->names;
+	const struct fg_binary_spec *spec = search->spec;
 	struct fg_str text = names->text;
 	uint64_t anchor = spec->anchor_address ? fg_kallsyms_address(text, spec->anchor) : 0;
 	names->shift = anchor ? spec->anchor_address - anchor : 0;
-	if (hunt->for_modules && names->shift)
+	if (search->for_modules && names->shift)
 		return NULL;
 	struct fg_error *err = fg_kallsyms_parse(text, &names->table);
 	if (!names->table.count)
-		FG_TROUBLE(hunt->trouble, FG_BINARY_RESTRICTED,
+		FG_TROUBLE(search->trouble, FG_BINARY_RESTRICTED,
 			   "%s hides the kernel's addresses: read it as root, set "
 			   "kernel.kptr_restrict to 0, or use --kallsyms",
 			   path);
 	return err;
 }
 
-static struct fg_error *try_file(const struct hunt *hunt, const char *path)
+static struct fg_error *try_file(const struct search *search, const char *path)
 {
-	if (hunt->names->table.count || !fg_is_regular_file(path))
+	if (search->names->table.count || !fg_is_regular_file(path))
 		return NULL;
-	struct fg_error *unread = read_text(hunt->names, path);
+	struct fg_error *unread = read_text(search->names, path);
 	if (!unread)
-		return parse(hunt, path);
+		return parse(search, path);
 	if (fg_error_is_shortage(unread))
 		return unread;
-	FG_TROUBLE(hunt->trouble, FG_BINARY_RESTRICTED, "%s: use --kallsyms",
+	FG_TROUBLE(search->trouble, FG_BINARY_RESTRICTED, "%s: use --kallsyms",
 		   fg_error_message(unread));
 	fg_error_free(unread);
 	return NULL;
 }
 
-static struct fg_error *try_copies(const struct hunt *hunt)
+static struct fg_error *try_copies(const struct search *search)
 {
-	struct fg_paths paths = { .opts = hunt->opts };
+	struct fg_paths paths = { .opts = search->opts };
 	struct fg_error *err = NULL;
-	fg_paths_add_symfs(&paths, fg_str(RUNNING), hunt->spec->build_id, "kallsyms");
+	fg_paths_add_symfs(&paths, fg_str(FG_OS_KALLSYMS), search->spec->build_id, "kallsyms");
 	/* perf keeps the first copy that it made, so only an anchor can tell how far it has moved.
 	 */
-	if (hunt->spec->anchor_address)
-		fg_paths_add_cached(&paths, hunt->spec->build_id, "kallsyms");
+	if (search->spec->anchor_address)
+		fg_paths_add_cached(&paths, search->spec->build_id, "kallsyms");
 	for (const char *path; !err && (path = fg_paths_next(&paths));)
-		err = try_file(hunt, path);
+		err = try_file(search, path);
 	return fg_paths_release(&paths, err);
 }
 
-static struct fg_error *try_running(const struct hunt *hunt)
+static struct fg_error *try_running(const struct search *search)
 {
-	const struct fg_binary_spec *spec = hunt->spec;
-	if (hunt->names->table.count || spec->foreign)
+	const struct fg_binary_spec *spec = search->spec;
+	if (search->names->table.count || spec->foreign)
 		return NULL;
 	if (!fg_host_has_kernel(spec->build_id, spec->release)) {
 		FG_TROUBLE(
-			hunt->trouble, FG_BINARY_STALE,
+			search->trouble, FG_BINARY_STALE,
 			"the running kernel is not the recorded one (its %s differs), and was not "
 			"used: give --kallsyms or --vmlinux",
 			spec->build_id.len ? "build id" : "release");
 		return NULL;
 	}
-	struct fg_error *err = try_file(hunt, RUNNING);
+	struct fg_error *err = try_file(search, FG_OS_KALLSYMS);
 	/* With nothing else to know the kernel by, it must at least be where it was. */
-	if (!spec->build_id.len && !spec->release.len && hunt->names->shift)
-		fg_symtab_release(&hunt->names->table);
-	hunt->names->current = hunt->names->table.count;
+	if (!spec->build_id.len && !spec->release.len && search->names->shift)
+		fg_symtab_release(&search->names->table);
+	search->names->current = search->names->table.count;
 	return err;
 }
 
-static struct fg_error *read_given(const struct hunt *hunt, const char *path)
+static struct fg_error *read_given(const struct search *search, const char *path)
 {
-	struct fg_error *err = read_text(hunt->names, path);
-	hunt->names->current = true;
+	struct fg_error *err = read_text(search->names, path);
+	search->names->current = true;
 	if (!err)
-		err = parse(hunt, path);
-	if (!err && !hunt->names->table.count && !hunt->names->shift)
+		err = parse(search, path);
+	if (!err && !search->names->table.count && !search->names->shift)
 		err = fg_error_placed(fg_error_new(
-			"%s: no kernel symbol with an address: copy " RUNNING " as root", path));
+			"%s: no kernel symbol with an address: copy " FG_OS_KALLSYMS " as root",
+			path));
 	return err;
 }
 
@@ -106,17 +106,17 @@ struct fg_error *fg_kernel_names_load(struct fg_kernel_names *names,
 				      const struct fg_binary_spec *spec, bool for_modules,
 				      struct fg_trouble *trouble)
 {
-	struct hunt hunt = { names, opts, spec, for_modules, trouble };
+	struct search search = { names, opts, spec, for_modules, trouble };
 	struct fg_error *err;
 	FG_TROUBLE(trouble, FG_BINARY_MISSING,
 		   "the kernel's symbols were not found: give --kallsyms or --vmlinux");
 	if (opts->kallsyms) {
-		err = read_given(&hunt, opts->kallsyms);
+		err = read_given(&search, opts->kallsyms);
 	} else {
 		/* A copy is read ten times as fast as the kernel writes the original. */
-		err = for_modules ? try_running(&hunt) : try_copies(&hunt);
+		err = for_modules ? try_running(&search) : try_copies(&search);
 		if (!err)
-			err = for_modules ? try_copies(&hunt) : try_running(&hunt);
+			err = for_modules ? try_copies(&search) : try_running(&search);
 	}
 	if (names->table.count)
 		fg_trouble_clear(trouble);

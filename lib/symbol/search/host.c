@@ -2,9 +2,9 @@
 
 #include <elf.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
 
+#include "base/os.h"
 #include "io/source.h"
 #include "symbol/watch.h"
 
@@ -54,7 +54,7 @@ static struct fg_str build_id_among(struct fg_str notes)
 bool fg_host_has_kernel(struct fg_str build_id, struct fg_str release)
 {
 	struct fg_source *notes;
-	struct fg_str running = build_id_among(read_quietly("/sys/kernel/notes", &notes));
+	struct fg_str running = build_id_among(read_quietly(FG_OS_KERNEL_NOTES, &notes));
 	bool same = build_id.len && running.len ? fg_build_id_matches(build_id, running)
 						: fg_host_has_release(release);
 	fg_source_close(notes);
@@ -63,8 +63,8 @@ bool fg_host_has_kernel(struct fg_str build_id, struct fg_str release)
 
 int64_t fg_host_inner_pid(int64_t pid)
 {
-	char path[sizeof("/proc//status") + 20];
-	snprintf(path, sizeof(path), "/proc/%lld/status", (long long)pid);
+	char path[sizeof(FG_OS_PROCESS "/status") + 20];
+	snprintf(path, sizeof(path), FG_OS_PROCESS "/status", (long long)pid);
 	struct fg_source *status;
 	uint64_t inner;
 	for (struct fg_str rest = read_quietly(path, &status), line;
@@ -74,14 +74,4 @@ int64_t fg_host_inner_pid(int64_t pid)
 			pid = (int64_t)inner;
 	fg_source_close(status);
 	return pid;
-}
-
-uint64_t fg_host_container(int64_t pid)
-{
-	char path[sizeof("/proc//ns/mnt") + 20];
-	snprintf(path, sizeof(path), "/proc/%lld/ns/mnt", (long long)pid);
-	struct stat theirs, ours;
-	bool apart = pid > 0 && stat(path, &theirs) == 0 && stat("/proc/self/ns/mnt", &ours) == 0 &&
-		     theirs.st_ino != ours.st_ino;
-	return apart ? theirs.st_ino : 0;
 }

@@ -16,7 +16,4 @@ bool fg_host_has_kernel(struct fg_str build_id, struct fg_str release);
 /* The pid that a running process has in its own container; else `pid`. */
 int64_t fg_host_inner_pid(int64_t pid);
 
-/* A number for the mounts of a running process, or 0 if they are ours. */
-uint64_t fg_host_container(int64_t pid);
-
 #endif

@@ -2,10 +2,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "symbol/search/android.h"
 
 #define WHOLE(str) (int)(str).len, (str).data
@@ -78,7 +78,7 @@ void fg_paths_add_own(struct fg_paths *paths, struct fg_str path)
 	if (!fg_str_starts(path, "/"))
 		return;
 	if (paths->pid > 0)
-		fg_paths_add(paths, "/proc/%lld/root%.*s", (long long)paths->pid, WHOLE(path));
+		fg_paths_add(paths, FG_OS_PROCESS "/root%.*s", (long long)paths->pid, WHOLE(path));
 	fg_paths_add(paths, "%.*s", WHOLE(path));
 }
 
@@ -98,8 +98,8 @@ void fg_paths_add_debug(struct fg_paths *paths, struct fg_str build_id)
 	fg_paths_add_symfs(paths, (struct fg_str){ 0 }, build_id, "debug");
 	fg_paths_add_cached(paths, build_id, "debug");
 	if (paths->pid > 0) {
-		char root[sizeof("/proc//root") + 20];
-		snprintf(root, sizeof(root), "/proc/%lld/root", (long long)paths->pid);
+		char root[sizeof(FG_OS_PROCESS "/root") + 20];
+		snprintf(root, sizeof(root), FG_OS_PROCESS "/root", (long long)paths->pid);
 		add_by_id(paths, root, folder, build_id, ".debug", NULL);
 	}
 	add_by_id(paths, "", folder, build_id, ".debug", NULL);
@@ -124,7 +124,7 @@ bool fg_is_regular_file(const char *path)
 
 int fg_memory_file(struct fg_str bytes)
 {
-	int fd = memfd_create("fg-tools", MFD_CLOEXEC);
+	int fd = fg_os_memory_file();
 	ssize_t count = 0;
 	while (fd >= 0 && bytes.len && (count = write(fd, bytes.data, bytes.len)) > 0)
 		bytes = fg_str_from(bytes, count);
