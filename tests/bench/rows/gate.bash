@@ -1,6 +1,6 @@
 # How often fg-diff's gate fails on real recordings of one program: unchanged, and with a
 # regression planted in checksum(). A trial is five runs a side, and no recording is in two trials
-# of a row. FG_GATE_TRIALS sets how many there are; fg-diff(1) has the figures of a longer run.
+# of a row. FG_GATE_TRIALS sets how many there are.
 trials=${FG_GATE_TRIALS:-2}
 sizes=(0.5 1 2 4) # in percent of the profile
 limit=0.25
