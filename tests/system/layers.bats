@@ -61,6 +61,8 @@ includes() {
 }
 
 @test "the table decides, and may not point down itself" {
+	includes lib/format/x.c '<expat.h>'
+	exits 0 lint
 	sed -i 's/, yajl, expat |$/, yajl |/' lib/README.md
 	exits 2 lint
 	grep -q 'format may not use expat' out
