@@ -16,13 +16,6 @@ setup() {
 	if has_thread_sanitizer && (($(cat /proc/sys/vm/mmap_rnd_bits 2>/dev/null || echo 32) > 28)); then
 		setarch -R true || skip "addresses are too random for ThreadSanitizer, and must stay so here"
 	fi
-	# Into files, as a status may be lost in a pipe or on a terminal.
-	export TSAN_OPTIONS=log_path=$PWD/race:atexit_sleep_ms=0
-}
-
-teardown() {
-	close_terminal
-	! compgen -G 'race.*' || ! cat race.*
 }
 
 # alike STATUS FILE COMMAND...: four threads give what one does, from the file and from a pipe.
@@ -62,9 +55,8 @@ total_is() {
 			return pthread_join(thread, 0);
 		}
 	END
-	./racy || :
-	grep -q 'data race' race.*
-	rm race.*
+	TSAN_OPTIONS=atexit_sleep_ms=0 exits 66 ./racy
+	err_has 'data race'
 }
 
 @test "each command reads folded text" {
