@@ -67,7 +67,7 @@ test("a shortened name keeps what tells it apart", async () => {
 test("a change is given with both weights and its base", async () => {
 	const { describeChange, describeShare } = await web("shared/units");
 	const metric = { unit: { name: "samples", value: 0, steps: [] }, scale: 1 };
-	assert.equal(describeChange(metric, 100, 400, 1200), "100 → 400 samples (+300, +25.00% of the whole before)");
+	assert.equal(describeChange(metric, 100, 400, 1200), "100 → 400 samples (+300, +25.00% of the whole profile before)");
 	assert.equal(describeChange(metric, 400, 1, 0), "400 → 1 sample (−399)");
 	assert.equal(describeChange(metric, 2, 2, 8), "2 → 2 samples (unchanged)");
 	assert.equal(describeShare(metric, 1, 8, "the zoom"), "1 sample (12.50% of the zoom)");

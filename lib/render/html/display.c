@@ -9,15 +9,17 @@
 enum field {
 	TITLE = 1,
 	SUBTITLE,
-	FIRST_VIEW,    /* see fg_display_describe */
-	UNIT,	       /* repeats by series: a name, a size, and steps with a name and a size */
-	SERIES_OF_SET, /* by label set */
-	FUNCTION,      /* repeats: a function's name */
-	FRAME_PARTS,   /* see put_parts */
-	FRAME_COLORS,  /* repeats by key: for each frame its colour, and that as a waker */
-	KIND,	       /* repeats: a name and a colour */
-	CHANGE_COLORS, /* evenly spaced in the square root of the change, from -1 to 1 */
-	THEME_COLORS,  /* light and then dark: top, bottom, ink and muted */
+	FIRST_VIEW,	  /* see fg_display_describe */
+	UNIT,		  /* repeats by series: a name, a size, and steps with a name and a size */
+	SERIES_OF_SET,	  /* by label set */
+	FUNCTION,	  /* repeats: a function's name */
+	FRAME_PARTS,	  /* see put_parts */
+	FRAME_COLORS,	  /* repeats by key: for each frame its colour, and that as a waker */
+	KIND,		  /* repeats: a name and a colour */
+	CHANGE_COLORS,	  /* evenly spaced in the square root of the change, from -1 to 1 */
+	THEME_COLORS,	  /* light and then dark: top, bottom, ink and muted */
+	ONE_SIDED_COLORS, /* of a function that is new, and of one that vanished */
+	PIVOT,
 };
 
 enum {
@@ -112,6 +114,7 @@ static void put_palettes(struct fg_buf *message, enum fg_palette palette)
 		changes[i + CHANGE_STEPS] =
 			fg_change_color((double)(i * abs(i)) / (CHANGE_STEPS * CHANGE_STEPS));
 	put_numbers(message, CHANGE_COLORS, changes, FG_COUNT(changes));
+	put_numbers(message, ONE_SIDED_COLORS, (fg_color[]){ FG_NEW_COLOR, FG_VANISHED_COLOR }, 2);
 
 	for (int dark = 0; dark < 2; dark++) {
 		struct fg_theme theme = fg_theme_of((struct fg_background){ 0 }, palette, dark);
@@ -121,23 +124,31 @@ static void put_palettes(struct fg_buf *message, enum fg_palette palette)
 }
 
 struct fg_error *fg_display_describe(const struct fg_pack *pack, const struct fg_html_opts *opts,
-				     struct fg_buf *message)
+				     const struct fg_input_facts *facts, struct fg_buf *message)
 {
-	const struct fg_series_table *series = &pack->series;
-	uint32_t view[] = { 0,		 opts->sort,	  opts->coloring.by,
-			    opts->theme, opts->bottom_up, opts->keep_order };
+	struct fg_series_table series = pack->series;
+	if (facts)
+		series.default_metric = fg_buf_str(&facts->metric);
+	uint32_t view[] = { 0,
+			    opts->sort,
+			    opts->coloring.by,
+			    opts->theme,
+			    opts->bottom_up,
+			    opts->keep_order,
+			    facts && facts->collapsed };
 	/* No warning names the other metrics: the page offers them. */
-	struct fg_error *err = fg_series_choose(series, opts->metric, NULL, &view[0]);
+	struct fg_error *err = fg_series_choose(&series, opts->metric, NULL, &view[0]);
 	if (!err)
 		err = put_frames(message, pack);
 	if (err)
 		return err;
 	fg_pb_put_bytes(message, TITLE, fg_str(opts->title));
 	fg_pb_put_bytes(message, SUBTITLE, fg_str(opts->subtitle));
+	fg_pb_put_bytes(message, PIVOT, fg_str(opts->pivot));
 	put_numbers(message, FIRST_VIEW, view, FG_COUNT(view));
-	for (size_t i = 0; i < series->count; i++)
-		put_unit(message, fg_unit_of(&series->items[i], opts->count_name));
-	put_numbers(message, SERIES_OF_SET, series->of_label_set.items, series->of_label_set.count);
+	for (size_t i = 0; i < series.count; i++)
+		put_unit(message, fg_unit_of(&series.items[i], opts->count_name));
+	put_numbers(message, SERIES_OF_SET, series.of_label_set.items, series.of_label_set.count);
 	put_frame_colors(message, pack, opts->coloring);
 	put_palettes(message, opts->coloring.palette);
 	return fg_buf_error(message);

@@ -4,11 +4,12 @@
 #ifndef FG_RENDER_HTML_DISPLAY_H
 #define FG_RENDER_HTML_DISPLAY_H
 
-#include "render/html/page.h"
+#include "render/html/options.h"
+#include "stack/input.h"
 #include "stack/pack/pack.h"
 
-/* Appends a protobuf message. */
+/* Appends a protobuf message. `facts` may be NULL. */
 struct fg_error *fg_display_describe(const struct fg_pack *pack, const struct fg_html_opts *opts,
-				     struct fg_buf *message);
+				     const struct fg_input_facts *facts, struct fg_buf *message);
 
 #endif

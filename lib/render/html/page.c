@@ -1,3 +1,5 @@
+#include "render/html/page.h"
+
 #include <zlib.h>
 
 #include "io/base64.h"
@@ -111,7 +113,7 @@ struct fg_error *fg_html_write(const struct fg_input *input, struct fg_intern *n
 	if (!err && !pack.lines)
 		err = fg_error_new("no stacks in the input");
 	if (!err)
-		err = fg_display_describe(&pack, &settled, &display);
+		err = fg_display_describe(&pack, &settled, input->facts, &display);
 	if (!err)
 		err = fg_pack_finish(&pack, &profile);
 	if (!err)

@@ -1,9 +1,9 @@
 // What lib/render/html/display.c worked out for the page: frames' parts, colours and units.
-import { shown } from "../shared/text.js";
+import { decode, shown } from "../shared/text.js";
 import { Message, Varints } from "./wire.js";
 
 const [TITLE, SUBTITLE, FIRST_VIEW, UNIT, SERIES_OF_SET, FUNCTION, FRAME_PARTS] = [1, 2, 3, 4, 5, 6, 7];
-const [FRAME_COLORS, KIND, CHANGE_COLORS, THEME_COLORS] = [8, 9, 10, 11];
+const [FRAME_COLORS, KIND, CHANGE_COLORS, THEME_COLORS, ONE_SIDED_COLORS, PIVOT] = [8, 9, 10, 11, 12, 13];
 const PARTS = 7;
 
 /**
@@ -44,7 +44,7 @@ export function readDisplay(message, frameTexts) {
 	const messages = (/** @type {Message} */ from, /** @type {number} */ field) =>
 		from.all(field).map((bytes) => new Message(bytes));
 	const lists = (/** @type {number} */ field) => message.all(field).map((bytes) => new Varints(bytes).rest());
-	const [series, sort, colorBy, theme, bottomUp, inOrder] = message.column(FIRST_VIEW).rest();
+	const [series, sort, colorBy, theme, bottomUp, inOrder, recorded] = message.column(FIRST_VIEW).rest();
 	const parts = message.column(FRAME_PARTS).rest();
 	const [name, module, kind] = lists(FRAME_COLORS);
 	const [light, dark] = lists(THEME_COLORS);
@@ -54,10 +54,13 @@ export function readDisplay(message, frameTexts) {
 		first: {
 			series,
 			sort: inOrder ? "input" : ["name", "weight"][sort],
-			color: ["name", "module", "kind"][colorBy],
+			color: ["name", "module", "kind", "change", "total-change"][colorBy],
 			theme: ["light", "dark", "auto"][theme],
 			direction: bottomUp ? "up" : "both",
+			pivot: decode(message.raws(PIVOT)[0]),
 		},
+		/** Whether a profiler's own format was read, with all that it has of threads and times. */
+		recorded: !!recorded,
 		units: messages(message, UNIT).map((unit) => ({ ...named(unit), steps: messages(unit, 3).map(named) })),
 		seriesOfSet: message.column(SERIES_OF_SET).rest(),
 		functions: message.raws(FUNCTION),
@@ -66,6 +69,7 @@ export function readDisplay(message, frameTexts) {
 		frameColors: { name, module, kind },
 		kinds: messages(message, KIND).map(named),
 		changeColors: message.column(CHANGE_COLORS).rest(),
+		oneSidedColors: message.column(ONE_SIDED_COLORS).rest(),
 		themes: { light, dark },
 	};
 }

@@ -1,28 +1,58 @@
-// A frame's name in little room: it loses its position, parameters and module before its start.
-import { fitText } from "./surface.js";
+// A name in little room, on a canvas and in an element. shared/shorten.js says what it loses first.
+import { element } from "./dom.js";
+import { piecesOf, shorten } from "../shared/shorten.js";
 import { shown } from "../shared/text.js";
 
 /** @typedef {import("./display.js").Frame} Frame */
 
-/** @param {Frame} frame */
-export function shortName({ useful, module, function: own }) {
+/** No font has characters under 2 pixels wide, so most long names need no measuring. */
+const NARROWEST = 2;
+
+/**
+ * Without its module, and the length of the part of that which tells most.
+ * @param {Frame} frame
+ * @returns {[string, number]}
+ */
+export function ownName({ name, useful, module, function: own }) {
+	const start = module ? module.length + 1 : 0;
+	if (!module || own !== "[unknown]") return [shown(name.slice(start)), shown(useful.slice(start) || own).length];
 	// Only its module tells it from the others, so it is spelt as fg-collapse does without --modules.
-	if (module && own === "[unknown]") return shown(module.startsWith("[") ? module : `[${module}]`);
-	return shown(useful.slice(module ? module.length + 1 : 0) || useful);
+	const text = shown(module.startsWith("[") ? module : `[${module}]`);
+	return [text, text.length];
 }
 
-/** @param {import("./surface.js").Pen} pen @param {Frame} frame @param {number} room */
+/** @param {Frame} frame */
+export const shortName = (frame) => ownName(frame)[0];
+
+/** @param {CanvasRenderingContext2D} pen @param {Frame} frame @param {number} room */
 export function fitName(pen, frame, room) {
-	// No font has characters under 2 pixels wide, so most long names need no measuring.
-	const whole = frame.name.length * 2 < room && !frame.module ? shown(frame.name) : "";
-	return whole && pen.measureText(whole).width <= room ? whole : fitText(pen, shortName(frame), room, true);
+	const [name, usefulEnd] = ownName(frame);
+	return shorten(name, (text) => text.length * NARROWEST < room && pen.measureText(text).width <= room, usefulEnd);
+}
+
+/**
+ * It holds the whole name, of which the style sheet hides what there is no room for.
+ * @param {string} name
+ */
+export function nameElement(name, usefulEnd = name.length) {
+	const { qualifiers, word, number, tail } = piecesOf(name, usefulEnd);
+	const span = (/** @type {string} */ kind, /** @type {import("./dom.js").Child[]} */ ...children) =>
+		children.some(Boolean) && element("span", { class: kind }, ...children);
+	const core = span("core", span("word", word), span("id", number));
+	const kept = span("kept", span("qualifiers", qualifiers && element("bdi", { dir: "ltr" }, qualifiers)), core);
+	return element("span", { class: "name pieces" }, kept, span("tail", tail));
 }
 
 /**
  * For a table: the function, and what else tells it from others.
  * @param {Frame} frame
  */
-export function nameAndDetail({ name, module, function: own }) {
-	const position = name.slice((module && `${module}\``).length + own.length).replace(/^ \((.*)\)$|^ - (.*)/s, "$1$2");
-	return [shown(own), shown([module, position].filter(Boolean).join("  "))];
+export function nameAndDetail({ name, useful, module, function: own }) {
+	const start = module ? module.length + 1 : 0;
+	const position = name.slice(start + own.length).replace(/^ \((.*)\)$|^ - (.*)/s, "$1$2");
+	return {
+		name: shown(own),
+		usefulEnd: shown(useful.slice(start, start + own.length) || own).length,
+		detail: shown([module, position].filter(Boolean).join("  ")),
+	};
 }

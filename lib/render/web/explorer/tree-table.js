@@ -158,7 +158,7 @@ export class TreeTable {
 		const { analysis, profile } = this.app;
 		const { branch, depth } = line;
 		const frame = profile.frames[branch.level];
-		const [name, detail] = frame ? nameAndDetail(frame) : [shown(branch.text)];
+		const { name, detail } = frame ? nameAndDetail(frame) : { name: shown(branch.text), detail: "" };
 		const whole = branch.growth.side.total;
 		return {
 			cells: [

@@ -29,6 +29,13 @@ function startsOf(name) {
 }
 
 /**
+ * Only their lines tell a file's nameless functions apart.
+ * @param {string} name
+ * @param {number} usefulEnd
+ */
+const endOf = (name, usefulEnd) => (name[usefulEnd] === ":" ? name.length : usefulEnd);
+
+/**
  * The first that fits of `count` texts that get shorter, or "".
  * @param {number} count
  * @param {(index: number) => string} textAt
@@ -64,8 +71,7 @@ function cutWord(word, number, fits) {
  */
 export function shorten(name, fits, usefulEnd = name.length) {
 	if (name.length <= LONGEST && fits(name)) return name;
-	// Only their lines tell a file's nameless functions apart.
-	const end = name[usefulEnd] === ":" ? name.length : usefulEnd;
+	const end = endOf(name, usefulEnd);
 	const useful = name.slice(Math.max(end - LONGEST, 0), end);
 	if (end < name.length && end <= LONGEST && fits(useful + ELLIPSIS)) return useful + ELLIPSIS;
 	const starts = startsOf(useful);
@@ -75,4 +81,16 @@ export function shorten(name, fits, usefulEnd = name.length) {
 	const number = NUMBER.exec(word)?.[0] ?? "";
 	const lastNumber = number.replace(/.*\D/, "");
 	return (number && (cutWord(word, number, fits) || cutWord(word, lastNumber, fits))) || cutWord(word, "", fits);
+}
+
+/**
+ * The same parts, for a layout that cuts them itself.
+ * @param {string} name
+ */
+export function piecesOf(name, usefulEnd = name.length) {
+	const end = endOf(name, usefulEnd);
+	const start = startsOf(name.slice(0, end)).at(-1) ?? 0;
+	const number = NUMBER.exec(name.slice(start, end))?.[0] ?? "";
+	const word = name.slice(start, end - number.length);
+	return { qualifiers: name.slice(0, start), word, number, tail: name.slice(end) };
 }

@@ -74,7 +74,7 @@ export function describeShare(metric, part, whole, base = "") {
 }
 
 /** The one base of every percentage of change. */
-export const CHANGE_BASE = "the whole before";
+export const CHANGE_BASE = "the whole profile before";
 
 /** @param {number} change @param {number} wholeBefore */
 export function formatChangeShare(change, wholeBefore) {
@@ -82,7 +82,7 @@ export function formatChangeShare(change, wholeBefore) {
 }
 
 /**
- * "100 -> 400 ms (+300 ms, +25.00% of the whole before)", with no percentage where the whole is 0, for unknown.
+ * "100 -> 400 ms (+300 ms, +25.00% of the whole profile before)", with no percentage where the whole is 0, for unknown.
  * @param {Scale} metric
  * @param {number} before
  * @param {number} after
