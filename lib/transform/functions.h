@@ -12,6 +12,8 @@ struct fg_functions {
 
 	struct fg_intern names; /* by function: "module`function (file)", or "(file:line)" */
 	struct fg_ids of_frame; /* the function plus one, or 0 */
+	/* By function: its entry in the tally that met it last, which spares most hash lookups. */
+	struct fg_ids last_entry;
 	struct fg_buf scratch;
 };
 
@@ -27,16 +29,22 @@ static inline uint32_t fg_function_of(struct fg_functions *functions, uint32_t f
 
 void fg_functions_release(struct fg_functions *functions);
 
+struct fg_tally_entry {
+	struct fg_cost cost;
+	uint32_t function;
+	uint32_t on_path; /* how many frames of the last stack are its own */
+};
+
 /* The costs in one series (see series.h). A stack counts once in the total of each of its
- * functions, however often they recur. Tallies may share their functions. Set `functions`, and zero
- * the rest. */
+ * functions, however often they recur. Tallies may share their functions, and each holds only those
+ * that it meets. Set `functions`, and zero the rest. */
 struct fg_tally {
 	struct fg_functions *functions;
 
-	fg_weight total, total_before;	/* of all stacks */
-	FG_ARRAY(struct fg_cost) costs; /* by function */
-	struct fg_ids path;		/* the frames of the last stack */
-	struct fg_ids on_path;		/* by function: how many of them are its own */
+	fg_weight total, total_before; /* of all stacks */
+	FG_ARRAY(struct fg_tally_entry) entries;
+	struct fg_intern index;		  /* of `entries`, by function */
+	struct fg_ids path, path_entries; /* the frames of the last stack, and their entries */
 };
 
 /* Self weight goes to the last frame, or to the first if the stack's side is callers. */
@@ -47,10 +55,7 @@ struct fg_consumer fg_tally_consumer(struct fg_tally *tally);
 void fg_tally_settle(struct fg_tally *tally);
 
 /* Zeros for a function that the tally has not met. */
-static inline struct fg_cost fg_tally_cost(const struct fg_tally *tally, uint32_t function)
-{
-	return function < tally->costs.count ? tally->costs.items[function] : (struct fg_cost){ 0 };
-}
+struct fg_cost fg_tally_cost(const struct fg_tally *tally, uint32_t function);
 
 /* Leaves the tally empty and usable. */
 void fg_tally_release(struct fg_tally *tally);

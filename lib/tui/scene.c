@@ -96,8 +96,9 @@ static struct fg_error *rank_functions(struct fg_scene *scene, struct fg_wing *w
 	if (err)
 		return err;
 	fg_tally_settle(&wing->tally);
-	for (uint32_t function = 0; function < wing->tally.costs.count; function++) {
-		const struct fg_cost *cost = &wing->tally.costs.items[function];
+	for (size_t i = 0; i < wing->tally.entries.count; i++) {
+		const struct fg_cost *cost = &wing->tally.entries.items[i].cost;
+		uint32_t function = wing->tally.entries.items[i].function;
 		if ((cost->total || cost->total_before) && !FG_PUSH(&wing->ranking, function))
 			return fg_error_no_memory();
 	}

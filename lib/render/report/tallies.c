@@ -20,16 +20,26 @@ static struct fg_cost cost_of(const void *context, uint32_t function, uint32_t m
 struct fg_error *fg_tallies_settle(struct fg_tallies *tallies, const struct fg_values *values,
 				   const struct fg_series_table *table)
 {
+	size_t listed = values->count > 1 ? tallies->functions.names.count : 0;
 	if (!FG_EXTEND(&tallies->by_series, table->count) ||
-	    !FG_EXTEND(&tallies->series_of_metric, values->count))
+	    !FG_EXTEND(&tallies->series_of_metric, values->count) ||
+	    !FG_EXTEND(&tallies->metrics_of_function, listed))
 		return fg_error_no_memory();
 	for (uint32_t metric = 0; metric < values->count; metric++) {
 		uint32_t series = fg_values_series(values, metric) - table->items;
 		tallies->series_of_metric.items[metric] = series;
-		fg_tally_settle(&tallies->by_series.items[series]);
+		struct fg_tally *tally = &tallies->by_series.items[series];
+		fg_tally_settle(tally);
+		for (size_t i = 0; listed && i < tally->entries.count; i++)
+			if (!FG_PUSH(&tallies->metrics_of_function
+					      .items[tally->entries.items[i].function],
+				     metric))
+				return fg_error_no_memory();
 	}
-	tallies->costs =
-		(struct fg_costs){ cost_of, tallies, tallies->functions.names.items, NULL };
+	tallies->costs = (struct fg_costs){ .of = cost_of,
+					    .context = tallies,
+					    .names = tallies->functions.names.items,
+					    .metrics = tallies->metrics_of_function.items };
 	return NULL;
 }
 
@@ -39,5 +49,8 @@ void fg_tallies_release(struct fg_tallies *tallies)
 		fg_tally_release(&tallies->by_series.items[series]);
 	free(tallies->by_series.items);
 	free(tallies->series_of_metric.items);
+	for (size_t function = 0; function < tallies->metrics_of_function.count; function++)
+		free(tallies->metrics_of_function.items[function].items);
+	free(tallies->metrics_of_function.items);
 	fg_functions_release(&tallies->functions);
 }

@@ -10,6 +10,7 @@ struct fg_tallies {
 
 	FG_ARRAY(struct fg_tally) by_series;
 	struct fg_ids series_of_metric;
+	FG_ARRAY(struct fg_ids) metrics_of_function;
 	struct fg_costs costs; /* its items are functions */
 };
 

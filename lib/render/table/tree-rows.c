@@ -20,8 +20,10 @@ struct half {
 static struct half half_of(const struct fg_tree_rows *rows, bool upward)
 {
 	const struct fg_tree *tree = upward ? rows->up : rows->down;
-	struct fg_costs costs = { upward ? cost_up : cost_down, tree, rows->names,
-				  tree ? tree->frame : NULL };
+	struct fg_costs costs = { .of = upward ? cost_up : cost_down,
+				  .context = tree,
+				  .names = rows->names,
+				  .name_ids = tree ? tree->frame : NULL };
 	struct half half = { tree, *rows->values, costs };
 	half.values.upward = upward;
 	return half;

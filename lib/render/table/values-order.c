@@ -7,6 +7,15 @@ struct ordering {
 	enum fg_order order;
 };
 
+/* The `n`th metric in which an item may have a cost, or FG_NONE. */
+static uint32_t nth_metric(const struct fg_values *values, const struct fg_costs *costs,
+			   uint32_t item, uint32_t n)
+{
+	if (costs->metrics)
+		return n < costs->metrics[item].count ? costs->metrics[item].items[n] : FG_NONE;
+	return n < values->count ? n : FG_NONE;
+}
+
 static bool reaches(const struct fg_values *values, fg_weight weight, fg_weight own_whole)
 {
 	fg_weight percent = values->least_percent,
@@ -16,7 +25,8 @@ static bool reaches(const struct fg_values *values, fg_weight weight, fg_weight 
 
 bool fg_values_show(const struct fg_values *values, const struct fg_costs *costs, uint32_t item)
 {
-	for (uint32_t metric = 0; metric < values->count; metric++) {
+	for (uint32_t n = 0, metric; (metric = nth_metric(values, costs, item, n)) != FG_NONE;
+	     n++) {
 		const struct fg_series *series = fg_values_series(values, metric);
 		struct fg_cost cost = costs->of(costs->context, item, metric);
 		if (reaches(values, cost.total, series->total) ||
@@ -26,20 +36,15 @@ bool fg_values_show(const struct fg_values *values, const struct fg_costs *costs
 	return false;
 }
 
-static fg_weight distance(fg_weight a, fg_weight b)
-{
-	return a > b ? a - b : b - a;
-}
-
 static fg_weight size_for(enum fg_order order, const struct fg_cost *cost)
 {
 	switch (order) {
 	case FG_ORDER_SELF:
 		return FG_MAX(cost->self, cost->self_before);
 	case FG_ORDER_CHANGE:
-		return distance(cost->self, cost->self_before);
+		return fg_weight_distance(cost->self, cost->self_before);
 	case FG_ORDER_TOTAL_CHANGE:
-		return distance(cost->total, cost->total_before);
+		return fg_weight_distance(cost->total, cost->total_before);
 	default:
 		return FG_MAX(cost->total, cost->total_before);
 	}
@@ -55,6 +60,22 @@ static int compare_in(const struct ordering *by, uint32_t metric, uint32_t a, ui
 	return FG_COMPARE(size_for(order, &second), size_for(order, &first));
 }
 
+static int compare_weights(const struct ordering *by, uint32_t a, uint32_t b)
+{
+	int result = compare_in(by, by->values->lead, a, b);
+	for (uint32_t i = 0, j = 0; !result;) {
+		uint32_t of_a = nth_metric(by->values, by->costs, a, i);
+		uint32_t of_b = nth_metric(by->values, by->costs, b, j);
+		uint32_t metric = FG_MIN(of_a, of_b);
+		if (metric == FG_NONE)
+			break;
+		i += of_a == metric;
+		j += of_b == metric;
+		result = metric == by->values->lead ? 0 : compare_in(by, metric, a, b);
+	}
+	return result;
+}
+
 static struct fg_str name_of(const struct fg_costs *costs, uint32_t item)
 {
 	return costs->names[costs->name_ids ? costs->name_ids[item] : item];
@@ -64,13 +85,7 @@ static int compare(const void *first, const void *second, void *context)
 {
 	const struct ordering *by = context;
 	uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-	int result = 0;
-	if (by->order != FG_ORDER_NAME) {
-		result = compare_in(by, by->values->lead, a, b);
-		for (uint32_t metric = 0; !result && metric < by->values->count; metric++)
-			if (metric != by->values->lead)
-				result = compare_in(by, metric, a, b);
-	}
+	int result = by->order == FG_ORDER_NAME ? 0 : compare_weights(by, a, b);
 	if (!result && by->costs->names)
 		result = fg_str_compare(name_of(by->costs, a), name_of(by->costs, b));
 	return result ? result : FG_COMPARE(a, b);

@@ -12,6 +12,8 @@ struct fg_costs {
 	const void *context;
 	const struct fg_str *names; /* by item, to order equals; without them, items are in order */
 	const uint32_t *name_ids;   /* if set, it leads from an item to its place in `names` */
+	/* If set: by item, in order, the only metrics in which it has a cost. */
+	const struct fg_ids *metrics;
 };
 
 /* The series of one metric whose frames run from the root, and from the leaf. One may be NULL. */

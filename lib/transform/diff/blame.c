@@ -4,139 +4,139 @@
 
 #include "stack/labels.h"
 
-struct suspect {
+/* A function that fails the gate. */
+struct failure {
 	struct fg_finding *finding;
 	fg_weight *charged; /* by run */
 	double growth;	    /* of that */
 	bool calls_named;
-	size_t last_call; /* in the inquiry's `calls`, plus one; or 0 */
+	size_t last_call; /* in the `calls`, plus one; or 0 */
 };
 
-/* A place where a suspect stands on a stack. The next is the nearest suspect that called it. */
+/* A frame of a failing function. The next entry is its nearest failing caller on that stack. */
 struct call {
-	struct suspect *suspect; /* NULL above the root, and once it is marked */
-	size_t previous;	 /* the same suspect's, as `last_call` */
+	struct failure *failure; /* NULL above the root, and once it is marked */
+	size_t previous;	 /* the same failure's, as `last_call` */
 };
 
-struct inquiry {
+struct blame {
 	const struct fg_comparison *comparison;
 	struct fg_functions *functions;
 	bool leaf_first;
-	FG_ARRAY(struct suspect) suspects;
-	uint32_t *of_function; /* the suspect plus one, or 0 */
-	fg_weight *charged;    /* what the suspects point into */
+	FG_ARRAY(struct failure) failures;
+	uint32_t *of_function; /* the failure plus one, or 0 */
+	fg_weight *charged;    /* what the failures point into */
 	size_t run;
-	FG_ARRAY(struct call) calls; /* of the suspects that call no named one */
+	FG_ARRAY(struct call) calls; /* of the failures that call no named one */
 };
 
 /* The function that is `level` calls away from the leaf, if it fails. */
-static struct suspect *suspect_at(const struct inquiry *inquiry, const struct fg_stack *stack,
+static struct failure *failure_at(const struct blame *blame, const struct fg_stack *stack,
 				  uint32_t level)
 {
-	uint32_t frame = stack->frames[inquiry->leaf_first ? level : stack->depth - 1 - level];
-	uint32_t number = inquiry->of_function[fg_function_of(inquiry->functions, frame)];
-	return number ? &inquiry->suspects.items[number - 1] : NULL;
+	uint32_t frame = stack->frames[blame->leaf_first ? level : stack->depth - 1 - level];
+	uint32_t number = blame->of_function[fg_function_of(blame->functions, frame)];
+	return number ? &blame->failures.items[number - 1] : NULL;
 }
 
 static struct fg_error *charge(void *context, const struct fg_stack *stack)
 {
-	const struct inquiry *inquiry = context;
-	struct suspect *innermost = NULL;
+	const struct blame *blame = context;
+	struct failure *innermost = NULL;
 	for (uint32_t level = 0; !innermost && level < stack->depth; level++)
-		innermost = suspect_at(inquiry, stack, level);
-	return innermost ? fg_weight_add(&innermost->charged[inquiry->run], stack->weight) : NULL;
+		innermost = failure_at(blame, stack, level);
+	return innermost ? fg_weight_add(&innermost->charged[blame->run], stack->weight) : NULL;
 }
 
 static struct fg_error *mark_callers(void *context, const struct fg_stack *stack)
 {
 	bool named_below = false;
 	for (uint32_t level = 0; level < stack->depth; level++) {
-		struct suspect *suspect = suspect_at(context, stack, level);
-		if (suspect) {
-			named_below |= suspect->finding->standing == FG_REGRESSED;
-			suspect->calls_named |= named_below;
+		struct failure *failure = failure_at(context, stack, level);
+		if (failure) {
+			named_below |= failure->finding->standing == FG_REGRESSED;
+			failure->calls_named |= named_below;
 		}
 	}
 	return NULL;
 }
 
-static struct fg_error *each_stack(struct inquiry *inquiry,
+static struct fg_error *each_stack(struct blame *blame,
 				   struct fg_error *(*visit)(void *, const struct fg_stack *))
 {
-	struct fg_consumer consumer = { visit, NULL, inquiry };
+	struct fg_consumer consumer = { visit, NULL, blame };
 	struct fg_error *err = NULL;
-	size_t runs = inquiry->comparison->diff->runs.count;
-	for (inquiry->run = 0; !err && inquiry->run < runs; inquiry->run++)
-		err = fg_comparison_each(inquiry->comparison, inquiry->run, &consumer);
+	size_t runs = blame->comparison->diff->runs.count;
+	for (blame->run = 0; !err && blame->run < runs; blame->run++)
+		err = fg_comparison_each(blame->comparison, blame->run, &consumer);
 	return err;
 }
 
-static bool list_suspects(struct inquiry *inquiry, struct fg_finding *findings, size_t count)
+static bool list_failures(struct blame *blame, struct fg_finding *findings, size_t count)
 {
-	size_t runs = inquiry->comparison->diff->runs.count;
-	inquiry->of_function = fg_calloc(inquiry->functions->names.count, sizeof(uint32_t));
-	inquiry->charged = fg_calloc(count, runs * sizeof(fg_weight));
-	if (!inquiry->of_function || !inquiry->charged)
+	size_t runs = blame->comparison->diff->runs.count;
+	blame->charged = fg_calloc(count, runs * sizeof(fg_weight));
+	if (!blame->charged)
 		return false;
 	for (size_t i = 0; i < count; i++) {
 		if (findings[i].standing != FG_EXPLAINED)
 			continue;
-		struct suspect suspect = { .finding = &findings[i],
-					   .charged = inquiry->charged + i * runs };
-		if (!FG_PUSH(&inquiry->suspects, suspect))
+		struct failure failure = { .finding = &findings[i],
+					   .charged = blame->charged + i * runs };
+		if (!FG_PUSH(&blame->failures, failure))
 			return false;
-		inquiry->of_function[findings[i].function] = inquiry->suspects.count;
+		blame->of_function[findings[i].function] = blame->failures.count;
 	}
 	return true;
 }
 
-static struct fg_error *name_by_charge(struct inquiry *inquiry)
+static struct fg_error *name_by_charge(struct blame *blame)
 {
-	struct fg_error *err = each_stack(inquiry, charge);
-	for (size_t i = 0; !err && i < inquiry->suspects.count; i++) {
-		struct suspect *suspect = &inquiry->suspects.items[i];
+	struct fg_error *err = each_stack(blame, charge);
+	for (size_t i = 0; !err && i < blame->failures.count; i++) {
+		struct failure *failure = &blame->failures.items[i];
 		struct fg_change own = { 0 };
-		err = fg_compare(inquiry->comparison, suspect->charged, &own);
-		suspect->growth = (double)own.after - (double)own.before;
-		if (own.too_large && own.p * (double)suspect->finding->test.factor <= FG_GATE_LEVEL)
-			suspect->finding->standing = FG_REGRESSED;
+		err = fg_compare(blame->comparison, failure->charged, &own);
+		failure->growth = (double)own.after - (double)own.before;
+		if (own.too_large && own.p * (double)failure->finding->test.factor <= FG_GATE_LEVEL)
+			failure->finding->standing = FG_REGRESSED;
 	}
 	return err;
 }
 
 static struct fg_error *list_calls(void *context, const struct fg_stack *stack)
 {
-	struct inquiry *inquiry = context;
-	size_t before = inquiry->calls.count;
+	struct blame *blame = context;
+	size_t before = blame->calls.count;
 	for (uint32_t level = 0; level < stack->depth; level++) {
-		struct suspect *suspect = suspect_at(inquiry, stack, level);
-		if (!suspect || suspect->calls_named)
+		struct failure *failure = failure_at(blame, stack, level);
+		if (!failure || failure->calls_named)
 			continue;
-		if (!FG_PUSH(&inquiry->calls, (struct call){ suspect, suspect->last_call }))
+		if (!FG_PUSH(&blame->calls, (struct call){ failure, failure->last_call }))
 			return fg_error_no_memory();
-		suspect->last_call = inquiry->calls.count;
+		failure->last_call = blame->calls.count;
 	}
-	return inquiry->calls.count == before || FG_PUSH(&inquiry->calls, (struct call){ 0 })
+	return blame->calls.count == before || FG_PUSH(&blame->calls, (struct call){ 0 })
 		       ? NULL
 		       : fg_error_no_memory();
 }
 
 /* No call is passed twice, however many are named. */
-static void name_suspect(struct call *calls, struct suspect *named)
+static void name_failure(struct call *calls, struct failure *named)
 {
 	named->finding->standing = FG_REGRESSED;
 	for (size_t place = named->last_call; place; place = calls[place - 1].previous) {
-		for (struct call *call = &calls[place - 1]; call->suspect; call++) {
-			call->suspect->calls_named = true;
-			call->suspect = NULL;
+		for (struct call *call = &calls[place - 1]; call->failure; call++) {
+			call->failure->calls_named = true;
+			call->failure = NULL;
 		}
 	}
 }
 
 static int compare_growth(const void *left, const void *right, void *names)
 {
-	const struct suspect *a = *(struct suspect *const *)left;
-	const struct suspect *b = *(struct suspect *const *)right;
+	const struct failure *a = *(struct failure *const *)left;
+	const struct failure *b = *(struct failure *const *)right;
 	const struct fg_str *items = names;
 	return a->growth != b->growth
 		       ? FG_COMPARE(b->growth, a->growth)
@@ -145,42 +145,57 @@ static int compare_growth(const void *left, const void *right, void *names)
 
 /* Functions that call each other can split their growth so that no part is large enough. Of those
  * that call no named one, the one that grew most is named, until none is left. */
-static struct fg_error *name_the_unexplained(struct inquiry *inquiry)
+static struct fg_error *name_the_unexplained(struct blame *blame)
 {
-	FG_ARRAY(struct suspect *) left = { 0 };
-	struct fg_error *err = each_stack(inquiry, mark_callers);
-	for (size_t i = 0; !err && i < inquiry->suspects.count; i++)
-		if (!inquiry->suspects.items[i].calls_named &&
-		    !FG_PUSH(&left, &inquiry->suspects.items[i]))
+	FG_ARRAY(struct failure *) left = { 0 };
+	struct fg_error *err = each_stack(blame, mark_callers);
+	for (size_t i = 0; !err && i < blame->failures.count; i++)
+		if (!blame->failures.items[i].calls_named &&
+		    !FG_PUSH(&left, &blame->failures.items[i]))
 			err = fg_error_no_memory();
 	if (!err && left.count) {
 		qsort_r(left.items, left.count, sizeof(*left.items), compare_growth,
-			inquiry->functions->names.items);
-		err = each_stack(inquiry, list_calls);
+			blame->functions->names.items);
+		err = each_stack(blame, list_calls);
 	}
 	for (size_t i = 0; !err && i < left.count; i++)
 		if (!left.items[i]->calls_named)
-			name_suspect(inquiry->calls.items, left.items[i]);
+			name_failure(blame->calls.items, left.items[i]);
 	free(left.items);
 	return err;
 }
 
-struct fg_error *fg_blame(const struct fg_comparison *comparison, struct fg_functions *functions,
+static struct fg_error *blame_series(struct blame *blame, struct fg_finding *findings, size_t count)
+{
+	const struct fg_comparison *comparison = blame->comparison;
+	blame->leaf_first =
+		fg_labels_leaf_first(comparison->diff->series.items[comparison->series].labels);
+	struct fg_error *err = list_failures(blame, findings, count) ? NULL : fg_error_no_memory();
+	if (!err && blame->failures.count)
+		err = name_by_charge(blame);
+	if (!err && blame->failures.count)
+		err = name_the_unexplained(blame);
+	for (size_t i = 0; i < count; i++)
+		blame->of_function[findings[i].function] = 0;
+	free(blame->failures.items);
+	free(blame->charged);
+	free(blame->calls.items);
+	return err;
+}
+
+struct fg_error *fg_blame(const struct fg_comparison *comparisons, struct fg_functions *functions,
 			  struct fg_finding *findings, size_t count)
 {
-	struct fg_str labels = comparison->diff->series.items[comparison->series].labels;
-	struct inquiry inquiry = { .comparison = comparison,
-				   .functions = functions,
-				   .leaf_first = fg_labels_leaf_first(labels) };
-	struct fg_error *err =
-		list_suspects(&inquiry, findings, count) ? NULL : fg_error_no_memory();
-	if (!err && inquiry.suspects.count)
-		err = name_by_charge(&inquiry);
-	if (!err && inquiry.suspects.count)
-		err = name_the_unexplained(&inquiry);
-	free(inquiry.suspects.items);
-	free(inquiry.of_function);
-	free(inquiry.charged);
-	free(inquiry.calls.items);
+	uint32_t *of_function = fg_calloc(functions->names.count, sizeof(*of_function));
+	struct fg_error *err = of_function ? NULL : fg_error_no_memory();
+	for (size_t start = 0, end = 0; !err && start < count; start = end) {
+		while (end < count && findings[end].series == findings[start].series)
+			end++;
+		struct blame blame = { .comparison = &comparisons[findings[start].series],
+				       .functions = functions,
+				       .of_function = of_function };
+		err = blame_series(&blame, findings + start, end - start);
+	}
+	free(of_function);
 	return err;
 }

@@ -1,19 +1,15 @@
 #include "transform/diff/comparison.h"
 
-#include "transform/diff/statistics.h"
-
 struct fg_error *fg_comparison_each(const struct fg_comparison *comparison, size_t run,
 				    const struct fg_consumer *consumer)
 {
-	const struct fg_diff *diff = comparison->diff;
-	const struct fg_profile *profile = &diff->runs.items[run].profile;
-	uint32_t label_set =
-		fg_intern_find(&profile->label_sets, diff->series.items[comparison->series].labels);
+	const struct fg_run *kept = &comparison->diff->runs.items[run];
+	if (comparison->series >= kept->lines.count)
+		return NULL;
+	const struct fg_ids *lines = &kept->lines.items[comparison->series];
 	struct fg_error *err = NULL;
-	for (size_t line = 0; !err && line < profile->lines.count; line++) {
-		if (fg_profile_label_set(profile, line) != label_set)
-			continue;
-		struct fg_stack stack = fg_profile_stack(profile, line);
+	for (size_t i = 0; !err && i < lines->count; i++) {
+		struct fg_stack stack = fg_profile_stack(&kept->profile, lines->items[i]);
 		err = consumer->add(consumer->context, &stack);
 	}
 	return err;
@@ -91,12 +87,6 @@ struct fg_error *fg_comparison_start(struct fg_comparison *comparison, const str
 	comparison->allowed = total;
 	struct fg_ratio share = { percent, fg_weight_of(100) };
 	return err ? err : fg_weight_scale_down(&comparison->allowed, share);
-}
-
-void fg_comparison_release(struct fg_comparison *comparison)
-{
-	free(comparison->scales);
-	comparison->scales = NULL;
 }
 
 static double test(const struct fg_diff *diff, const fg_weight *weights)

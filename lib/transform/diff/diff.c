@@ -17,19 +17,16 @@ struct reading {
 	uint64_t stacks;
 };
 
-static struct fg_error *count_in_series(struct reading *reading, const struct fg_stack *stack)
+static struct fg_error *keep_in_run(struct fg_run *run, const struct fg_stack *stack,
+				    uint32_t series)
 {
-	struct fg_diff *diff = reading->diff;
-	uint32_t series;
-	struct fg_error *err = fg_series_add(&diff->series, stack, &series);
-	if (err)
+	size_t line = run->profile.lines.count;
+	struct fg_error *err = fg_profile_add(&run->profile, stack);
+	if (err || line == run->profile.lines.count)
 		return err;
-	if (!FG_EXTEND(&diff->presence, diff->series.count))
-		return fg_error_no_memory();
-	struct fg_diff_presence *presence = &diff->presence.items[series];
-	presence->runs[reading->when] += presence->last_run != reading->run;
-	presence->last_run = reading->run;
-	return NULL;
+	bool listed = FG_EXTEND(&run->lines, (size_t)series + 1) &&
+		      FG_PUSH(&run->lines.items[series], line);
+	return listed ? NULL : fg_error_no_memory();
 }
 
 static struct fg_error *add(void *context, const struct fg_stack *original)
@@ -43,23 +40,30 @@ static struct fg_error *add(void *context, const struct fg_stack *original)
 	stack.labels = fg_labels_series(stack.labels);
 	reading->stacks++;
 	diff->fractions |= stack.weight % FG_WEIGHT_ONE != 0;
-	struct fg_error *err = NULL;
-	if (diff->keeps_runs)
-		err = fg_profile_add(&diff->runs.items[reading->run - 1].profile, &stack);
+	struct fg_stack sided = stack;
+	sided.differential = true;
+	sided.before = reading->when == FG_BEFORE ? stack.weight : 0;
+	sided.weight -= sided.before;
 
-	stack.differential = true;
-	stack.before = reading->when == FG_BEFORE ? stack.weight : 0;
-	stack.weight -= stack.before;
-	if (!err)
-		err = count_in_series(reading, &stack);
-	return err ? err : fg_profile_add(&diff->sums, &stack);
+	uint32_t series;
+	struct fg_error *err = fg_series_add(&diff->series, &sided, &series);
+	if (err)
+		return err;
+	if (!FG_EXTEND(&diff->presence, diff->series.count))
+		return fg_error_no_memory();
+	struct fg_diff_presence *presence = &diff->presence.items[series];
+	presence->runs[reading->when] += presence->last_run != reading->run;
+	presence->last_run = reading->run;
+	if (diff->keeps_runs)
+		err = keep_in_run(&diff->runs.items[reading->run - 1], &stack, series);
+	return err ? err : fg_profile_add(&diff->sums, &sided);
 }
 
 static struct fg_error *read_run(struct reading *reading, const struct fg_input *file,
 				 const struct fg_consumer *consumer)
 {
 	struct fg_diff *diff = reading->diff;
-	struct fg_run run = { reading->when, { .names = diff->names } };
+	struct fg_run run = { .when = reading->when, .profile.names = diff->names };
 	if (diff->keeps_runs && !FG_PUSH(&diff->runs, run))
 		return fg_error_no_memory();
 	diff->run_count[reading->when]++;
@@ -245,8 +249,13 @@ struct fg_error *fg_diff_each_sorted(const struct fg_diff *diff, const struct fg
 
 void fg_diff_release(struct fg_diff *diff)
 {
-	for (size_t i = 0; i < diff->runs.count; i++)
-		fg_profile_release(&diff->runs.items[i].profile);
+	for (size_t i = 0; i < diff->runs.count; i++) {
+		struct fg_run *run = &diff->runs.items[i];
+		fg_profile_release(&run->profile);
+		for (size_t series = 0; series < run->lines.count; series++)
+			free(run->lines.items[series].items);
+		free(run->lines.items);
+	}
 	free(diff->runs.items);
 	fg_profile_release(&diff->sums);
 	fg_series_release(&diff->series);

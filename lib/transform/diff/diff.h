@@ -13,6 +13,7 @@ enum fg_when {
 struct fg_run {
 	enum fg_when when;
 	struct fg_profile profile;
+	FG_ARRAY(struct fg_ids) lines; /* of `profile`, by series */
 };
 
 /* Set what comes before the gap, and zero the rest. */

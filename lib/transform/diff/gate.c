@@ -2,20 +2,15 @@
 
 #include "transform/diff/blame.h"
 
-/* Adds a finding if some run has the function. `weights` has room for one a run. */
+/* `weights` has room for one a run. */
 static struct fg_error *measure_function(struct fg_gate *gate,
 					 const struct fg_comparison *comparison,
 					 const struct fg_tally *tallies, uint32_t function,
 					 fg_weight *weights)
 {
 	size_t runs = gate->diff->runs.count;
-	bool present = false;
-	for (size_t run = 0; run < runs; run++) {
+	for (size_t run = 0; run < runs; run++)
 		weights[run] = fg_tally_cost(&tallies[run], function).total;
-		present |= weights[run] != 0;
-	}
-	if (!present)
-		return NULL;
 	struct fg_finding finding = { .series = comparison->series,
 				      .function = function,
 				      .whole = comparison->whole };
@@ -26,6 +21,15 @@ static struct fg_error *measure_function(struct fg_gate *gate,
 	if (!err)
 		err = fg_compare(comparison, weights, &finding.self);
 	return err || FG_PUSH(&gate->findings, finding) ? err : fg_error_no_memory();
+}
+
+/* Whether `run` is the first in which the function weighs something. */
+static bool first_weighs_in(const struct fg_tally *tallies, size_t run, uint32_t function)
+{
+	size_t first = 0;
+	while (first <= run && !fg_tally_cost(&tallies[first], function).total)
+		first++;
+	return first == run;
 }
 
 static struct fg_error *measure_series(struct fg_gate *gate, struct fg_comparison *comparison,
@@ -43,8 +47,14 @@ static struct fg_error *measure_series(struct fg_gate *gate, struct fg_compariso
 		err = fg_comparison_each(comparison, run, &consumer);
 		fg_tally_settle(&tallies[run]);
 	}
-	for (uint32_t function = 0; !err && function < gate->functions.names.count; function++)
-		err = measure_function(gate, comparison, tallies, function, weights);
+	for (size_t run = 0; !err && run < runs; run++) {
+		for (size_t i = 0; !err && i < tallies[run].entries.count; i++) {
+			uint32_t function = tallies[run].entries.items[i].function;
+			if (first_weighs_in(tallies, run, function))
+				err = measure_function(gate, comparison, tallies, function,
+						       weights);
+		}
+	}
 	for (size_t run = 0; tallies && run < runs; run++)
 		fg_tally_release(&tallies[run]);
 	free(tallies);
@@ -71,21 +81,6 @@ static struct fg_error *judge(struct fg_gate *gate)
 	return NULL;
 }
 
-static struct fg_error *blame_each_series(struct fg_gate *gate,
-					  const struct fg_comparison *comparisons)
-{
-	struct fg_finding *findings = gate->findings.items;
-	struct fg_error *err = NULL;
-	for (size_t start = 0, end = 0; !err && start < gate->findings.count; start = end) {
-		uint32_t series = findings[start].series;
-		while (end < gate->findings.count && findings[end].series == series)
-			end++;
-		err = fg_blame(&comparisons[series], &gate->functions, findings + start,
-			       end - start);
-	}
-	return err;
-}
-
 struct fg_error *fg_gate_run(struct fg_gate *gate)
 {
 	size_t series_count = gate->diff->series.count;
@@ -100,11 +95,12 @@ struct fg_error *fg_gate_run(struct fg_gate *gate)
 	if (!err)
 		err = judge(gate);
 	if (!err)
-		err = blame_each_series(gate, comparisons);
+		err = fg_blame(comparisons, &gate->functions, gate->findings.items,
+			       gate->findings.count);
 	for (size_t i = 0; i < gate->findings.count; i++)
 		gate->count[gate->findings.items[i].standing]++;
 	for (size_t series = 0; series < series_count; series++)
-		fg_comparison_release(&comparisons[series]);
+		free(comparisons[series].scales);
 	free(comparisons);
 	return err;
 }
