@@ -94,7 +94,7 @@ export class App {
 		const { state, view } = this;
 		const hadFocus = document.activeElement !== document.body;
 		// Zooming and panning must be quick, and change only the view.
-		const surroundings = JSON.stringify({ ...state, zoom: "", span: null, dark: this.dark });
+		const surroundings = JSON.stringify({ ...state, zoom: "", span: null, thread: "", dark: this.dark });
 		hideTip();
 		if (surroundings !== this.#surroundings) this.#renderSurroundings();
 		this.#surroundings = surroundings;

@@ -14,6 +14,7 @@ import { fitText } from "./surface.js";
  * @typedef {object} Row A cell for each column but the last, which is the name's.
  * @property {Cell[]} cells
  * @property {string} name
+ * @property {string} [suffix] follows the name, and is never cut
  * @property {string} [detail]
  * @property {string} color
  * @property {number} [depth]
@@ -197,7 +198,7 @@ export class Grid {
 	}
 
 	/** @param {Row} row @param {number} index @param {number} indent */
-	#rowElement({ cells, name, detail, color, depth, open, chosen, match }, index, indent) {
+	#rowElement({ cells, name, suffix, detail, color, depth, open, chosen, match }, index, indent) {
 		const figures = cells
 			.filter((_, i) => this.#widths[i])
 			.map(({ text, share, tone = "" }) => {
@@ -208,6 +209,7 @@ export class Grid {
 		const twisty = (depth !== undefined || chosen !== undefined) && element("i", { class: "twisty" });
 		const names = [
 			element("span", { class: "name" }, name),
+			suffix && element("span", { class: "id muted" }, suffix),
 			detail && element("span", { class: "name detail" }, detail),
 		];
 		const label = element("div", { role: "gridcell", title: name }, twisty, color && swatch(color), ...names);

@@ -24,6 +24,8 @@ import { FILTER_KINDS } from "./transform.js";
  * @property {string[]} group the keys of the tree table
  * @property {string} order the column that sorts the functions, after "-" if it descends
  * @property {Range | null} span the times that the timeline shows
+ * @property {string} tracks the order of the timeline's rows
+ * @property {string} thread what the names of the threads in the timeline must hold
  */
 
 export const VIEWS = ["flame", "timeline", "sunburst", "tree", "functions"];
@@ -39,6 +41,8 @@ const WORDS = /** @type {const} */ ([
 	"widths",
 	"zoom",
 	"order",
+	"tracks",
+	"thread",
 ]);
 const RANGES = /** @type {const} */ (["time", "span"]);
 const THREAD_LISTS = /** @type {const} */ (["box", "threads"]);
@@ -66,6 +70,8 @@ export function firstState({ display: { first }, sets, metrics, differential }) 
 		group: [],
 		order: "-self",
 		span: null,
+		tracks: "weight",
+		thread: "",
 	};
 }
 
@@ -117,6 +123,7 @@ function choicesOf({ metrics, differential }) {
 		direction: ["both", "down", "up"],
 		sort: ["weight", "name", "input"],
 		color: ["name", "module", "kind", ...(differential ? ["change"] : [])],
+		tracks: ["weight", "id"],
 		widths: differential ? ["after", "before"] : ["after"],
 	};
 }
