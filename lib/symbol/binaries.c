@@ -1,9 +1,11 @@
 /* The store, and the threads that load its binaries ahead of need. */
+#include "symbol/binaries.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 
 #include "base/os.h"
-#include "symbol/binary.h"
+#include "symbol/binary/internal.h"
 #include "symbol/search/debuginfod.h"
 
 enum {

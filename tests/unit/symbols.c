@@ -1,8 +1,8 @@
 #include "check.h"
 #include "symbol/kernel/kallsyms.h"
 #include "symbol/names/demangle.h"
-#include "symbol/ranges.h"
 #include "symbol/search/host.h"
+#include "symbol/tables/ranges.h"
 #include "symbol/unwind/entry.h"
 
 static struct fg_str name_at(const struct fg_symtab *table, uint64_t address)

@@ -4,9 +4,9 @@
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 
+#include "symbol/elf/watch.h"
 #include "symbol/search/debuginfod.h"
 #include "symbol/search/host.h"
-#include "symbol/watch.h"
 
 /* A function, or a call that was inlined into it. */
 struct scope {

@@ -2,7 +2,7 @@
 
 #include <elfutils/libdwelf.h>
 
-#include "symbol/watch.h"
+#include "symbol/elf/watch.h"
 
 enum {
 	COMPRESSED_BY_ZSTD = 2, /* ELFCOMPRESS_ZSTD, which older headers lack */

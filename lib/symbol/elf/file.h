@@ -5,7 +5,7 @@
 #include <elfutils/libdw.h>
 #include <gelf.h>
 
-#include "symbol/ranges.h"
+#include "symbol/tables/ranges.h"
 
 /* Empty if there is none. */
 struct fg_str fg_elf_build_id(Elf *elf);

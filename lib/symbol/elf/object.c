@@ -1,6 +1,6 @@
 #include "symbol/elf/object.h"
 
-#include "symbol/watch.h"
+#include "symbol/elf/watch.h"
 
 static struct fg_error *load_functions(struct fg_object *object, bool demangle)
 {
@@ -19,22 +19,26 @@ static struct fg_error *load_functions(struct fg_object *object, bool demangle)
 	return fg_elf_symbols_load(sources, partial ? 2 : 1, demangle, &object->functions);
 }
 
-struct fg_error *fg_object_load(struct fg_object *object, const struct fg_symbol_opts *opts,
-				const struct fg_binary_spec *spec, struct fg_trouble *trouble)
+struct fg_error *fg_object_load(struct fg_object *object, bool demangle)
 {
-	struct fg_error *err = fg_search(opts, spec, &object->files, trouble);
-	if (err)
-		return err;
 	Elf *image = object->files.handles[FG_ROLE_IMAGE];
 	Elf *mapped = image ? image : object->files.handles[FG_ROLE_SYMBOLS];
 	if (!mapped)
 		return NULL;
 	if (!fg_elf_segments(mapped, &object->segments))
 		return fg_error_no_memory();
-	err = load_functions(object, !opts->no_demangle);
+	struct fg_error *err = load_functions(object, demangle);
 	if (err || !image)
 		return err;
 	return fg_plt_load(image, &object->functions, &object->stubs);
+}
+
+struct fg_error *fg_object_check(const struct fg_object *object)
+{
+	struct fg_error *err = NULL;
+	for (size_t role = 0; !err && role < FG_ROLE_COUNT; role++)
+		err = fg_elf_check(object->files.handles[role]);
+	return err;
 }
 
 void fg_object_release(struct fg_object *object)
@@ -42,7 +46,9 @@ void fg_object_release(struct fg_object *object)
 	fg_symtab_release(&object->stubs);
 	fg_symtab_release(&object->functions);
 	free(object->segments.items);
-	fg_files_release(&object->files);
+	for (size_t role = 0; role < FG_ROLE_COUNT; role++)
+		fg_elf_close(object->files.handles[role]);
+	free(object->files.debug_path);
 	*object = (struct fg_object){ 0 };
 }
 

@@ -2,8 +2,24 @@
 #ifndef FG_SYMBOL_ELF_OBJECT_H
 #define FG_SYMBOL_ELF_OBJECT_H
 
+#include "symbol/elf/open.h"
 #include "symbol/elf/symbols.h"
-#include "symbol/search/search.h"
+
+enum fg_role {
+	FG_ROLE_IMAGE,	  /* has the code */
+	FG_ROLE_EH_FRAME, /* the same file, for the unwinder */
+	FG_ROLE_SYMBOLS,  /* has .symtab */
+	FG_ROLE_DEBUG,	  /* has .debug_info */
+	FG_ROLE_DEBUG_FRAME,
+	FG_ROLE_COUNT,
+};
+
+/* The first file found for each role, or NULL. All are opened at once, though some are read late or
+ * never: by then a path may lead to another build, or into a process that has ended. */
+struct fg_files {
+	Elf *handles[FG_ROLE_COUNT];
+	char *debug_path;
+};
 
 /* Ready for use when zeroed. */
 struct fg_object {
@@ -12,8 +28,12 @@ struct fg_object {
 	struct fg_symtab functions, stubs;
 };
 
-struct fg_error *fg_object_load(struct fg_object *object, const struct fg_symbol_opts *opts,
-				const struct fg_binary_spec *spec, struct fg_trouble *trouble);
+/* Reads the symbols of its `files`, which may all be NULL. */
+struct fg_error *fg_object_load(struct fg_object *object, bool demangle);
+
+/* fg_elf_check of each file. */
+struct fg_error *fg_object_check(const struct fg_object *object);
+
 void fg_object_release(struct fg_object *object);
 
 /* The address that the file's tables use for a file offset; false if that is not loaded. */

@@ -9,13 +9,13 @@
 #include "base/os.h"
 #include "io/mapped.h"
 #include "io/sink.h"
+#include "symbol/elf/archive.h"
+#include "symbol/elf/watch.h"
 #include "symbol/elf/xz.h"
-#include "symbol/search/android.h"
-#include "symbol/watch.h"
 
 enum {
-	KEPT_UNMEASURED =
-		32 << 20, /* more is first held against its limit, and then expanded again */
+	/* What expands to more is only counted at first, so that a bomb takes no memory. */
+	KEPT_UNMEASURED = 32 << 20,
 };
 
 struct limit {
@@ -119,17 +119,47 @@ static Elf *open_mapped(struct fg_mapped *mapped)
 	return NULL;
 }
 
-/* Closes `fd`. */
-static Elf *open_descriptor(int fd, const char *path)
+/* NULL with errno set on failure. */
+static struct fg_mapped *map_file(const char *path)
 {
+	struct stat status;
+	if (stat(path, &status) < 0)
+		return NULL;
+	errno = ENOENT;
+	int fd = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	if (fd < 0)
+		return NULL;
 	struct fg_mapped *mapped;
 	fg_watch_fail(fg_error_forgive(fg_mapped_borrow(fd, path, &mapped)));
 	close(fd);
-	if (!mapped || !codec_for(fg_mapped_bytes(mapped)))
-		return open_mapped(mapped);
-	struct fg_mapped *expanded = expand(fg_mapped_bytes(mapped), path, &of_file);
-	fg_mapped_close(mapped);
-	return open_mapped(expanded);
+	errno = ENOEXEC;
+	return mapped;
+}
+
+/* The same for a copy of the member that `path` names, as libelf writes to what it reads. */
+static struct fg_mapped *map_member(const char *path, const char *separator)
+{
+	char *name = strndup(path, separator - path);
+	struct fg_mapped *archive = name ? map_file(name) : NULL, *mapped = NULL;
+	int number = archive ? ENOENT : errno;
+	free(name);
+	struct fg_str member = { 0 };
+	if (archive)
+		member = fg_archive_member(fg_mapped_bytes(archive),
+					   separator + strlen(FG_IN_ARCHIVE));
+	if (member.len) {
+		struct fg_sink copy = { .fd = fg_os_memory_file(), .name = "to memory" };
+		fg_watch_fail(copy.fd < 0 ? fg_error_system(errno, "%s: cannot be copied", path)
+					  : fg_sink_write(&copy, member));
+		fg_watch_fail(fg_mapped_check(archive));
+		if (copy.fd >= 0) {
+			fg_watch_fail(fg_mapped_borrow(copy.fd, path, &mapped));
+			close(copy.fd);
+		}
+	}
+	fg_mapped_close(archive);
+	errno = number;
+	return mapped;
 }
 
 static Elf *open_own_vdso(void)
@@ -146,21 +176,21 @@ Elf *fg_elf_open(const char *path)
 	fg_watch_look();
 	if (strcmp(path, FG_VDSO) == 0)
 		return open_own_vdso();
-	struct stat status;
-	int fd = -1;
-	if (stat(path, &status) == 0) {
-		errno = ENOENT;
-		fd = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-	} else if (strstr(path, FG_IN_ARCHIVE)) {
-		fd = fg_archive_open(path);
+	const char *separator = strstr(path, FG_IN_ARCHIVE);
+	struct fg_mapped *mapped =
+		separator && access(path, F_OK) < 0 ? map_member(path, separator) : map_file(path);
+	if (!mapped) {
+		int number = errno;
+		if (number != ENOENT)
+			fg_watch_fail(fg_error_forgive(fg_error_system(number, "%s", path)));
+		errno = number;
+		return NULL;
 	}
-	if (fd >= 0)
-		return open_descriptor(fd, path);
-	int number = errno;
-	if (number != ENOENT)
-		fg_watch_fail(fg_error_forgive(fg_error_system(number, "%s", path)));
-	errno = number;
-	return NULL;
+	if (!codec_for(fg_mapped_bytes(mapped)))
+		return open_mapped(mapped);
+	struct fg_mapped *expanded = expand(fg_mapped_bytes(mapped), path, &of_file);
+	fg_mapped_close(mapped);
+	return open_mapped(expanded);
 }
 
 /* NULL for the vdso. */

@@ -3,7 +3,7 @@
 #define FG_SYMBOL_ELF_SYMBOLS_H
 
 #include "symbol/elf/file.h"
-#include "symbol/symtab.h"
+#include "symbol/tables/symtab.h"
 
 /* One symbol section. It is empty if the file has none. */
 struct fg_elf_symbols {

@@ -4,8 +4,8 @@
 
 #include "io/source.h"
 #include "symbol/jit/map-tree.h"
-#include "symbol/ranges.h"
-#include "symbol/trouble.h"
+#include "symbol/spec.h"
+#include "symbol/tables/ranges.h"
 
 struct fg_jit_code {
 	struct fg_str name;

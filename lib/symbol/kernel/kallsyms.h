@@ -1,7 +1,7 @@
 #ifndef FG_SYMBOL_KERNEL_KALLSYMS_H
 #define FG_SYMBOL_KERNEL_KALLSYMS_H
 
-#include "symbol/symtab.h"
+#include "symbol/tables/symtab.h"
 
 /* Fills an empty table from text in the form of /proc/kallsyms, modules included, and finishes it.
  * Names point into `text`. The table stays empty if the addresses are hidden, which makes them 0.

@@ -4,7 +4,7 @@
 
 #include "io/source.h"
 #include "symbol/kernel/kallsyms.h"
-#include "symbol/trouble.h"
+#include "symbol/spec.h"
 
 /* Ready for use when zeroed; its table is empty if none was found. */
 struct fg_kernel_names {

@@ -6,7 +6,7 @@
 
 #include "base/os.h"
 #include "io/source.h"
-#include "symbol/watch.h"
+#include "symbol/elf/watch.h"
 
 enum {
 	LONGEST_RECORDED_ID = 20,

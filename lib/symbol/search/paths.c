@@ -3,12 +3,18 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/os.h"
-#include "symbol/search/android.h"
+#include "io/source.h"
+#include "symbol/elf/archive.h"
+#include "symbol/elf/watch.h"
+#include "symbol/search/host.h"
 
 #define WHOLE(str) (int)(str).len, (str).data
+
+enum {
+	LONGEST_BUILD_ID = 64,
+};
 
 void fg_paths_add(struct fg_paths *paths, const char *format, ...)
 {
@@ -48,6 +54,64 @@ static void add_in_cache(struct fg_paths *paths, const char *root, const char *f
 		add_by_id(paths, root, folder, build_id, "", NULL);
 }
 
+/* "0x" and hexadecimal digits, which zeros pad. */
+static bool spells(struct fg_str text, struct fg_str build_id)
+{
+	char bytes[LONGEST_BUILD_ID];
+	size_t len = 0;
+	fg_str_drop_prefix(&text, "0x");
+	for (uint64_t byte; text.len >= 2 && len < sizeof(bytes) &&
+			    fg_str_to_u64((struct fg_str){ text.data, 2 }, 16, &byte);
+	     text = fg_str_from(text, 2))
+		bytes[len++] = (char)byte;
+	struct fg_str listed = { bytes, len };
+	return !text.len &&
+	       (fg_build_id_matches(build_id, listed) || fg_build_id_matches(listed, build_id));
+}
+
+/* The folder may have been made on Windows. */
+static void add_relative(struct fg_paths *paths, const char *root, struct fg_str relative)
+{
+	char *path = strndup(relative.data, relative.len);
+	for (char *backslash = path; path && (backslash = strchr(backslash, '\\'));)
+		*backslash = '/';
+	if (path)
+		fg_paths_add(paths, "%s/%s", root, path);
+	paths->failed |= !path;
+	free(path);
+}
+
+/* A line is "0xID=PATH". A list that cannot be read is like a binary that is not there. */
+static void add_listed(struct fg_paths *paths, const char *root, struct fg_str build_id)
+{
+	struct fg_buf path = { 0 };
+	struct fg_source *list = NULL;
+	fg_buf_printf(&path, "%s/build_id_list", root);
+	struct fg_error *unread = fg_is_regular_file(fg_buf_cstr(&path))
+					  ? fg_source_open(path.data, NULL, &list)
+					  : NULL;
+	for (struct fg_str line, id; list && !unread && fg_source_line(list, &line, &unread);)
+		if (fg_str_next(&line, '=', &id) && spells(fg_str_trim(id), build_id))
+			add_relative(paths, root, line);
+	paths->failed |= path.failed;
+	fg_watch_fail(fg_error_forgive(unread));
+	fg_source_close(list);
+	fg_buf_release(&path);
+}
+
+/* simpleperf's binary_cache: what its build_id_list gives, and an APK that lies directly in it. */
+static void add_in_binary_cache(struct fg_paths *paths, const char *root, struct fg_str path,
+				struct fg_str build_id)
+{
+	if (build_id.len)
+		add_listed(paths, root, build_id);
+	const char *separator = fg_str_search(path, FG_IN_ARCHIVE);
+	if (!separator)
+		return;
+	const char *archive = fg_str_base_name(fg_span(path.data, separator)).data;
+	fg_paths_add(paths, "%s/%.*s", root, (int)(fg_str_end(path) - archive), archive);
+}
+
 void fg_paths_add_symfs(struct fg_paths *paths, struct fg_str path, struct fg_str build_id,
 			const char *leaf)
 {
@@ -58,7 +122,7 @@ void fg_paths_add_symfs(struct fg_paths *paths, struct fg_str path, struct fg_st
 		if (path.len)
 			fg_paths_add(paths, "%s/%.*s", root, WHOLE(fg_str_base_name(path)));
 		if (leaf && strcmp(leaf, "elf") == 0)
-			fg_paths_add_binary_cache(paths, root, path, build_id);
+			add_in_binary_cache(paths, root, path, build_id);
 		if (leaf) {
 			add_in_cache(paths, root, "", build_id, leaf);
 			add_in_cache(paths, root, ".debug/", build_id, leaf);
@@ -120,16 +184,4 @@ bool fg_is_regular_file(const char *path)
 {
 	struct stat status;
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-int fg_memory_file(struct fg_str bytes)
-{
-	int fd = fg_os_memory_file();
-	ssize_t count = 0;
-	while (fd >= 0 && bytes.len && (count = write(fd, bytes.data, bytes.len)) > 0)
-		bytes = fg_str_from(bytes, count);
-	if (count >= 0)
-		return fd;
-	close(fd);
-	return -1;
 }

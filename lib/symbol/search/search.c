@@ -4,9 +4,9 @@
 #include <errno.h>
 #include <zlib.h>
 
+#include "symbol/elf/watch.h"
 #include "symbol/search/debuginfod.h"
 #include "symbol/search/host.h"
-#include "symbol/watch.h"
 
 struct search {
 	const struct fg_binary_spec *spec;
@@ -266,20 +266,4 @@ struct fg_error *fg_search(const struct fg_symbol_opts *opts, const struct fg_bi
 	fg_buf_release(&search.build_id);
 	fg_buf_release(&search.link);
 	return fg_paths_release(&search.paths, NULL);
-}
-
-struct fg_error *fg_files_check(const struct fg_files *files)
-{
-	struct fg_error *err = NULL;
-	for (size_t role = 0; !err && role < FG_ROLE_COUNT; role++)
-		err = fg_elf_check(files->handles[role]);
-	return err;
-}
-
-void fg_files_release(struct fg_files *files)
-{
-	for (size_t role = 0; role < FG_ROLE_COUNT; role++)
-		fg_elf_close(files->handles[role]);
-	free(files->debug_path);
-	*files = (struct fg_files){ 0 };
 }

@@ -2,7 +2,12 @@
 #ifndef FG_SYMBOL_UNWIND_ARCH_H
 #define FG_SYMBOL_UNWIND_ARCH_H
 
-#include "symbol/unwind/unwind.h"
+#include "base/str.h"
+
+enum fg_arch {
+	FG_ARCH_X86_64,
+	FG_ARCH_ARM64,
+};
 
 enum {
 	FG_REGISTER_COUNT = 33,

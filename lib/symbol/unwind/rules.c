@@ -3,8 +3,8 @@
 #include <dwarf.h>
 
 #include "base/intern.h"
+#include "symbol/elf/watch.h"
 #include "symbol/unwind/cfi-check.h"
-#include "symbol/watch.h"
 
 struct fg_rules {
 	const struct fg_object *object;

@@ -1,6 +1,6 @@
 #include "symbol/unwind/unwind.h"
 
-#include "symbol/binary.h"
+#include "symbol/binary/internal.h"
 #include "symbol/unwind/expression.h"
 
 enum {

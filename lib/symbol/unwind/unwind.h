@@ -2,12 +2,9 @@
 #ifndef FG_SYMBOL_UNWIND_UNWIND_H
 #define FG_SYMBOL_UNWIND_UNWIND_H
 
-#include "symbol/binaries.h"
+#include "symbol/binary/binary.h"
 
-enum fg_arch {
-	FG_ARCH_X86_64,
-	FG_ARCH_ARM64,
-};
+#include "symbol/unwind/arch.h"
 
 /* A sample as perf took it. Nothing in it need be aligned. */
 struct fg_snapshot {
@@ -16,8 +13,8 @@ struct fg_snapshot {
 	const void *registers;	/* 8 bytes for each bit of the mask */
 	struct fg_str stack;	/* from the stack pointer up: the dyn_size bytes that are real */
 
-	/* Says whether code is mapped at `address`. If so, sets `*offset` as in struct fg_place,
-	 * and `*binary`, which may be NULL. */
+	/* Says whether code is mapped at `address`. If so, sets `*offset` as in struct
+	 * fg_code_address, and `*binary`, which may be NULL. */
 	bool (*find)(void *context, uint64_t address, struct fg_binary **binary, uint64_t *offset);
 	void *context;
 };

@@ -1,8 +1,8 @@
 /* libelf and libdw answer "there is none" alike for what a file lacks and when memory runs out, and
  * a search passes over what it cannot open. Either would cost names in silence. So such work runs
  * under a watch, which remembers the first failure that must not be passed over. */
-#ifndef FG_SYMBOL_WATCH_H
-#define FG_SYMBOL_WATCH_H
+#ifndef FG_SYMBOL_ELF_WATCH_H
+#define FG_SYMBOL_ELF_WATCH_H
 
 #include <elfutils/libdw.h>
 

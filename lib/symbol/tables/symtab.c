@@ -1,9 +1,9 @@
-#include "symbol/symtab.h"
+#include "symbol/tables/symtab.h"
 
 #include <limits.h>
 
 #include "symbol/names/demangle.h"
-#include "symbol/ranges.h"
+#include "symbol/tables/ranges.h"
 
 enum {
 	PAGE = 4096,

@@ -1,5 +1,5 @@
 /* From a frame as perf script printed it back to its place in a file. */
-#include "symbol/binary.h"
+#include "symbol/binary/internal.h"
 #include "symbol/names/demangle.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "symbol/ranges.h"
+#include "symbol/tables/ranges.h"
 
 enum {
 	DIGIT_BITS = 9, /* three passes sort the code of a 128 MiB file */

@@ -1,6 +1,6 @@
-/* Sorting and searching by address, for all of this folder's tables. */
-#ifndef FG_SYMBOL_RANGES_H
-#define FG_SYMBOL_RANGES_H
+/* Sorting and searching by address, for all of lib/symbol's tables. */
+#ifndef FG_SYMBOL_TABLES_RANGES_H
+#define FG_SYMBOL_TABLES_RANGES_H
 
 #include "base/memory.h"
 

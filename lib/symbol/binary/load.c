@@ -1,13 +1,21 @@
 /* Loading each kind of binary, and saying how that went. */
-#include "symbol/binary.h"
+#include "symbol/binary/internal.h"
 
-#include "symbol/watch.h"
+#include "symbol/elf/watch.h"
+
+static struct fg_error *load_object(struct fg_binary *binary)
+{
+	struct fg_error *err =
+		fg_search(binary->opts, &binary->spec, &binary->object.files, &binary->trouble);
+	return err ? err : fg_object_load(&binary->object, !binary->opts->no_demangle);
+}
 
 /* Keeps vmlinux only if it has symbols, and it is known how far the recorded boot moved them. */
-static struct fg_error *load_vmlinux(struct fg_binary *binary, struct fg_trouble *trouble)
+static struct fg_error *load_vmlinux(struct fg_binary *binary)
 {
+	struct fg_trouble *trouble = &binary->trouble;
 	const struct fg_binary_spec *spec = &binary->spec;
-	struct fg_error *err = fg_object_load(&binary->object, binary->opts, spec, trouble);
+	struct fg_error *err = load_object(binary);
 	uint64_t anchor =
 		spec->anchor_address ? fg_object_symbol(&binary->object, spec->anchor) : 0;
 	if (anchor)
@@ -24,8 +32,7 @@ static struct fg_error *load_kernel(struct fg_binary *binary)
 {
 	const struct fg_symbol_opts *opts = binary->opts;
 	struct fg_trouble *trouble = &binary->trouble;
-	struct fg_error *err =
-		opts->vmlinux || !opts->kallsyms ? load_vmlinux(binary, trouble) : NULL;
+	struct fg_error *err = opts->vmlinux || !opts->kallsyms ? load_vmlinux(binary) : NULL;
 	if (err || binary->object.functions.count)
 		return err;
 
@@ -46,7 +53,7 @@ static struct fg_error *load_kernel(struct fg_binary *binary)
 static struct fg_error *load_module_names(void *context)
 {
 	struct fg_binary *kernel = context;
-	struct fg_trouble ignored = { 0 }; /* each module speaks for itself */
+	struct fg_trouble ignored = { 0 }; /* each module reports its own */
 	struct fg_error *err = fg_kernel_names_load(&kernel->second_kallsyms, kernel->opts,
 						    &kernel->spec, true, &ignored);
 	fg_buf_release(&ignored.text);
@@ -101,8 +108,7 @@ static struct fg_error *load(void *context)
 	case FG_BINARY_JIT:
 		return load_jit(binary);
 	default:
-		return fg_object_load(&binary->object, binary->opts, &binary->spec,
-				      &binary->trouble);
+		return load_object(binary);
 	}
 }
 
@@ -128,7 +134,7 @@ struct fg_error *fg_binary_check(struct fg_binary *binary)
 	pthread_mutex_lock(&binary->rules_lock);
 	pthread_mutex_lock(&binary->resolve_lock);
 	if (!err)
-		err = fg_files_check(&binary->object.files);
+		err = fg_object_check(&binary->object);
 	if (!err && binary->debug)
 		err = fg_debug_info_check(binary->debug);
 	pthread_mutex_unlock(&binary->resolve_lock);

@@ -1,4 +1,4 @@
-#include "symbol/watch.h"
+#include "symbol/elf/watch.h"
 
 #include <errno.h>
 #include <setjmp.h>

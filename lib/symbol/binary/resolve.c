@@ -1,5 +1,5 @@
-/* From a place in each kind of binary to its frames. */
-#include "symbol/binary.h"
+/* From an address in each kind of binary to its frames. */
+#include "symbol/binary/internal.h"
 #include "symbol/names/demangle.h"
 
 static struct fg_error *add_function(struct fg_locations *frames, struct fg_str name,
@@ -103,15 +103,16 @@ static struct fg_error *add_kernel_symbol(struct fg_binary *binary,
 	return err;
 }
 
-static struct fg_error *resolve_in_kernel(struct fg_binary *kernel, const struct fg_place *place,
+static struct fg_error *resolve_in_kernel(struct fg_binary *kernel,
+					  const struct fg_code_address *at,
 					  struct fg_locations *frames)
 {
 	struct fg_error *err = fg_binary_resolve_address(
-		kernel, place->address - kernel->vmlinux_shift, place->returns, frames);
+		kernel, at->address - kernel->vmlinux_shift, at->returns, frames);
 	if (err || frames->count)
 		return err;
 	const struct fg_kernel_names *names = &kernel->kallsyms;
-	uint64_t address = step_back(&names->table, place->address - names->shift, place->returns);
+	uint64_t address = step_back(&names->table, at->address - names->shift, at->returns);
 	const struct fg_symtab_entry *entry = fg_symtab_find(&names->table, address);
 	if (entry && fg_kernel_names_in_module(names, entry, fg_str("")))
 		return add_kernel_symbol(kernel, entry, frames);
@@ -119,12 +120,12 @@ static struct fg_error *resolve_in_kernel(struct fg_binary *kernel, const struct
 	/* Beyond the kernel's own code lie BPF programs, and modules that the recording missed. */
 	err = fg_binary_module_names(kernel, &names);
 	return err ? err
-		   : add_kernel_symbol(kernel, fg_symtab_find(&names->table, place->address),
-				       frames);
+		   : add_kernel_symbol(kernel, fg_symtab_find(&names->table, at->address), frames);
 }
 
 /* kallsyms knows where each function was put, so the file is read only if that fails. */
-static struct fg_error *resolve_in_module(struct fg_binary *module, const struct fg_place *place,
+static struct fg_error *resolve_in_module(struct fg_binary *module,
+					  const struct fg_code_address *at,
 					  struct fg_locations *frames)
 {
 	if (module->spec.kernel) {
@@ -132,43 +133,43 @@ static struct fg_error *resolve_in_module(struct fg_binary *module, const struct
 		struct fg_error *err = fg_binary_module_names(module->spec.kernel, &names);
 		if (err)
 			return err;
-		uint64_t address = step_back(&names->table, place->address, place->returns);
+		uint64_t address = step_back(&names->table, at->address, at->returns);
 		const struct fg_symtab_entry *entry = fg_symtab_find(&names->table, address);
 		if (entry && fg_kernel_names_in_module(names, entry, module->spec.path))
 			return add_kernel_symbol(module, entry, frames);
 	}
 	struct fg_error *err = fg_binary_load(module);
-	return err ? err : fg_binary_resolve_address(module, place->offset, place->returns, frames);
+	return err ? err : fg_binary_resolve_address(module, at->offset, at->returns, frames);
 }
 
-static struct fg_error *resolve_in_jit(const struct fg_jit *jit, const struct fg_place *place,
+static struct fg_error *resolve_in_jit(const struct fg_jit *jit, const struct fg_code_address *at,
 				       struct fg_locations *frames)
 {
 	bool guessed;
-	const struct fg_jit_code *code = fg_jit_find(jit, place->address, place->epoch, &guessed);
+	const struct fg_jit_code *code = fg_jit_find(jit, at->address, at->epoch, &guessed);
 	struct fg_error *err = code ? add_function(frames, code->name, code->start) : NULL;
 	if (code && !err)
 		frames->items[0].guessed = guessed;
 	return err;
 }
 
-struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_place *place,
+struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_code_address *at,
 				   struct fg_locations *frames)
 {
 	frames->count = 0;
 	if (binary->spec.kind == FG_BINARY_MODULE)
-		return resolve_in_module(binary, place, frames);
+		return resolve_in_module(binary, at, frames);
 	struct fg_error *err = fg_binary_load(binary);
 	if (err)
 		return err;
 	if (binary->spec.kind == FG_BINARY_KERNEL)
-		return resolve_in_kernel(binary, place, frames);
+		return resolve_in_kernel(binary, at, frames);
 	if (binary->spec.kind == FG_BINARY_JIT) {
-		err = resolve_in_jit(&binary->jit_dump, place, frames);
-		return err || frames->count ? err : resolve_in_jit(&binary->jit_map, place, frames);
+		err = resolve_in_jit(&binary->jit_dump, at, frames);
+		return err || frames->count ? err : resolve_in_jit(&binary->jit_map, at, frames);
 	}
 	uint64_t address;
-	if (!fg_object_address(&binary->object, place->offset, &address))
+	if (!fg_object_address(&binary->object, at->offset, &address))
 		return NULL;
-	return fg_binary_resolve_address(binary, address, place->returns, frames);
+	return fg_binary_resolve_address(binary, address, at->returns, frames);
 }

@@ -1,10 +1,11 @@
-/* A binary from the inside, for this folder alone. */
-#ifndef FG_SYMBOL_BINARY_H
-#define FG_SYMBOL_BINARY_H
+/* A binary from the inside, for lib/symbol alone. */
+#ifndef FG_SYMBOL_BINARY_INTERNAL_H
+#define FG_SYMBOL_BINARY_INTERNAL_H
 
 #include <pthread.h>
 
 #include "base/intern.h"
+#include "symbol/binary/binary.h"
 #include "symbol/dwarf/debug-info.h"
 #include "symbol/jit/jit.h"
 #include "symbol/kernel/kernel.h"
