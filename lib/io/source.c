@@ -10,7 +10,6 @@
 #include "base/memory.h"
 #include "base/os.h"
 #include "io/codec.h"
-#include "io/foreign.h"
 
 enum {
 	READ_SIZE = 64 << 10,
@@ -148,9 +147,6 @@ static struct fg_error *open_descriptor(struct fg_source *source, const char *pa
 	struct stat status;
 	if (source->fd < 0 || fstat(source->fd, &status) < 0)
 		return fg_error_system(errno, "%s", source->name);
-	const struct fg_foreign *bundle = S_ISDIR(status.st_mode) ? fg_foreign_folder(path) : NULL;
-	if (bundle)
-		return fg_foreign_error(bundle, path);
 	source->regular = S_ISREG(status.st_mode);
 	if (source->regular) {
 		off_t start = lseek(source->fd, 0, SEEK_CUR);
