@@ -25,7 +25,7 @@ static const struct cli_option options[] = {
 	{ "strip-hex", 's', NULL, "write hexadecimal numbers as 0x...", cli_flag, &diff.strip_hex },
 	{ "fail-above", 0, "PCT", "exit 1 if a function grows by over PCT% of all", set_limit,
 	  &gate.percent },
-	{ "summary", 0, "FILE", "write that verdict as Markdown", cli_text, &summary_path },
+	{ "summary", 0, "FILE", "write that verdict as Markdown", cli_output, &summary_path },
 	{ 0 },
 };
 
@@ -119,6 +119,7 @@ int main(int argc, char **argv)
 		cli_usage_error("--summary writes the verdict of a gate, so it needs --fail-above");
 	settle_runs(cli);
 	list_input(cli);
+	cli->writes = CLI_FOLDED;
 	cli_start(cli);
 	diff.names = &cli->names;
 

@@ -1,5 +1,4 @@
-#include <sys/ioctl.h>
-
+#include "base/os.h"
 #include "cli/cli.h"
 #include "cli/patterns.h"
 #include "render/report/report.h"
@@ -128,8 +127,8 @@ static struct fg_error *compile_patterns(void)
 
 static unsigned terminal_width(int fd)
 {
-	struct winsize size;
-	return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+	unsigned columns = fg_os_terminal_size(fd).columns;
+	return columns ? columns : USUAL_WIDTH;
 }
 
 static struct fg_error *write_table(struct fg_sink *sink)
