@@ -22,8 +22,7 @@ bool fg_time_parse(struct fg_str seconds, int64_t *time)
 {
 	bool negative = fg_str_drop_prefix(&seconds, "-");
 	fg_weight size;
-	/* Half the range, so that the difference of two times fits too. */
-	if (!fg_weight_parse(seconds, &size) || size > INT64_MAX / 2)
+	if (!fg_weight_parse(seconds, &size) || size > FG_LATEST_TIME)
 		return false;
 	*time = negative ? -(int64_t)size : (int64_t)size;
 	return true;

@@ -7,6 +7,8 @@
 #define FG_SECOND INT64_C(1000000000)
 #define FG_MILLISECOND INT64_C(1000000)
 #define FG_MICROSECOND INT64_C(1000)
+/* Half the range, so that the difference of two times fits too. */
+#define FG_LATEST_TIME (INT64_MAX / 2)
 
 /* The nanoseconds in a unit such as "ms" or "seconds"; 0 if it is no unit of time. */
 int64_t fg_time_unit(struct fg_str unit);

@@ -60,3 +60,14 @@ load ../support/helpers
 	exits 0 fg-report --timeline in
 	exits 1 fg-report --timeline /dev/null
 }
+
+@test "a span counts in each bucket for its part, and the last bucket is where it ends" {
+	local wait='@metric=offcpu-time;@unit=ms'
+	lines "$wait;@tid=1;@time=0.75;long 2250" "$wait;@tid=2;@time=1.5;short 1200" "$wait;@time=0;instant 1100" |
+		exits 0 fg-report --timeline=1 --format csv
+	out_is time,value,topFunction 0,1350,instant 1,1500,long 2,1700,long
+	lines "$wait;@tid=1;@time=7;a 100" | exits 0 fg-report --timeline --format csv
+	[[ $(sed -n '2p; $p' out | xargs) == '7.000,2,a 7.098,2,a' ]]
+	lines "$wait;@tid=1;@time=7;a 1e20" | exits 2 fg-report --timeline
+	err_has 'lasts past the latest time'
+}

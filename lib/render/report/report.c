@@ -1,6 +1,7 @@
 #include "render/report/kinds.h"
 
 #include "stack/labels.h"
+#include "stack/span.h"
 #include "stack/times.h"
 
 static struct fg_error *keep_sample(struct fg_report *report, const struct fg_stack *stack,
@@ -13,6 +14,7 @@ static struct fg_error *keep_sample(struct fg_report *report, const struct fg_st
 	struct fg_report_sample sample = {
 		.weight = stack->weight,
 		.before = stack->before,
+		.span_unit = fg_labels_span_unit(stack->labels),
 		.series = series,
 		.leaf = stack->frames[leaf_first ? 0 : stack->depth - 1],
 	};

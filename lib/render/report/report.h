@@ -32,6 +32,7 @@ struct fg_report_opts {
 struct fg_report_sample {
 	fg_weight weight, before;
 	int64_t time;
+	int64_t span_unit; /* as in struct fg_span */
 	uint32_t series;
 	uint32_t leaf; /* a frame */
 };

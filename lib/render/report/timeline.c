@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "render/report/kinds.h"
+#include "render/table/write.h"
+#include "stack/span.h"
 #include "stack/times.h"
 
 enum {
@@ -75,18 +77,28 @@ static int64_t common_divisor(int64_t a, int64_t b)
 	return a;
 }
 
+static struct fg_span span_of(const struct fg_report_sample *sample)
+{
+	return (struct fg_span){ sample->time, sample->span_unit, sample->weight, sample->before };
+}
+
+static int64_t last_instant(const struct fg_report_sample *sample)
+{
+	struct fg_span span = span_of(sample);
+	return fg_span_end(&span) - 1;
+}
+
 /* 1, 2 or 5 times a power of ten. If the times were rounded before, a multiple of their own step,
  * or gaps would show that are not there. */
-static int64_t choose_step(const struct fg_report_sample *samples, size_t count)
+static int64_t choose_step(const struct fg_report_sample *samples, size_t count, int64_t last)
 {
-	int64_t span = samples[count - 1].time - samples[0].time, grain = 0;
-	if (!span)
-		return MICROSECOND;
+	int64_t step = MICROSECOND, grain = 0;
+	for (unsigned turn = 0; (last - samples[0].time) / step >= USUAL_BUCKETS; turn++)
+		step = turn % 3 == 1 ? step / 2 * 5 : step * 2;
+	if (samples[0].time == samples[count - 1].time)
+		return step;
 	for (size_t i = 0; i < count && grain != MICROSECOND; i++)
 		grain = common_divisor(llabs(fg_time_floor(samples[i].time, MICROSECOND)), grain);
-	int64_t step = MICROSECOND;
-	for (unsigned turn = 0; span / step >= USUAL_BUCKETS; turn++)
-		step = turn % 3 == 1 ? step / 2 * 5 : step * 2;
 	return grain ? -fg_time_floor(-step, grain) : step;
 }
 
@@ -95,10 +107,16 @@ static struct fg_error *lay_out(struct timeline *timeline)
 	const struct fg_report *report = timeline->report;
 	const struct fg_report_sample *samples = report->samples.items;
 	size_t count = report->samples.count;
-	timeline->step = report->opts.bucket ? report->opts.bucket : choose_step(samples, count);
+	int64_t last = INT64_MIN;
+	for (size_t i = 0; i < count; i++)
+		last = FG_MAX(last, last_instant(&samples[i]));
+	if (last > FG_LATEST_TIME)
+		return fg_error_new(
+			"a wait or slice lasts past the latest time, of 146 years; was it scaled?");
+	timeline->step =
+		report->opts.bucket ? report->opts.bucket : choose_step(samples, count, last);
 	timeline->start = fg_time_floor(samples[0].time, timeline->step);
-	uint64_t buckets =
-		((uint64_t)samples[count - 1].time - timeline->start) / timeline->step + 1;
+	uint64_t buckets = ((uint64_t)last - timeline->start) / timeline->step + 1;
 	if (buckets > MAX_BUCKETS)
 		return fg_error_new("%llu time buckets are over the limit of 1,000,000; give "
 				    "--timeline more seconds, or select with fg-filter --time",
@@ -109,14 +127,19 @@ static struct fg_error *lay_out(struct timeline *timeline)
 		       : fg_error_no_memory();
 }
 
-static bool add_to_top(struct timeline *timeline, struct bucket *bucket,
-		       const struct fg_report_sample *sample)
+static int64_t bucket_start(const struct timeline *timeline, size_t index)
 {
-	uint32_t function = fg_function_of(&timeline->functions, sample->leaf);
+	return (int64_t)(timeline->start + index * (uint64_t)timeline->step);
+}
+
+static bool add_to_top(struct timeline *timeline, struct bucket *bucket, uint32_t leaf,
+		       fg_weight more)
+{
+	uint32_t function = fg_function_of(&timeline->functions, leaf);
 	if (function == FG_NONE || !FG_EXTEND(&timeline->self, (size_t)function + 1))
 		return false;
 	const struct fg_str *names = timeline->functions.names.items;
-	fg_weight weight = timeline->self.items[function] += sample->weight;
+	fg_weight weight = timeline->self.items[function] += more;
 	if (weight > bucket->top_weight ||
 	    (weight && weight == bucket->top_weight &&
 	     fg_str_compare(names[function], names[bucket->top]) < 0))
@@ -124,7 +147,7 @@ static bool add_to_top(struct timeline *timeline, struct bucket *bucket,
 	return true;
 }
 
-/* Fills a bucket from its samples. */
+/* Fills a bucket from the samples that reach into it. */
 static bool fill(struct timeline *timeline, size_t index, const struct fg_report_sample *first,
 		 const struct fg_report_sample *end)
 {
@@ -132,10 +155,13 @@ static bool fill(struct timeline *timeline, size_t index, const struct fg_report
 	struct fg_cost *costs = &timeline->costs.items[index * values->count];
 	for (const struct fg_report_sample *sample = first; sample < end; sample++) {
 		uint32_t metric = fg_report_metric(timeline->report, sample->series);
-		costs[metric].total += sample->weight;
-		costs[metric].total_before += sample->before;
-		if (metric == values->lead &&
-		    !add_to_top(timeline, &timeline->buckets.items[index], sample))
+		struct fg_span part = span_of(sample);
+		fg_span_clip(&part, bucket_start(timeline, index),
+			     bucket_start(timeline, index + 1));
+		costs[metric].total += part.weight;
+		costs[metric].total_before += part.before;
+		if (metric == values->lead && !add_to_top(timeline, &timeline->buckets.items[index],
+							  sample->leaf, part.weight))
 			return false;
 	}
 	for (const struct fg_report_sample *sample = first; sample < end; sample++)
@@ -146,21 +172,23 @@ static bool fill(struct timeline *timeline, size_t index, const struct fg_report
 	return true;
 }
 
-static size_t bucket_of(const struct timeline *timeline, const struct fg_report_sample *sample)
-{
-	return ((uint64_t)sample->time - timeline->start) / timeline->step;
-}
-
+/* The samples from `first` to `end` reach into the bucket. Those that outlast it move to the back
+ * of that run, and start the next. */
 static struct fg_error *fill_all(struct timeline *timeline)
 {
-	const struct fg_report_sample *first = timeline->report->samples.items;
+	struct fg_report_sample *first = timeline->report->samples.items, *end = first;
 	const struct fg_report_sample *stop = first + timeline->report->samples.count;
-	for (const struct fg_report_sample *end = first; first < stop; first = end) {
-		size_t index = bucket_of(timeline, first);
-		while (end < stop && bucket_of(timeline, end) == index)
+	for (size_t index = 0; index < timeline->buckets.count; index++) {
+		int64_t bound = bucket_start(timeline, index + 1);
+		while (end < stop && end->time < bound)
 			end++;
 		if (!fill(timeline, index, first, end))
 			return fg_error_no_memory();
+		struct fg_report_sample *lasting = end;
+		for (const struct fg_report_sample *sample = end; sample > first;)
+			if (last_instant(--sample) >= bound)
+				*--lasting = *sample;
+		first = lasting;
 	}
 	return NULL;
 }
@@ -174,7 +202,7 @@ static struct fg_cost cost_of(const void *context, uint32_t bucket, uint32_t met
 /* With the decimals that the step needs. */
 static void put_time(struct fg_buf *cell, const struct timeline *timeline, size_t bucket)
 {
-	fg_time_format(cell, (int64_t)(timeline->start + bucket * (uint64_t)timeline->step));
+	fg_time_format(cell, bucket_start(timeline, bucket));
 	for (int64_t unit = 10 * (int64_t)MICROSECOND;
 	     !cell->failed && unit <= FG_SECOND && timeline->step % unit == 0; unit *= 10)
 		cell->len -= unit == FG_SECOND ? strlen(".0") : 1;
@@ -190,10 +218,8 @@ static void put_bar(struct fg_buf *cell, fg_weight weight, fg_weight heaviest)
 	fg_buf_puts(cell, parts[eighths]);
 }
 
-static struct fg_error *write_rows(const struct timeline *timeline, struct fg_table *table)
+static void add_columns(const struct fg_values *values, struct fg_table *table)
 {
-	const struct fg_values *values = &timeline->report->values;
-	struct fg_costs costs = { .of = cost_of, .context = timeline };
 	bool people = fg_table_for_people(table);
 	fg_table_column(table, FG_COLUMN_NUMBER, fg_str(NULL), fg_str("time"));
 	fg_values_columns(values, table);
@@ -201,13 +227,19 @@ static struct fg_error *write_rows(const struct timeline *timeline, struct fg_ta
 		fg_table_column(table, FG_COLUMN_TEXT, fg_str(NULL), fg_str(NULL));
 	fg_table_column(table, FG_COLUMN_NAME, fg_str(NULL),
 			fg_str(people ? "top function" : "topFunction"));
+}
 
+static struct fg_error *add_rows(void *context, struct fg_table *table)
+{
+	const struct timeline *timeline = context;
+	const struct fg_values *values = &timeline->report->values;
+	struct fg_costs costs = { .of = cost_of, .context = timeline };
 	struct fg_error *err = NULL;
 	for (size_t i = 0; !err && i < timeline->buckets.count; i++) {
 		const struct bucket *bucket = &timeline->buckets.items[i];
 		put_time(fg_table_cell(table), timeline, i);
 		fg_values_cells(values, &costs, i, table);
-		if (people)
+		if (fg_table_for_people(table))
 			put_bar(fg_table_cell(table), cost_of(timeline, i, values->lead).total,
 				timeline->heaviest);
 		fg_buf_add(fg_table_cell(table),
@@ -215,7 +247,7 @@ static struct fg_error *write_rows(const struct timeline *timeline, struct fg_ta
 					      : fg_str(NULL));
 		err = fg_table_end_row(table, 0);
 	}
-	return err ? err : fg_table_finish(table);
+	return err;
 }
 
 struct fg_error *fg_report_timeline(struct fg_report *report, struct fg_table *table)
@@ -229,9 +261,11 @@ struct fg_error *fg_report_timeline(struct fg_report *report, struct fg_table *t
 		if (!err)
 			err = fill_all(&timeline);
 	}
-	if (!err)
-		err = write_rows(&timeline, table);
-	report->rows = table->rows;
+	if (!err) {
+		add_columns(&report->values, table);
+		err = fg_table_write(table, add_rows, &timeline);
+	}
+	report->rows = timeline.buckets.count;
 	free(timeline.buckets.items);
 	free(timeline.costs.items);
 	free(timeline.self.items);
