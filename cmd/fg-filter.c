@@ -156,8 +156,8 @@ static const struct cli_command command = {
 		 "   or: fg-filter [OPTION]... STEP... [FILE]...\n"
 		 "Keep the stacks that have a frame matching PATTERN (PCRE2), or reshape them.\n"
 		 "With -e, -f or any step, all operands are files. Steps may repeat.\n",
-	.examples = "  fg-filter -c malloc app.folded\n"
-		    "  fg-filter --show-from '^main$' --fold-recursion app.folded | fg-render -o "
+	.examples = "  fg-filter -c malloc perf.data\n"
+		    "  fg-filter --show-from '^main$' --fold-recursion perf.data | fg-render -o "
 		    "main.svg\n",
 	.options = options,
 	.hints = hints,
@@ -218,6 +218,15 @@ static void compile_patterns(void)
 						 fg_str(step_patterns[step].items[i])));
 }
 
+static void want_what_flags_name(struct cli *cli)
+{
+	for (size_t i = 0; i < filter.labels.rules.count; i++)
+		cli_want_label(cli, fg_str(filter.labels.rules.items[i].key));
+	if (filter.labels.time.given)
+		cli_want_label(cli, fg_str("time"));
+	cli->input.wants.lines = filter.strip.parts & FG_STRIP_LINES;
+}
+
 static bool must_merge(const struct cli *cli)
 {
 	if (has_min_weight)
@@ -255,8 +264,12 @@ int main(int argc, char **argv)
 	fg_filter_init(&filter, &cli->names);
 	filter.labels.strip = filter.strip.parts & FG_STRIP_LABELS;
 	compile_patterns();
+	want_what_flags_name(cli);
+	bool reads_in_order = cli->keep_order;
 	cli->keep_order = !must_merge(cli);
 	cli_start(cli);
+	/* That we stream is no reason to read a profiler's samples unmerged. */
+	cli->input.wants.keep_order = reads_in_order;
 
 	struct fg_writer writer = { .sink = cli->sink, .names = &cli->names };
 	struct fg_series_table totals = { 0 };

@@ -111,3 +111,13 @@ gives() {
 	exec 5>&-
 	wait $!
 }
+
+@test "--time cuts a span, which then starts where its part does" {
+	local wait='@metric=wall;@unit=ms;@tid=1'
+	lines "$wait;@time=1;@state=blocked;a 3000" "$wait;@time=0;ended 2000" "$wait;@time=2.25;b 1000" \
+		'@metric=cpu-clock;@unit=ms;@tid=1;@time=1;instant 3000' >in
+	exits 0 fg-filter --time 2,2.5 in
+	out_is "$wait;@time=2.000000;@state=blocked;a 500" "$wait;@time=2.25;b 250"
+	exits 0 fg-filter --time 3.999999999, in
+	out_is "$wait;@time=3.999999999;@state=blocked;a 0.000001"
+}

@@ -83,7 +83,7 @@ static struct fg_error *change_names(struct fg_filter *filter, struct fg_path *p
 
 static struct fg_error *select_stack(struct fg_filter *filter, struct fg_stack *stack, bool *kept)
 {
-	struct fg_error *err = fg_label_filter_apply(&filter->labels, &stack->labels, kept);
+	struct fg_error *err = fg_label_filter_apply(&filter->labels, stack, kept);
 	if (!err && *kept && filter->series)
 		err = fg_series_add(filter->series, &(struct fg_stack){ .labels = stack->labels },
 				    NULL);

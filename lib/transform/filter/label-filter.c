@@ -1,6 +1,7 @@
 #include "transform/filter/label-filter.h"
 
 #include "stack/labels.h"
+#include "stack/span.h"
 #include "transform/near.h"
 
 enum {
@@ -36,6 +37,8 @@ void fg_label_filter_release(struct fg_label_filter *filter)
 	fg_arena_release(&filter->texts);
 	fg_intern_release(&filter->metrics);
 	fg_intern_release(&filter->missed_metrics);
+	fg_buf_release(&filter->cut_time);
+	fg_buf_release(&filter->cut_labels);
 	fg_intern_release(&filter->units);
 }
 
@@ -76,11 +79,23 @@ static struct fg_error *check_metric(struct fg_label_filter *filter, struct fg_s
 						     : NULL;
 }
 
-static struct fg_error *check_time(struct fg_label_filter *filter, struct fg_str labels, bool *kept)
+static struct fg_error *set_time(struct fg_label_filter *filter, struct fg_str *labels,
+				 int64_t time)
+{
+	filter->cut_time.len = filter->cut_labels.len = 0;
+	fg_time_format_exact(&filter->cut_time, time);
+	fg_buf_add(&filter->cut_labels, *labels);
+	fg_labels_set(&filter->cut_labels, "time", fg_buf_str(&filter->cut_time));
+	*labels = fg_buf_str(&filter->cut_labels);
+	return filter->cut_time.failed ? fg_error_no_memory() : fg_buf_error(&filter->cut_labels);
+}
+
+static struct fg_error *check_time(struct fg_label_filter *filter, struct fg_stack *stack,
+				   bool *kept)
 {
 	struct fg_str value;
 	int64_t time;
-	if (!fg_labels_get(labels, "time", &value)) {
+	if (!fg_labels_get(stack->labels, "time", &value)) {
 		*kept = false;
 		return NULL;
 	}
@@ -89,8 +104,12 @@ static struct fg_error *check_time(struct fg_label_filter *filter, struct fg_str
 	filter->first_time = filter->time_seen ? FG_MIN(filter->first_time, time) : time;
 	filter->last_time = filter->time_seen ? FG_MAX(filter->last_time, time) : time;
 	filter->time_seen = true;
-	*kept &= fg_time_range_has(&filter->time, time);
-	return NULL;
+	struct fg_span span = { time, fg_labels_span_unit(stack->labels), stack->weight,
+				stack->before };
+	*kept &= fg_span_clip(&span, filter->time.start, filter->time.end);
+	stack->weight = span.weight;
+	stack->before = span.before;
+	return span.start == time ? NULL : set_time(filter, &stack->labels, span.start);
 }
 
 static struct fg_error *strip(struct fg_label_filter *filter, struct fg_str *labels)
@@ -109,18 +128,18 @@ static struct fg_error *strip(struct fg_label_filter *filter, struct fg_str *lab
 	return err;
 }
 
-struct fg_error *fg_label_filter_apply(struct fg_label_filter *filter, struct fg_str *labels,
+struct fg_error *fg_label_filter_apply(struct fg_label_filter *filter, struct fg_stack *stack,
 				       bool *kept)
 {
 	struct fg_error *err = NULL;
 	*kept = true;
 	for (size_t i = 0; !err && i < filter->rules.count; i++)
-		err = check_rule(&filter->rules.items[i], *labels, kept);
+		err = check_rule(&filter->rules.items[i], stack->labels, kept);
 	if (!err && filter->metrics.count)
-		err = check_metric(filter, *labels, kept);
+		err = check_metric(filter, stack->labels, kept);
 	if (!err && filter->time.given)
-		err = check_time(filter, *labels, kept);
-	return !err && *kept && filter->strip ? strip(filter, labels) : err;
+		err = check_time(filter, stack, kept);
+	return !err && *kept && filter->strip ? strip(filter, &stack->labels) : err;
 }
 
 static void report_key(const char *key, const struct fg_log *log)

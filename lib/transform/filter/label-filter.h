@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/log.h"
 #include "base/pattern.h"
+#include "stack/stack.h"
 #include "stack/times.h"
 
 struct fg_label_rule {
@@ -16,7 +17,7 @@ struct fg_label_rule {
 };
 
 /* Ready for use when zeroed. A stack must pass every rule, have one of the metrics if there are
- * any, and lie in the range of time. */
+ * any, and lie in the range of time, to which a span is cut. */
 struct fg_label_filter {
 	struct fg_time_range time;
 	struct fg_intern metrics;
@@ -27,7 +28,8 @@ struct fg_label_filter {
 	struct fg_intern missed_metrics;
 	bool metric_matched, time_seen;
 	int64_t first_time, last_time;
-	struct fg_intern units; /* that were stripped */
+	struct fg_buf cut_time, cut_labels; /* of a span that starts before the range */
+	struct fg_intern units;		    /* that were stripped */
 };
 
 /* `rule` is KEY=PATTERN, and the pattern must match the whole value. */
@@ -35,8 +37,9 @@ struct fg_error *fg_label_filter_add(struct fg_label_filter *filter, struct fg_s
 				     struct fg_pattern_opts opts);
 void fg_label_filter_release(struct fg_label_filter *filter);
 
-/* Says whether the stack is kept, and may narrow `*labels` to a part of itself. */
-struct fg_error *fg_label_filter_apply(struct fg_label_filter *filter, struct fg_str *labels,
+/* Says whether the stack is kept, and may change its weights and, until the next call, its labels.
+ */
+struct fg_error *fg_label_filter_apply(struct fg_label_filter *filter, struct fg_stack *stack,
 				       bool *kept);
 
 /* Warns of each key that was asked for and that no line had. True if that alone left no stack. */
