@@ -131,9 +131,11 @@ export function readLabels(texts, display) {
  * A line's labels as folded text has them.
  * @param {import("./profile.js").Profile} profile
  * @param {number} line
+ * @param {number} time its own, or that at which its selected part starts
  */
-export function spellLabels({ sets, lines, clock }, line) {
-	return sets[lines.set[line]].text.replace(/\n(\d)/, (_, decimals) =>
-		clock.spell(lines.time[line], Number(decimals)),
-	);
+export function spellLabels({ sets, lines, clock }, line, time) {
+	const { text } = sets[lines.set[line]];
+	if (time > lines.time[line])
+		return text.replace(/;@time=[^;]*/, `;@time=${clock.spell(time, (time * clock.tick) % 1000 ? 9 : 6)}`);
+	return text.replace(/\n(\d)/, (_, decimals) => clock.spell(time, Number(decimals)));
 }

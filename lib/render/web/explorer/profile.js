@@ -2,6 +2,7 @@
 import { Clock } from "./clock.js";
 import { readDisplay } from "./display.js";
 import { readLabels } from "./labels.js";
+import { spanUnit } from "./spans.js";
 import { inflate, Message, unzigzag } from "./wire.js";
 
 const [LINE_COUNT, DIFFERENTIAL, FRAME, LABEL_SET, TIME_BASE, TIME_TICK] = [1, 2, 3, 4, 5, 6];
@@ -83,15 +84,25 @@ function readTimes(message, setOf, sets, clock) {
 	const hasSlot = sets.map(({ text }) => text.includes("\n"));
 	const written = sets.map(({ labels }) => clock.parse(labels.get("time") ?? ""));
 	const times = new Float64Array(setOf.length);
-	let [first, last] = [Infinity, -Infinity];
-	for (let line = 0, time = 0; line < times.length; line++) {
+	for (let line = 0, time = 0; line < times.length; line++)
 		times[line] = hasSlot[setOf[line]] ? (time += unzigzag(steps.next())) : written[setOf[line]];
-		if (times[line] < first) first = times[line];
-		if (times[line] > last) last = times[line];
+	return times;
+}
+
+/**
+ * From the first time to the end of the last span or instant.
+ * @param {{set: Uint32Array, time: Float64Array, weight: Float64Array, before?: Float64Array}} lines
+ * @param {Float64Array} tickWeightOfSet
+ * @returns {import("./state.js").Range | null}
+ */
+function extentOf({ set, time, weight, before = weight }, tickWeightOfSet) {
+	let [first, last] = [Infinity, -Infinity];
+	for (let line = 0; line < time.length; line++) {
+		const end = time[line] + (Math.max(weight[line], before[line]) / tickWeightOfSet[set[line]] || 1);
+		if (time[line] < first) first = time[line];
+		if (end > last) last = end;
 	}
-	/** @type {import("./state.js").Range | null} */
-	const extent = first <= last ? [Math.floor(first), Math.floor(last) + 1] : null;
-	return { times, extent };
+	return first < last ? [Math.floor(first), Math.ceil(last)] : null;
 }
 
 /** @param {Message} message @param {Message} displayMessage */
@@ -101,13 +112,23 @@ function readProfile(message, displayMessage) {
 	const { sets, metrics, threads } = readLabels(message.raws(LABEL_SET), display);
 	const clock = new Clock(unzigzag(message.integer(TIME_BASE)), message.integer(TIME_TICK));
 	const set = message.column(LINE_SET).fill(new Uint32Array(count));
-	const { times, extent } = readTimes(message, set, sets, clock);
 
 	const metricOf = (/** @type {number} */ line) => sets[set[line]].metric;
 	const after = new Weights(message, LINE_WEIGHT, count);
 	const before = message.integer(DIFFERENTIAL) ? new Weights(message, LINE_BEFORE, count) : null;
 	after.widenScales(metricOf);
 	before?.widenScales(metricOf);
+	// A span can be cut at any tick, and its parts must be whole too.
+	for (const { labels, metric } of sets) metric.scale = Math.max(metric.scale, spanUnit(labels) / clock.tick);
+	const tickWeightOfSet = Float64Array.from(sets, ({ labels, metric }) => (metric.scale * clock.tick) / spanUnit(labels));
+	const lines = {
+		count,
+		set,
+		node: readNodes(message, count),
+		time: readTimes(message, set, sets, clock),
+		weight: after.scaled(metricOf),
+		before: before?.scaled(metricOf),
+	};
 	return {
 		display,
 		frames: display.frames,
@@ -116,17 +137,12 @@ function readProfile(message, displayMessage) {
 		metrics,
 		threads,
 		threadOfSet: Uint32Array.from(sets, ({ thread }) => thread),
+		/** What a tick of a span weighs. It is Infinity for other lines, which thus take no time. */
+		tickWeightOfSet,
 		clock,
-		extent,
+		extent: extentOf(lines, tickWeightOfSet),
 		differential: !!before,
-		lines: {
-			count,
-			set,
-			node: readNodes(message, count),
-			time: times,
-			weight: after.scaled(metricOf),
-			before: before?.scaled(metricOf),
-		},
+		lines,
 		/**
 		 * As folded text has them.
 		 * @param {number} line

@@ -1,12 +1,15 @@
 // Which lines are selected, and what they weigh.
+import { cutSpans, lastsUntil } from "./spans.js";
 import { matchedOnPath } from "./tree.js";
 
 /**
  * @typedef {import("./profile.js").Profile} Profile
  * @typedef {import("./transform.js").Stacks} Stacks
+ * @typedef {import("./state.js").Range} Range
  *
  * @typedef {object} Weighed
  * @property {Uint32Array} lines those selected, in the order of the input
+ * @property {Profile["lines"]} columns of all lines, with the selected spans cut to the selected time
  * @property {Float64Array} self by node
  * @property {Float64Array} selfBefore zeros, unless the profile is differential
  * @property {number} total
@@ -43,21 +46,24 @@ export function linesOf({ lines, display: { seriesOfSet } }, series, { place }) 
 }
 
 /**
+ * The lines of some threads that start in a range, or last into it.
  * @param {Profile} profile
  * @param {Uint32Array} lines
- * @param {import("./state.js").Range | null} range
+ * @param {Range | null} range
  * @param {number[] | null} threads
  */
-export function narrow({ lines: { time, set }, threadOfSet }, lines, range, threads) {
+export function narrow(profile, lines, range, threads) {
 	if (!range && !threads) return lines;
+	const { time, set } = profile.lines;
 	const chosen = new Set(threads);
-	const wanted = threadOfSet.map((thread) => Number(!threads || chosen.has(thread)));
+	const wanted = profile.threadOfSet.map((thread) => Number(!threads || chosen.has(thread)));
 	const [start, end] = range ?? [0, 0];
 	const kept = new Uint32Array(lines.length);
 	let count = 0;
 	for (let i = 0; i < lines.length; i++) {
 		const line = lines[i];
-		if (wanted[set[line]] && (!range || (time[line] >= start && time[line] < end))) kept[count++] = line;
+		const inRange = !range || (time[line] < end && (time[line] >= start || lastsUntil(profile, line, start)));
+		if (inRange && wanted[set[line]]) kept[count++] = line;
 	}
 	return kept.subarray(0, count);
 }
@@ -71,7 +77,7 @@ export function withoutTime({ lines: { time } }, lines) {
 
 /**
  * Stable, with the lines that have no time last. It gives `lines` itself if they are in that order.
- * @param {Profile} profile
+ * @param {{lines: {time: Float64Array}}} profile
  * @param {Uint32Array} lines
  */
 export function byTime({ lines: { time } }, lines) {
@@ -98,18 +104,29 @@ function sumBy(lines, weights, via, keyOf, keys) {
 	return { sums, total };
 }
 
-/** @param {Profile} profile @param {Uint32Array} lines @param {Stacks} stacks @returns {Weighed} */
-export function weigh({ lines: { weight, before, node } }, lines, { tree, place }) {
+/**
+ * @param {Profile} profile
+ * @param {Uint32Array} lines
+ * @param {Stacks} stacks
+ * @param {Range | null} range that the lines were narrowed to
+ * @returns {Weighed}
+ */
+export function weigh(profile, lines, { tree, place }, range = null) {
+	const columns = cutSpans(profile, lines, range);
+	const { weight, before, node } = columns;
 	const [now, then] = [weight, before].map((weights) => sumBy(lines, weights, node, place, tree.parent.length));
-	return { lines, self: now.sums, total: now.total, selfBefore: then.sums, totalBefore: then.total };
+	return { lines, columns, self: now.sums, total: now.total, selfBefore: then.sums, totalBefore: then.total };
 }
 
 /**
  * A row for each thread that has one of the lines.
  * @param {Profile} profile
  * @param {Uint32Array} lines
+ * @param {Range | null} range that the lines were narrowed to
  */
-export function tallyThreads({ lines: { weight, before, set }, threadOfSet, threads }, lines) {
+export function tallyThreads(profile, lines, range = null) {
+	const { threadOfSet, threads } = profile;
+	const { weight, before, set } = cutSpans(profile, lines, range);
 	const [now, then] = [weight, before].map((weights) => sumBy(lines, weights, set, threadOfSet, threads.length));
 	const counts = new Uint32Array(threads.length);
 	for (let i = 0; i < lines.length; i++) counts[threadOfSet[set[lines[i]]]]++;
