@@ -265,6 +265,8 @@ int main(int argc, char **argv)
 	filter.labels.strip = filter.strip.parts & FG_STRIP_LABELS;
 	compile_patterns();
 	want_what_flags_name(cli);
+	if (count || quiet)
+		cli->writes = CLI_TEXT;
 	bool reads_in_order = cli->keep_order;
 	cli->keep_order = !must_merge(cli);
 	cli_start(cli);
