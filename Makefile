@@ -2,6 +2,7 @@
 # make setup      install missing packages; goes before another goal, as in `make setup test`
 # make demo       draw build/demo.svg
 # make test       all tests; TESTS='tests/cmd/invert.bats ...' picks some
+# make py-spy     fetch it with micromamba; without it, its test skips
 # make test-spark the manual's Spark recipe; micromamba fetches pyspark
 # make surface    accept a new command, flag or part of fg.h into tests/surface.txt
 # make sanitize   the tests again, under ASan and UBSan
@@ -15,6 +16,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 NODE_DIR ?= build/node
+PY_SPY_DIR ?= build/py-spy
 # The commands print their own completions, so a build for another machine sets this to nothing.
 COMPLETION_SHELLS ?= bash zsh fish
 
@@ -58,7 +60,7 @@ TEST_ENV = FG_BUILD=$(call quote,$(abspath $(BUILD))) \
 	NODE_PATH=$(call quote,$(abspath $(NODE_DIR))/node_modules)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all setup demo test test-spark surface sanitize races bench clean
+.PHONY: all setup demo test py-spy test-spark surface sanitize races bench clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -141,11 +143,19 @@ demo: $(COMMANDS)
 	@echo 'Open $(BUILD)/demo.svg in a browser.'
 
 test: all $(UNIT_TESTS) $(DRIVERS) $(NODE_DIR)/node_modules
-	@$(TEST_ENV) FG_CC=$(call quote,$(CC) $(CFLAGS) $(LDFLAGS)) tests/run $(TESTS)
+	@$(TEST_ENV) FG_CC=$(call quote,$(CC) $(CFLAGS) $(LDFLAGS)) \
+		PATH="$$PATH":$(call quote,$(abspath $(PY_SPY_DIR))/bin) tests/run $(TESTS)
+
+# $(call from_conda_forge,FOLDER,PACKAGES): for what Debian lacks.
+from_conda_forge = micromamba create -y -q -p $(call quote,$(abspath $1)) --override-channels \
+	-c conda-forge $2
+
+py-spy: $(PY_SPY_DIR)/bin/py-spy
+$(PY_SPY_DIR)/bin/py-spy:
+	$(call from_conda_forge,$(PY_SPY_DIR),py-spy=0.4)
 
 $(BUILD)/spark.ok:
-	micromamba create -y -q -p $(call quote,$(abspath $(BUILD))/spark) --override-channels \
-		-c conda-forge pyspark=4 openjdk=17
+	$(call from_conda_forge,$(BUILD)/spark,pyspark=4 openjdk=17)
 	@touch $@
 
 test-spark: $(COMMANDS) $(BUILD)/spark.ok
