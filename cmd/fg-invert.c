@@ -14,7 +14,7 @@ static const struct cli_command command = {
 	.name = "fg-invert",
 	.usage = "[OPTION]... [FILE]...\n"
 		 "Reverse each stack, so that its last frame becomes its root.\n",
-	.examples = "  fg-invert app.folded | fg-render --inverted -o leaves.svg\n",
+	.examples = "  fg-invert --mark-side perf.data | fg-render --inverted -o leaves.svg\n",
 	.options = options,
 	.rewrites = true,
 };
@@ -30,6 +30,8 @@ int main(int argc, char **argv)
 	struct fg_error *err = fg_input_read(&cli->input, &cli->names, &consumer);
 	if (!err)
 		err = fg_output_finish(&output);
+	if (!err)
+		fg_invert_report(&invert, &cli_log);
 	if (!err && !output.count)
 		fg_warn(&cli_log, "no stacks in the input");
 	fg_invert_release(&invert);

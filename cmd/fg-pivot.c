@@ -26,8 +26,8 @@ static const struct cli_command command = {
 	.usage = "[OPTION]... PATTERN [FILE]...\n"
 		 "Split each stack at the last function that matches PATTERN (PCRE2), into its\n"
 		 "callees and its callers. Stacks with no match are dropped.\n",
-	.examples = "  fg-pivot -x malloc app.folded | fg-render -o butterfly.svg\n"
-		    "  fg-pivot --callers -x malloc app.folded\n",
+	.examples = "  fg-pivot -x malloc perf.data | fg-render -o butterfly.svg\n"
+		    "  fg-pivot --callers -x malloc perf.data\n",
 	.options = options,
 	.rewrites = true,
 };

@@ -12,9 +12,8 @@ static const char *new_side(const struct fg_invert *invert, struct fg_str labels
 					    : NULL;
 }
 
-static struct fg_error *add(void *context, const struct fg_stack *stack)
+struct fg_error *fg_invert_add(struct fg_invert *invert, const struct fg_stack *stack)
 {
-	struct fg_invert *invert = context;
 	if (!FG_RESERVE(&invert->frames, stack->depth))
 		return fg_error_no_memory();
 	for (uint32_t i = 0; i < stack->depth; i++)
@@ -23,6 +22,7 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 	inverted.frames = invert->frames.items;
 
 	const char *side = new_side(invert, stack->labels);
+	invert->lost_leaf |= !side && stack->differential && !invert->mark_side;
 	if (side) {
 		invert->labels.len = 0;
 		fg_buf_add(&invert->labels, stack->labels);
@@ -34,6 +34,11 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 	return invert->next.add(invert->next.context, &inverted);
 }
 
+static struct fg_error *add(void *invert, const struct fg_stack *stack)
+{
+	return fg_invert_add(invert, stack);
+}
+
 static struct fg_error *idle(void *context)
 {
 	return fg_consumer_idle(&((struct fg_invert *)context)->next);
@@ -42,6 +47,13 @@ static struct fg_error *idle(void *context)
 struct fg_consumer fg_invert_consumer(struct fg_invert *invert)
 {
 	return (struct fg_consumer){ add, idle, invert };
+}
+
+void fg_invert_report(const struct fg_invert *invert, const struct fg_log *log)
+{
+	if (invert->lost_leaf)
+		fg_warn(log, "reversed lines do not show which end is the leaf, so views will "
+			     "charge each change to the outermost caller; --mark-side prevents it");
 }
 
 void fg_invert_release(struct fg_invert *invert)

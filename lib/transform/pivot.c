@@ -2,35 +2,32 @@
 
 #include "stack/labels.h"
 
-static struct fg_error *pass_on(struct fg_pivot *pivot, struct fg_stack half, const char *side)
+static bool marks_side(const struct fg_pivot *pivot)
 {
-	if (pivot->mark_side || pivot->callees == pivot->callers) {
-		pivot->labels.len = 0;
-		fg_buf_add(&pivot->labels, half.labels);
-		fg_labels_set(&pivot->labels, "side", fg_str(side));
-		if (pivot->labels.failed)
-			return fg_error_no_memory();
-		half.labels = fg_buf_str(&pivot->labels);
-	}
-	return pivot->next.add(pivot->next.context, &half);
+	return pivot->mark_side || pivot->callees == pivot->callers;
 }
 
 static struct fg_error *pass_callees(struct fg_pivot *pivot, struct fg_stack stack, uint32_t place)
 {
 	stack.frames += place;
 	stack.depth -= place;
-	return pass_on(pivot, stack, "callees");
+	if (marks_side(pivot)) {
+		pivot->labels.len = 0;
+		fg_buf_add(&pivot->labels, stack.labels);
+		fg_labels_set(&pivot->labels, "side", fg_str("callees"));
+		if (pivot->labels.failed)
+			return fg_error_no_memory();
+		stack.labels = fg_buf_str(&pivot->labels);
+	}
+	return pivot->next.add(pivot->next.context, &stack);
 }
 
 static struct fg_error *pass_callers(struct fg_pivot *pivot, struct fg_stack stack, uint32_t place)
 {
 	stack.depth = place + 1;
-	if (!FG_RESERVE(&pivot->frames, stack.depth))
-		return fg_error_no_memory();
-	for (uint32_t i = 0; i <= place; i++)
-		pivot->frames.items[i] = stack.frames[place - i];
-	stack.frames = pivot->frames.items;
-	return pass_on(pivot, stack, "callers");
+	pivot->invert.next = pivot->next;
+	pivot->invert.mark_side = marks_side(pivot);
+	return fg_invert_add(&pivot->invert, &stack);
 }
 
 static struct fg_error *add(void *context, const struct fg_stack *stack)
@@ -72,7 +69,7 @@ struct fg_consumer fg_pivot_consumer(struct fg_pivot *pivot)
 void fg_pivot_release(struct fg_pivot *pivot)
 {
 	fg_series_release(&pivot->wholes);
-	free(pivot->frames.items);
+	fg_invert_release(&pivot->invert);
 	fg_buf_release(&pivot->labels);
 }
 
@@ -86,6 +83,7 @@ const struct fg_series *fg_pivot_whole(const struct fg_pivot *pivot, const struc
 
 void fg_pivot_report(const struct fg_pivot *pivot, const struct fg_log *log)
 {
+	fg_invert_report(&pivot->invert, log);
 	if (!pivot->read) {
 		fg_warn(log, "no stacks in the input");
 	} else if (!pivot->matcher->matched) {

@@ -3,6 +3,7 @@
 #define FG_TRANSFORM_PIVOT_H
 
 #include "stack/stack.h"
+#include "transform/invert.h"
 #include "transform/matcher.h"
 #include "transform/pivot-summary.h"
 
@@ -27,7 +28,7 @@ struct fg_pivot {
 
 	struct fg_series_table wholes;
 	uint64_t read;
-	struct fg_ids frames;
+	struct fg_invert invert; /* of the callers */
 	struct fg_buf labels;
 };
 

@@ -19,6 +19,23 @@ load ../support/helpers
 	out_is 'b;a 4 2'
 }
 
+@test "reversed differential lines without a side get a warning, whose remedy finds what grew" {
+	lines 'main;parse;grew 100 400' 'main;rest 900 900' >in
+	exits 0 fg-invert in
+	err_has '--mark-side prevents it'
+	exits 0 fg-pivot --callers grew in
+	err_has '--mark-side prevents it'
+	exits 0 fg-invert --mark-side in
+	err_is
+	mv out marked
+	exits 0 fg-report --sort change -n 1 --format csv marked
+	[[ $(tail -1 out) == grew,400,400,100,100,300,300 ]]
+	exits 0 fg-report --tree --format csv marked
+	[[ $(awk -F, '$9 > 0 { print $4 }' <(tail -n +2 out)) == grew ]]
+	exits 0 fg-invert marked
+	err_is
+}
+
 @test "fg-invert --keep-order neither merges nor sorts" {
 	lines 'a;z 1' 'a;b 2' 'a;z 3' | exits 0 fg-invert --keep-order
 	out_is 'z;a 1' 'b;a 2' 'z;a 3'
