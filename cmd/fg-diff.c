@@ -22,6 +22,8 @@ static const struct cli_option options[] = {
 	{ "after", 0, "FILE", "a run after it (repeats)", cli_append, &runs[FG_AFTER] },
 	{ "normalize", 'n', NULL, "scale the weights before to the total after", cli_flag,
 	  &diff.normalize },
+	{ "keep-fractions", 0, NULL, "with -n, do not round down to whole numbers", cli_flag,
+	  &diff.keeps_fractions },
 	{ "strip-hex", 's', NULL, "write hexadecimal numbers as 0x...", cli_flag, &diff.strip_hex },
 	{ "fail-above", 0, "PCT", "exit 1 if a function grows by over PCT% of all", set_limit,
 	  &gate.percent },
@@ -36,8 +38,9 @@ static const struct cli_command command = {
 		"  or:  fg-diff [OPTION]... --before FILE... --after FILE...\n"
 		"Write each stack with its weight before and after a change; of several runs, the\n"
 		"means. With three runs a side, --fail-above also tests against their noise.\n",
-	.examples = "  fg-diff old.folded new.folded | fg-render -o diff.svg\n"
-		    "  fg-diff --before=old{1..5}.folded --after=new{1..5}.folded \\\n"
+	.examples = "  fg-diff old.data new.data | fg-render -o diff.svg\n"
+		    "  fg-diff -n --keep-fractions old.data new.data | fg-report --sort change\n"
+		    "  fg-diff --before=old{1..5}.data --after=new{1..5}.data \\\n"
 		    "      --fail-above 1 --summary verdict.md -o diff.folded\n",
 	.options = options,
 };

@@ -103,12 +103,11 @@ static const char *sign_of_change(fg_weight before, fg_weight after)
 void fg_format_change_percent(struct fg_buf *buf, fg_weight before, fg_weight after,
 			      fg_weight whole_before)
 {
-	if (after && !whole_before) {
-		fg_buf_puts(buf, "new");
-		return;
-	}
 	fg_buf_puts(buf, sign_of_change(before, after));
-	fg_format_percent(buf, fg_weight_distance(before, after), whole_before);
+	if (before != after && !whole_before)
+		fg_buf_puts(buf, "inf%");
+	else
+		fg_format_percent(buf, fg_weight_distance(before, after), whole_before);
 }
 
 void fg_unit_format_change(struct fg_buf *buf, const struct fg_unit *unit, fg_weight before,

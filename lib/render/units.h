@@ -38,7 +38,7 @@ void fg_format_percent(struct fg_buf *buf, fg_weight part, fg_weight whole);
 /* The base of every percentage of change: the total before, of the whole profile. */
 #define FG_CHANGE_BASE "the whole profile before"
 
-/* "+30.00%", for a column whose table names the base; "new" for growth if `whole_before` is 0. */
+/* "+30.00%", for a column whose table names the base; "+inf%" for growth if `whole_before` is 0. */
 void fg_format_change_percent(struct fg_buf *buf, fg_weight before, fg_weight after,
 			      fg_weight whole_before);
 

@@ -22,10 +22,15 @@ static void put_name(struct fg_buf *name, struct fg_str text, bool with_line)
 
 uint32_t fg_functions_learn(struct fg_functions *functions, uint32_t frame)
 {
-	struct fg_buf *name = &functions->scratch;
+	struct fg_buf *name = &functions->name;
 	name->len = 0;
 	put_name(name, functions->frames->items[frame], functions->by_line);
-	if (name->failed || !FG_EXTEND(&functions->of_frame, (size_t)frame + 1))
+	struct fg_error *err = fg_buf_error(name);
+	if (!err && functions->rename)
+		err = fg_rename_apply(functions->rename, name, &functions->scratch);
+	bool failed = err;
+	fg_error_free(err);
+	if (failed || !FG_EXTEND(&functions->of_frame, (size_t)frame + 1))
 		return FG_NONE;
 	uint32_t function = fg_intern(&functions->names, fg_buf_str(name));
 	if (function != FG_NONE)
@@ -38,6 +43,7 @@ void fg_functions_release(struct fg_functions *functions)
 	fg_intern_release(&functions->names);
 	free(functions->of_frame.items);
 	free(functions->last_entry.items);
+	fg_buf_release(&functions->name);
 	fg_buf_release(&functions->scratch);
 }
 

@@ -4,17 +4,19 @@
 #define FG_TRANSFORM_FUNCTIONS_H
 
 #include "stack/stack.h"
+#include "transform/filter/rename.h"
 
-/* Numbers the functions of frames. Set the first two, and zero the rest. */
+/* Numbers the functions of frames. Set what comes before the gap, and zero the rest. */
 struct fg_functions {
 	const struct fg_intern *frames; /* may grow */
 	bool by_line;			/* each line of a function counts as one of its own */
+	struct fg_rename *rename;	/* rewrites each name; may be NULL */
 
 	struct fg_intern names; /* by function: "module`function (file)", or "(file:line)" */
 	struct fg_ids of_frame; /* the function plus one, or 0 */
 	/* By function: its entry in the tally that met it last, which spares most hash lookups. */
 	struct fg_ids last_entry;
-	struct fg_buf scratch;
+	struct fg_buf name, scratch;
 };
 
 /* The slow half of fg_function_of. */

@@ -42,8 +42,9 @@ THREE=(--before=old{1..3} --after=new{1..3})
 	lines 'a 1' 'b 1' 'c 1' 'd 1' >new
 	exits 0 fg-diff -n old new
 	err_has '-n cut off 100% of the weight before'
-	exits 0 fg-diff -n <(fg-filter --scale 1000 old) <(fg-filter --scale 1000 new)
-	out_is 'a 800 1000' 'b 800 1000' 'c 800 1000' 'd 800 1000' 'e 800 0'
+	err_has '--keep-fractions prevents it'
+	exits 0 fg-diff -n --keep-fractions old new
+	out_is 'a 0.8 1' 'b 0.8 1' 'c 0.8 1' 'd 0.8 1' 'e 0.8 0'
 	err_is
 }
 
@@ -59,6 +60,29 @@ THREE=(--before=old{1..3} --after=new{1..3})
 	lines 'a;0x0 5' 'stub0xff+0x3 6' >new
 	exits 0 fg-diff -s old new
 	out_is 'a;0x... 3 5' 'stub0x...+0x... 4 6'
+}
+
+# shellcheck disable=SC2016 # the backticks are those of modules
+@test "the modules of JIT code lose their process's numbers, as with --strip generated" {
+	local same=('myperf-1.map`f' 'perf-1.mapper`f' 'open perf-1.map' 'm`perf-1.map')
+	lines 'perf-1.map`f;jit-1.dump`g;jitted-1-70.so`h;[perf-1.map] 3' "${same[@]/%/ 1}" >old
+	lines 'perf-22.map`f;jit-22.dump`g;jitted-22-8.so`h;[perf-22.map] 4' >new
+	exits 0 fg-diff old new
+	local merged='perf.map`f;jit.dump`g;jitted.so`h;[perf.map]'
+	lines "$merged 3 4" "${same[@]/%/ 1 0}" | LC_ALL=C sort | diff -u - out
+	exits 0 fg-filter --strip generated old
+	lines "$merged 3" "${same[@]/%/ 1}" | LC_ALL=C sort | diff -u - out
+}
+
+# shellcheck disable=SC2016
+@test "to the gate, a function of V8 is one whatever its tier and line" {
+	lines 'perf-1.map`JS:^f a.js:1:13 50' 'perf-1.map`JS:*f a.js:1:13 10' 'JS:~f b.js:1:1 40' >old
+	lines "perf-2.map\`JS:*'f a.js:7:13 60" 'JS:+f b.js:1:1 40' >new
+	exits 0 fg-diff --fail-above 0 old new
+	grep -xF 'perf.map`JS:^f a.js:1:13 50 0' out
+	lines 'perf-2.map`JS:*f a.js:7:13 71' 'JS:~f b.js:1:1 29' >new
+	exits 1 fg-diff --fail-above 10 old new
+	err_has 'perf.map`JS:f a.js: +11.00%, from 60 to 71'
 }
 
 @test "several runs give their means, rounded once" {
@@ -135,7 +159,7 @@ THREE=(--before=old{1..3} --after=new{1..3})
 	err_is
 	exits 1 fg-diff --fail-above 0.999999999% --no-warnings old new -o both
 	err_is 'fg-diff: parse: +1.00%, from 100 to 110' \
-		'fg-diff: the gate failed: 1 function grew by more than 0.999999999% of the profile, not counting 2 that only grew through it'
+		'fg-diff: the gate failed: 1 function grew by more than 0.999999999% of the whole profile before, not counting 2 that only grew through it'
 	lines 'main;rest 900 900' 'main;work;parse 100 110' | cmp - both
 	exits 0 fg-diff --fail-above 0 new old
 }
@@ -210,9 +234,16 @@ named() {
 	runs old f 100 140 90
 	runs new f 150 110 130
 	exits 0 fg-diff --fail-above 1 "${THREE[@]}"
-	err_is 'fg-diff: 1 function grew by more than 1% of the profile, but within the noise; more runs would tell'
+	err_is 'fg-diff: 1 function grew by more than 1% of the whole profile before, but within the noise; more runs would tell'
 	exits 1 fg-diff --fail-above 1 --before=old{1..3} --after=new{1,2}
 	err_has 'does not test for noise'
+}
+
+@test "the gate keeps thousands of metrics apart" {
+	seq 3000 | awk '{ print "@metric=m" $1 ";main;f" $1, 100 }' >old
+	seq 3000 | awk '{ print "@metric=m" $1 ";main;f" $1, $1 % 1000 ? 101 : 102 + $1 / 1000 }' >new
+	exits 1 fg-diff --fail-above 1 old new
+	named f3000 f2000 f1000
 }
 
 @test "runs that do not vary fail on any growth over the limit" {
@@ -239,12 +270,12 @@ named() {
 	lines 'main;operator|<b> 10' 'main;operator|<b>;leaf 10' 'main;rest 80' >old
 	lines 'main;operator|<b> 22' 'main;operator|<b>;leaf 8' 'main;rest 80' >new
 	exits 1 fg-diff --fail-above 5 --summary verdict.md old new
-	grep -x '\*\*The gate failed:\*\* 1 function grew by more than 5% of the profile, .*' verdict.md
+	grep -x '\*\*The gate failed:\*\* 1 function grew by more than 5% of the whole profile before, .*' verdict.md
 	grep -x '| Function | Total before | Total after | Total change | Self change |' verdict.md
 	grep -xF '| operator\|&lt;b&gt; | 20 | 30 | +10.00% | +12.00% |' verdict.md
 	[[ $(grep -c '^|' verdict.md) == 3 ]]
 	exits 0 fg-diff --fail-above 10 --summary verdict.md old new
-	grep -xF '**The gate passed:** no function grew by more than 10% of the profile.' verdict.md
+	grep -xF '**The gate passed:** no function grew by more than 10% of the whole profile before.' verdict.md
 	cp verdict.md earlier
 	exits 2 fg-diff --fail-above 5 --summary verdict.md old missing
 	cmp verdict.md earlier

@@ -72,14 +72,10 @@ static void put_mean(struct fg_buf *buf, const struct fg_series *series, fg_weig
 
 static void put_change(struct fg_buf *buf, const struct fg_change *change, fg_weight whole)
 {
-	bool shrank = change->after < change->before;
-	fg_weight size = shrank ? change->before - change->after : change->after - change->before;
-	if (size && !whole) {
+	if (change->after && !whole)
 		fg_buf_puts(buf, "new");
-		return;
-	}
-	fg_buf_puts(buf, shrank ? "-" : size ? "+" : "");
-	fg_format_percent(buf, size, whole);
+	else
+		fg_format_change_percent(buf, change->before, change->after, whole);
 }
 
 /* With four decimals, and not through printf, whose point follows the locale. */
@@ -95,7 +91,7 @@ static void put_limit(struct fg_buf *buf, const struct fg_gate *gate)
 {
 	fg_buf_puts(buf, "by more than ");
 	fg_weight_format(buf, gate->percent);
-	fg_buf_puts(buf, "% of the profile");
+	fg_buf_puts(buf, "% of " FG_CHANGE_BASE);
 }
 
 static void put_outcome(struct fg_buf *buf, const struct fg_gate *gate)
@@ -107,7 +103,7 @@ static void put_outcome(struct fg_buf *buf, const struct fg_gate *gate)
 		fg_buf_puts(buf, "no function grew ");
 	put_limit(buf, gate);
 	if (!named && fg_diff_can_test(gate->diff))
-		fg_buf_puts(buf, " and clear of the noise");
+		fg_buf_puts(buf, ", and clear of the noise");
 	if (explained)
 		fg_buf_printf(buf, ", not counting %zu that only grew through %s", explained,
 			      named == 1 ? "it" : "them");
@@ -182,7 +178,7 @@ static void put_method(struct fg_buf *buf, const struct fg_gate *gate)
 	fg_buf_printf(buf, "%s%zu run%s before and %zu after%s. ",
 		      before + after > 2 ? "Means of " : "", before, fg_plural(before), after,
 		      diff->normalize ? ", scaled to one total" : "");
-	fg_buf_puts(buf, "Changes are shares of the whole profile before. ");
+	fg_buf_puts(buf, "Changes are shares of " FG_CHANGE_BASE ". ");
 	if (fg_diff_can_test(diff))
 		fg_buf_printf(buf,
 			      "The p-values are of a one-sided Welch t-test of the total, "

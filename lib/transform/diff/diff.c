@@ -39,7 +39,7 @@ static struct fg_error *add(void *context, const struct fg_stack *original)
 	struct fg_stack stack = *original;
 	stack.labels = fg_labels_series(stack.labels);
 	reading->stacks++;
-	diff->fractions |= stack.weight % FG_WEIGHT_ONE != 0;
+	diff->read_fractions |= stack.weight % FG_WEIGHT_ONE != 0;
 	struct fg_stack sided = stack;
 	sided.differential = true;
 	sided.before = reading->when == FG_BEFORE ? stack.weight : 0;
@@ -82,9 +82,10 @@ struct fg_error *fg_diff_read(struct fg_diff *diff, enum fg_when when, const str
 	struct fg_filter filter = { .next = { add, NULL, &reading } };
 	fg_filter_init(&filter, diff->names);
 	diff->sums.names = diff->names;
-	struct fg_consumer consumer = diff->strip_hex ? fg_filter_consumer(&filter) : filter.next;
-	struct fg_error *err =
-		diff->strip_hex ? fg_filter_add_rename(&filter, fg_str(HEX_RULE)) : NULL;
+	struct fg_consumer consumer = fg_filter_consumer(&filter);
+	struct fg_error *err = fg_filter_add_rename(&filter, fg_str(FG_JIT_MODULE_RULE));
+	if (!err && diff->strip_hex)
+		err = fg_filter_add_rename(&filter, fg_str(HEX_RULE));
 	for (size_t i = 0; !err && i < input->path_count; i++) {
 		struct fg_input file = *input;
 		file.paths += i;
@@ -170,7 +171,7 @@ static bool means_are_whole(const struct fg_diff *diff)
 		if (line->before % before || line->weight % after)
 			return false;
 	}
-	return !diff->fractions;
+	return !diff->read_fractions;
 }
 
 struct averaging {
@@ -225,17 +226,16 @@ static void warn_of_truncation(const struct averaging *averaging, const struct f
 	}
 	if (worst >= PERCENT_WORTH_A_WARNING)
 		fg_warn(log,
-			"-n cut off %.0f%% of the weight before, as it keeps whole weights whole, "
-			"so "
-			"light stacks seem to grow: first pass both sides through fg-filter "
-			"--scale 1000",
+			"-n cut off %.0f%% of the weight before by rounding down to whole numbers, "
+			"so light stacks seem to grow; --keep-fractions prevents it",
 			worst);
 }
 
 struct fg_error *fg_diff_each_sorted(const struct fg_diff *diff, const struct fg_log *log,
 				     const struct fg_consumer *consumer, struct fg_sink *sink)
 {
-	struct averaging averaging = { diff, consumer, diff->normalize && means_are_whole(diff),
+	bool truncates = diff->normalize && !diff->keeps_fractions && means_are_whole(diff);
+	struct averaging averaging = { diff, consumer, truncates,
 				       fg_calloc(diff->series.count, sizeof(double)) };
 	if (!averaging.cut_off)
 		return fg_error_no_memory();

@@ -19,9 +19,10 @@ struct fg_run {
 /* Set what comes before the gap, and zero the rest. */
 struct fg_diff {
 	struct fg_intern *names;
-	bool normalize;	 /* scale what came before to the total after, in each series */
-	bool strip_hex;	 /* write each 0x1f as 0x... */
-	bool keeps_runs; /* the gate needs them apart */
+	bool normalize;	      /* scale what came before to the total after, in each series */
+	bool keeps_fractions; /* of that, even if all weights are whole */
+	bool strip_hex;	      /* write each 0x1f as 0x... */
+	bool keeps_runs;      /* the gate needs them apart */
 
 	size_t run_count[2];	       /* by fg_when */
 	FG_ARRAY(struct fg_run) runs;  /* if kept */
@@ -32,7 +33,7 @@ struct fg_diff {
 		size_t last_run;
 	})
 	presence; /* by series */
-	bool fractions;
+	bool read_fractions;
 };
 
 /* Reads each file of `input` as one run. Differential lines and a run without stacks are errors. */

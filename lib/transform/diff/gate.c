@@ -1,6 +1,11 @@
 #include "transform/diff/gate.h"
 
 #include "transform/diff/blame.h"
+#include "transform/filter/strip.h"
+
+/* V8 writes "JS:*parse app.js:10:4". The tier that runs a function varies from run to run, and its
+ * line from build to build, so neither is part of a function here. */
+#define V8_RULE "s/^((?:[^`]*`)?" FG_V8_PREFIX ")(?:" FG_V8_TIER ")?(.*?)(?::\\d+){0,2}$/\\1\\2/"
 
 /* `weights` has room for one a run. */
 static struct fg_error *measure_function(struct fg_gate *gate,
@@ -88,7 +93,8 @@ struct fg_error *fg_gate_run(struct fg_gate *gate)
 	if (!comparisons)
 		return fg_error_no_memory();
 	gate->functions.frames = gate->diff->names;
-	struct fg_error *err = NULL;
+	gate->functions.rename = &gate->v8_rule;
+	struct fg_error *err = fg_rename_parse(&gate->v8_rule, fg_str(V8_RULE));
 	for (uint32_t series = 0; !err && series < series_count; series++)
 		if (fg_diff_shares(gate->diff, series))
 			err = measure_series(gate, &comparisons[series], series);
@@ -107,6 +113,7 @@ struct fg_error *fg_gate_run(struct fg_gate *gate)
 
 void fg_gate_release(struct fg_gate *gate)
 {
+	fg_rename_release(&gate->v8_rule);
 	fg_functions_release(&gate->functions);
 	free(gate->findings.items);
 }

@@ -10,6 +10,7 @@ struct fg_gate {
 	const struct fg_diff *diff; /* it keeps its runs */
 	fg_weight percent;
 
+	struct fg_rename v8_rule;
 	struct fg_functions functions;
 	FG_ARRAY(struct fg_finding) findings; /* series by series */
 	size_t count[FG_STANDING_COUNT];

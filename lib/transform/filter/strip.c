@@ -8,12 +8,12 @@ static const char hex_rule[] = "s/(?<![0-9A-Za-z])0x[0-9A-Fa-f]+/0x.../g";
 
 /* What follows \K goes. */
 static const char generated_rule[] =
-	"s,^(?:JS|LazyCompile|Function|InterpretedFunction|Script|Eval):\\K[~^+*]'?" /* V8 */
-	"|\\$\\$Lambda\\K(?:\\$\\d+)?(?:[/.+](?:0x[0-9a-f]+|\\d+))?"		     /* HotSpot */
-	"|\\blambda\\$\\w+\\K\\$\\d+"						     /* javac */
-	"|(?:\\)|\\{closure)\\K#\\d+(?=\\})"					     /* GCC, Rust */
-	"|(?<!\\w)\\$_\\K\\d+\\b|'lambda\\K\\d+(?=')"				     /* Clang */
-	"|<lambda\\K_[0-9a-f]+(?=>)"						     /* MSVC */
+	"s,^" FG_V8_PREFIX "\\K" FG_V8_TIER
+	"|\\$\\$Lambda\\K(?:\\$\\d+)?(?:[/.+](?:0x[0-9a-f]+|\\d+))?" /* HotSpot */
+	"|\\blambda\\$\\w+\\K\\$\\d+"				     /* javac */
+	"|(?:\\)|\\{closure)\\K#\\d+(?=\\})"			     /* GCC, Rust */
+	"|(?<!\\w)\\$_\\K\\d+\\b|'lambda\\K\\d+(?=')"		     /* Clang */
+	"|<lambda\\K_[0-9a-f]+(?=>)"				     /* MSVC */
 	"| \\[clone (?:" CLONE ")+\\]|" CLONE "|::h[0-9a-f]{16}\\b,,g";
 
 static bool is_name_byte(char c)
@@ -140,14 +140,18 @@ struct fg_error *fg_strip_apply(struct fg_strip *strip, struct fg_buf *name)
 		fg_buf_printf(&result, "_[%c]", frame.mark);
 	strip->scratch = *name;
 	*name = result;
-	return strip->parts & FG_STRIP_HEX ? apply_rule(strip, &strip->hex, hex_rule, name)
-					   : fg_buf_error(name);
+	if (strip->parts & FG_STRIP_GENERATED)
+		err = apply_rule(strip, &strip->jit_module, FG_JIT_MODULE_RULE, name);
+	if (!err && strip->parts & FG_STRIP_HEX)
+		err = apply_rule(strip, &strip->hex, hex_rule, name);
+	return err ? err : fg_buf_error(name);
 }
 
 void fg_strip_release(struct fg_strip *strip)
 {
 	fg_rename_release(&strip->hex);
 	fg_rename_release(&strip->generated);
+	fg_rename_release(&strip->jit_module);
 	fg_buf_release(&strip->function);
 	fg_buf_release(&strip->scratch);
 }

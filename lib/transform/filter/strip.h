@@ -17,11 +17,22 @@ enum {
 	FG_STRIP_LABELS = 1 << 6, /* no part of a frame: see label-filter.h */
 };
 
+/* Takes the numbers from the modules that are named for a process, perf-N.map, jit-N.dump and
+ * jitted-N-M.so: before a function, as [MODULE] in place of one, or alone. */
+#define FG_JIT_MODULE_RULE                                                                         \
+	"s/"                                                                                       \
+	"^\\[?(?|perf\\K-\\d+(\\.map)|jit\\K-\\d+(\\.dump)|jitted\\K-\\d+-\\d+(\\.so))(?=[]`]|$)/" \
+	"\\1/"
+
+/* What V8 puts before a function's name in a perf map, and the mark of its tier that follows. */
+#define FG_V8_PREFIX "(?:JS|LazyCompile|Function|InterpretedFunction|Script|Eval):"
+#define FG_V8_TIER "[~^+*]'?"
+
 /* Set `parts`, and zero the rest. */
 struct fg_strip {
 	unsigned parts;
 
-	struct fg_rename hex, generated;
+	struct fg_rename hex, generated, jit_module;
 	struct fg_buf function, scratch;
 };
 
