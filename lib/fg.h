@@ -36,16 +36,38 @@ struct fg_read_opts {
 	size_t size;	  /* sizeof this struct */
 	unsigned threads; /* 0 is one for each usable core */
 	unsigned counts;  /* weights on a line, 1 or 2; with 0, the file shows it */
-	/* Hears of malformed lines, which are then skipped. Without it, one is an error. It may be
-	 * called from any thread, but from one at a time. */
+	/* Hears of whatever was skipped, guessed or not resolved. Without it, a malformed line is
+	 * an error. It may be called from any thread, but from one at a time. */
 	void (*warn)(void *context, const char *message);
 	void *warn_context;
 };
 
-/* Adds the folded stacks of `path` ("-" is stdin) to `profile`, which keeps what came before an
- * error. `opts` may be NULL and is not kept. */
+/* Adds the stacks of `path` ("-" is stdin), in any format that the commands read, to `profile`,
+ * which keeps what came before an error. `opts` may be NULL and is not kept. */
 FG_API struct fg_error *fg_profile_read(struct fg_profile *profile, const char *path,
 					const struct fg_read_opts *opts);
+
+/* One line of folded text. */
+struct fg_weighted_stack {
+	size_t size;
+	size_t frame_count;
+	const char *const *frames; /* from the root */
+	double weight;		   /* finite and not negative; if differential, the one after */
+	size_t label_count;
+	const char *const *labels; /* each "key=value" */
+	double before;
+	uint64_t differential; /* 1 if it has the weight `before` too */
+};
+
+/* Adds the weight to that of an equal stack, or else adds the stack, which is not kept. */
+FG_API struct fg_error *fg_profile_add_stack(struct fg_profile *profile,
+					     const struct fg_weighted_stack *stack);
+
+/* Calls `visit` for each stack, in the order of fg_profile_write, until it returns other than 0.
+ * The stack lasts until then. `visit` must not change the profile. */
+FG_API struct fg_error *
+fg_profile_walk(const struct fg_profile *profile,
+		int (*visit)(void *context, const struct fg_weighted_stack *stack), void *context);
 
 /* Writes the profile as merged and sorted folded text to `fd`, which stays open. */
 FG_API struct fg_error *fg_profile_write(const struct fg_profile *profile, int fd);
@@ -121,13 +143,22 @@ struct fg_nodes {
 	/* Node i merges the forest's frames members[member_starts[i]] and on, up to but without
 	 * members[member_starts[i + 1]]. */
 	const uint32_t *member_starts;
-	const uint32_t *members;
+	const uint32_t *members; /* these three mean nothing in the trees of a profile */
+
+	const char *const *names; /* [node] */
+	size_t metric_count;
+	const char *const *metrics; /* [metric]: its name, or "" */
+	const char *const *units;   /* [metric]: its unit, or "" */
 };
 
 /* Filters and merges a forest, without the subtrees that are zero in every metric. `opts` may be
  * NULL. Neither it nor the forest is kept. The result never changes, so threads may share it. */
 FG_API struct fg_error *fg_trees_new(const struct fg_forest *forest,
 				     const struct fg_trees_opts *opts, struct fg_trees **trees);
+
+/* The same for a profile that is not differential. The result does not need the profile. */
+FG_API struct fg_error *fg_profile_trees(const struct fg_profile *profile,
+					 const struct fg_trees_opts *opts, struct fg_trees **trees);
 FG_API void fg_trees_free(struct fg_trees *trees);
 
 /* These live as long as `trees`. A tree that the view lacks has no nodes. */

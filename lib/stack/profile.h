@@ -10,10 +10,11 @@ struct fg_profile_line {
 	uint32_t key; /* in `keys` */
 };
 
-/* Set `names`, and zero the rest. */
+/* Set `names`, and what else is wanted before the gap; zero the rest. */
 struct fg_profile {
-	struct fg_intern *names; /* borrowed, except by a profile from fg_profile_new */
-	bool keep_order;	 /* merge only neighbours, as a flame chart needs */
+	struct fg_intern *names;      /* borrowed, except by a profile from fg_profile_new */
+	bool keep_order;	      /* merge only neighbours, as a flame chart needs */
+	struct fg_str default_metric; /* that views start on, if it is not empty; borrowed */
 
 	bool differential;
 	FG_ARRAY(struct fg_profile_line) lines; /* in the order they first came */

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/workers.h"
-#include "render/view.h"
 
 struct fg_error *fg_scene_start(const struct fg_store *store, const struct fg_query *query,
 				struct fg_scene **scene)
@@ -66,7 +65,8 @@ static void measure(struct fg_wing *wing, const bool *found)
 static struct fg_error *grow_tree(struct fg_scene *scene, struct fg_wing *wing)
 {
 	struct fg_error *err =
-		fg_tree_of_series(&wing->tree, &scene->profile, &scene->series, wing->series, 0);
+		fg_tree_build(&wing->tree, &scene->source,
+			      &(struct fg_sides){ { wing->series }, 1 }, 1, wing->leaf_first, 0);
 	if (!err)
 		err = fg_tree_sort_heaviest_first(&wing->tree);
 	wing->left = err ? NULL : fg_calloc(wing->tree.count, sizeof(*wing->left));
@@ -174,10 +174,15 @@ struct fg_error *fg_scene_finish(struct fg_scene *scene, unsigned threads)
 		err = describe_frames(scene);
 	if (!err)
 		err = list_wings(scene);
+	if (!err)
+		err = fg_sides_list(&scene->metrics, &scene->series);
+	if (!err)
+		err = fg_tree_source_init(&scene->source, &scene->profile, &scene->series);
 	struct jobs jobs = { scene, 0 };
 	struct fg_stages stages = { &jobs, sizeof(size_t), take_job, do_job, NULL, NULL };
 	if (!err && scene->wings.count)
 		err = fg_workers_run(&stages, threads);
+	fg_tree_source_release(&scene->source);
 	fg_profile_release(&scene->profile);
 	return err;
 }
@@ -187,9 +192,9 @@ struct fg_error *fg_scene_choose(const struct fg_scene *scene, const char *metri
 {
 	uint32_t series;
 	struct fg_error *err = fg_series_choose(&scene->series, metric, log, &series);
-	struct fg_view view = { .series = scene->series };
-	fg_view_show(&view, &scene->series.items[series], err ? NULL : log);
-	for (*wing = 0; scene->wings.items[*wing].series != view.sides[0];)
+	const struct fg_sides *sides =
+		fg_sides_choose(&scene->metrics, &scene->series.items[series], err ? NULL : log);
+	for (*wing = 0; scene->wings.items[*wing].series != sides->series[0];)
 		++*wing;
 	return err;
 }
@@ -210,6 +215,7 @@ void fg_scene_free(struct fg_scene *scene)
 	fg_profile_release(&scene->profile);
 	fg_series_release(&scene->series);
 	fg_functions_release(&scene->functions);
+	free(scene->metrics.items);
 	free(scene->found);
 	free(scene->found_function);
 	fg_strips_release(&scene->strips);

@@ -3,7 +3,7 @@
 #ifndef FG_TUI_SCENE_H
 #define FG_TUI_SCENE_H
 
-#include "stack/tree.h"
+#include "stack/tree/build.h"
 #include "transform/functions.h"
 #include "tui/selection.h"
 
@@ -34,6 +34,8 @@ struct fg_scene {
 	struct fg_profile profile; /* until the scene is finished */
 	bool differential;
 	struct fg_series_table series;
+	struct fg_sides_list metrics;
+	struct fg_tree_source source; /* until the scene is finished */
 	struct fg_functions functions;
 	bool *found; /* by frame: the search matches it */
 	bool *found_function;
@@ -59,7 +61,7 @@ struct fg_error *fg_scene_choose(const struct fg_scene *scene, const char *metri
 
 static inline struct fg_cost fg_wing_cost(const struct fg_wing *wing, uint32_t row)
 {
-	return fg_tree_cost(&wing->tree, row, 0, wing->leaf_first);
+	return fg_tree_row_cost(&wing->tree, row);
 }
 
 /* The wing that stands for a metric: of a butterfly, the callees. */

@@ -7,10 +7,39 @@
 
 #include "fg.h"
 
+struct copy {
+	struct fg_profile *profile;
+	struct fg_error *error;
+};
+
 static void warn(void *context, const char *message)
 {
 	(void)context;
 	fprintf(stderr, "%s\n", message);
+}
+
+static int copy_stack(void *context, const struct fg_weighted_stack *stack)
+{
+	struct copy *copy = context;
+	copy->error = fg_profile_add_stack(copy->profile, stack);
+	return copy->error != NULL;
+}
+
+static struct fg_error *write_trees_of_copy(const struct fg_profile *profile, int fd)
+{
+	struct fg_trees_opts opts = { sizeof(opts), .view = FG_BOTTOM_UP };
+	struct fg_trees *trees = NULL;
+	struct copy copy = { 0 };
+	struct fg_error *err = fg_profile_new(&copy.profile);
+	if (!err)
+		err = fg_profile_walk(profile, copy_stack, &copy);
+	if (!err)
+		err = copy.error ? copy.error : fg_profile_trees(copy.profile, &opts, &trees);
+	if (!err)
+		err = fg_trees_write_csv(trees, fd);
+	fg_trees_free(trees);
+	fg_profile_free(copy.profile);
+	return err;
 }
 
 static struct fg_error *write_profile(const char *path, int fd)
@@ -25,6 +54,8 @@ static struct fg_error *write_profile(const char *path, int fd)
 		err = fg_profile_write(profile, fd);
 	if (!err)
 		err = fg_profile_write_svg(profile, fd, &drawing);
+	if (!err)
+		err = write_trees_of_copy(profile, fd);
 	fg_profile_free(profile);
 	return err;
 }

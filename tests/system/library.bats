@@ -4,8 +4,8 @@ load ../support/library
 ROOT=$TESTS_DIR/..
 MANUAL=$ROOT/man/libfg.3
 
-# build_example N: compiles the manual's Nth program to ./example, linked as the manual says, and
-# with no header of ours but fg.h in reach.
+# build_example N [LIBRARY...]: compiles the manual's Nth program to ./example, linked as the manual
+# says, and with no header of ours but fg.h in reach.
 build_example() {
 	local compiler libraries
 	read -ra compiler <<<"${FG_CC:-cc}"
@@ -13,7 +13,7 @@ build_example() {
 	write_example "$1"
 	cp "$ROOT/lib/fg.h" "$FG_BUILD/libfg.a" .
 	"${compiler[@]}" -std=c99 -pedantic -Wall -Wextra -Werror -I. -o example example.c \
-		-L. "${libraries[@]}"
+		-L. "${libraries[0]}" "${@:2}" "${libraries[@]:1}"
 }
 
 @test "the manual's example of a forest prints what the manual says" {
@@ -21,13 +21,14 @@ build_example() {
 	example_1_works
 }
 
-@test "the manual's example of a profile draws as fg-render does" {
-	build_example 2
-	lines 'main;parse 3' '@pid=1;main;draw 1' '@pid=2;main;draw 1' >in
+@test "the manual's example of a profile reads, adds, walks, pivots and draws" {
+	local readers
+	read -ra readers < <(sed -n 's/^\.Dl \(-ldw .*\)/\1/p' "$MANUAL")
+	build_example 2 "${readers[@]}"
+	printf '@metric=cycles;%s\n' 'main;parse;read 3' '@pid=1;main;draw 1' '@pid=2;main;draw 1' >in
 	exits 0 ./example <in
-	fg-render --title Heap in | cmp - out
-	exits 1 ./example </dev/null
-	err_is 'no stacks in the input'
+	err_is '4 stacks' 'parse: 3 cycles' 'startup: 5 cycles'
+	lines '@metric=cycles;startup;read 5' | fg-render --title App in - | cmp - out
 }
 
 @test "the manual names every function, constant and field of fg.h" {

@@ -20,25 +20,6 @@ static struct fg_error *find_ratio(const struct fg_report *report, uint32_t oper
 	return err;
 }
 
-static int compare_series(const void *a, const void *b, void *table)
-{
-	const struct fg_series *series = ((const struct fg_series_table *)table)->items;
-	return fg_series_compare(&series[*(const uint32_t *)a], &series[*(const uint32_t *)b]);
-}
-
-static struct fg_error *add_metric(struct fg_report *report, const struct fg_series *series)
-{
-	struct fg_view *view = &report->view;
-	fg_view_show(view, series, report->opts.log);
-	struct fg_metric_sides sides = { 0 };
-	for (unsigned side = 0; side < view->side_count; side++) {
-		*(fg_view_is_callers(view, side) ? &sides.up : &sides.down) = view->sides[side];
-		report->metric_of_series[view->sides[side] - view->series.items] =
-			report->metrics.count;
-	}
-	return FG_PUSH(&report->metrics, sides) ? NULL : fg_error_no_memory();
-}
-
 /* Lists `all` metrics, or those of the `named` series, in the order of their names. Turns each of
  * `named` into the number of its metric. */
 static struct fg_error *add_metrics(struct fg_report *report, bool all, uint32_t named[3])
@@ -46,18 +27,15 @@ static struct fg_error *add_metrics(struct fg_report *report, bool all, uint32_t
 	struct fg_series_table *table = &report->view.series;
 	const struct fg_series *wanted[] = { &table->items[named[0]], &table->items[named[1]],
 					     &table->items[named[2]] };
-	uint32_t *order = fg_calloc(table->count, sizeof(*order));
+	struct fg_sides_list list = { 0 };
 	report->metric_of_series = fg_calloc(table->count, sizeof(*report->metric_of_series));
-	struct fg_error *err = order && report->metric_of_series ? NULL : fg_error_no_memory();
-	for (size_t i = 0; !err && i < table->count; i++) {
-		order[i] = i;
+	struct fg_error *err =
+		report->metric_of_series ? fg_sides_list(&list, table) : fg_error_no_memory();
+	for (size_t i = 0; !err && i < table->count; i++)
 		report->metric_of_series[i] = FG_NONE;
-	}
-	if (!err)
-		qsort_r(order, table->count, sizeof(*order), compare_series, table);
-	for (size_t i = 0; !err && i < table->count; i++) {
-		const struct fg_series *series = &table->items[order[i]];
-		if (i && fg_series_same_metric(series, &table->items[order[i - 1]]))
+	for (size_t i = 0; !err && i < list.count; i++) {
+		const struct fg_series *series = list.items[i].series[0];
+		if (i && fg_series_same_metric(series, list.items[i - 1].series[0]))
 			continue;
 		bool shown = all;
 		for (size_t j = 0; j < FG_COUNT(wanted); j++) {
@@ -66,9 +44,15 @@ static struct fg_error *add_metrics(struct fg_report *report, bool all, uint32_t
 				shown = true;
 			}
 		}
-		err = shown ? add_metric(report, series) : NULL;
+		if (!shown)
+			continue;
+		const struct fg_sides *sides = fg_sides_choose(&list, series, report->opts.log);
+		for (unsigned side = 0; side < sides->count; side++)
+			report->metric_of_series[sides->series[side] - table->items] =
+				report->metrics.count;
+		err = FG_PUSH(&report->metrics, *sides) ? NULL : fg_error_no_memory();
 	}
-	free(order);
+	free(list.items);
 	return err;
 }
 

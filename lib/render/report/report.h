@@ -49,7 +49,7 @@ struct fg_report {
 	struct fg_profile profile; /* with only the labels of its series */
 	FG_ARRAY(struct fg_report_sample) samples;
 
-	FG_ARRAY(struct fg_metric_sides) metrics;
+	struct fg_sides_list metrics;
 	struct fg_values values;
 	uint32_t *metric_of_series; /* FG_NONE for one that is not shown */
 	size_t rows;		    /* written so far */

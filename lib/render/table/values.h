@@ -4,7 +4,7 @@
 #define FG_RENDER_TABLE_VALUES_H
 
 #include "render/table/table.h"
-#include "stack/series.h"
+#include "stack/sides.h"
 #include "transform/functions.h"
 
 struct fg_costs {
@@ -14,11 +14,6 @@ struct fg_costs {
 	const uint32_t *name_ids;   /* if set, it leads from an item to its place in `names` */
 	/* If set: by item, in order, the only metrics in which it has a cost. */
 	const struct fg_ids *metrics;
-};
-
-/* The series of one metric whose frames run from the root, and from the leaf. One may be NULL. */
-struct fg_metric_sides {
-	const struct fg_series *down, *up;
 };
 
 #define FG_ORDER_NAMES "self|total|name|change|total-change"
@@ -32,7 +27,7 @@ enum fg_order {
 
 /* Only the first two must be set. */
 struct fg_values {
-	const struct fg_metric_sides *metrics;
+	const struct fg_sides *metrics;
 	uint32_t count;
 	uint32_t lead; /* the metric that orders rows */
 	bool differential;
@@ -47,8 +42,7 @@ struct fg_values {
 static inline const struct fg_series *fg_values_series(const struct fg_values *values,
 						       uint32_t metric)
 {
-	const struct fg_metric_sides *sides = &values->metrics[metric];
-	return sides->up && (values->upward || !sides->down) ? sides->up : sides->down;
+	return fg_sides_get(&values->metrics[metric], values->upward);
 }
 
 static inline fg_weight fg_values_whole(const struct fg_values *values, uint32_t metric)

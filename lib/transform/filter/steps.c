@@ -35,6 +35,7 @@ void fg_steps_release(struct fg_steps *steps)
 		free(steps->matchers[step].items);
 	}
 	free(steps->places.items);
+	free(steps->frames.items);
 }
 
 bool fg_steps_rewrite(const struct fg_steps *steps)
@@ -183,6 +184,25 @@ struct fg_error *fg_steps_apply(struct fg_steps *steps, struct fg_path *path)
 	if (steps->max_depth)
 		path->depth = FG_MIN(path->depth, steps->max_depth);
 	return NULL;
+}
+
+static struct fg_error *add(void *context, const struct fg_stack *stack)
+{
+	struct fg_steps *steps = context;
+	if (!FG_RESERVE(&steps->frames, stack->depth))
+		return fg_error_no_memory();
+	struct fg_path path = { steps->frames.items, stack->depth };
+	memcpy(path.frames, stack->frames, stack->depth * sizeof(*stack->frames));
+	struct fg_error *err = fg_steps_apply(steps, &path);
+	struct fg_stack left = *stack;
+	left.frames = path.frames;
+	left.depth = path.depth;
+	return err || !left.depth ? err : steps->next.add(steps->next.context, &left);
+}
+
+struct fg_consumer fg_steps_consumer(struct fg_steps *steps)
+{
+	return (struct fg_consumer){ .add = add, .context = steps };
 }
 
 void fg_steps_explain(const struct fg_steps *steps, struct fg_buf *message)

@@ -3,6 +3,7 @@
 #ifndef FG_TRANSFORM_FILTER_STEPS_H
 #define FG_TRANSFORM_FILTER_STEPS_H
 
+#include "stack/stack.h"
 #include "transform/matcher.h"
 
 /* The frames of one stack, which the steps change in place. */
@@ -33,11 +34,12 @@ struct fg_step_matcher {
 	uint32_t matched_at; /* the depth of its first match in the current stack, from 1; or 0 */
 };
 
-/* Set the first three, and zero the rest. */
+/* Set what comes before the gap, and zero the rest. */
 struct fg_steps {
 	struct fg_matching *matching;
 	enum fg_recursion recursion;
-	uint32_t max_depth; /* 0 is none */
+	uint32_t max_depth;	 /* 0 is none */
+	struct fg_consumer next; /* only for fg_steps_consumer */
 
 	FG_ARRAY(struct fg_step_matcher) matchers[FG_STEP_COUNT];
 	bool has_patterns;
@@ -45,6 +47,7 @@ struct fg_steps {
 	uint32_t visible_at;   /* the depth of its first frame that is not hidden, or 0 */
 	enum fg_step furthest; /* the last step that any stack came to */
 	struct fg_ids places;  /* by frame id, for cutting loops */
+	struct fg_ids frames;
 };
 
 struct fg_error *fg_steps_add(struct fg_steps *steps, enum fg_step step, struct fg_str pattern);
@@ -65,6 +68,9 @@ bool fg_steps_keep(struct fg_steps *steps, uint32_t last);
 
 /* Runs the steps on a whole stack, then folds recursion and cuts the depth. */
 struct fg_error *fg_steps_apply(struct fg_steps *steps, struct fg_path *path);
+
+/* Passes on what the steps leave of each stack. */
+struct fg_consumer fg_steps_consumer(struct fg_steps *steps);
 
 /* When every stack was dropped, appends why. */
 void fg_steps_explain(const struct fg_steps *steps, struct fg_buf *message);

@@ -16,9 +16,10 @@ struct group {
 };
 
 struct merger {
-	const struct fg_sifted *sifted;
-	struct fg_merged *merged;
-	const struct fg_links *links; /* NULL when going upward */
+	const struct fg_filtered *filtered;
+	struct fg_tree *tree;
+	struct fg_members *members;
+	struct fg_links *links; /* only toward the callees */
 
 	FG_ARRAY(struct group) groups; /* a stack, so that nodes come in preorder */
 	FG_ARRAY(struct member) waiting;
@@ -27,16 +28,16 @@ struct merger {
 	uint32_t *group_of_key, *neighbour_of_frame;
 };
 
-static void add_weights(fg_weight *sums, const struct fg_sifted *sifted, uint32_t frame)
+static void add_weights(fg_weight *sums, const struct fg_filtered *filtered, uint32_t frame)
 {
-	const fg_weight *weights = fg_sifted_weights(sifted, frame);
-	for (size_t metric = 0; metric < sifted->metric_count; metric++)
+	const fg_weight *weights = fg_filtered_weights(filtered, frame);
+	for (size_t metric = 0; metric < filtered->metric_count; metric++)
 		sums[metric] += weights[metric];
 }
 
 static struct group *group_of(struct merger *merger, struct member member, uint32_t parent)
 {
-	uint32_t key = merger->sifted->frames[member.frame].key;
+	uint32_t key = merger->filtered->frames[member.frame].key;
 	uint32_t *place = &merger->group_of_key[key];
 	struct group *groups = merger->groups.items;
 	if (*place >= merger->groups.count || groups[*place].key != key ||
@@ -84,7 +85,7 @@ static bool list_parent(struct merger *merger, struct member member, uint32_t pa
 	uint32_t *place = &merger->neighbour_of_frame[parent];
 	if (*place < merger->neighbours.count && merger->neighbours.items[*place].frame == parent) {
 		uint32_t carrier = merger->neighbours.items[*place].carrier;
-		add_weights(fg_sifted_weights(merger->sifted, carrier), merger->sifted,
+		add_weights(fg_filtered_weights(merger->filtered, carrier), merger->filtered,
 			    member.carrier);
 		return true;
 	}
@@ -95,21 +96,22 @@ static bool list_parent(struct merger *merger, struct member member, uint32_t pa
 /* Adds a member to the newest node, and lists its neighbours. */
 static bool add_member(struct merger *merger, struct member member)
 {
-	const struct fg_sifted_frame *frame = &merger->sifted->frames[member.frame];
-	struct fg_merged *merged = merger->merged;
-	struct fg_tree *tree = &merged->tree;
-	size_t row = tree->count - 1;
-	if (frame->origin < merged->representatives.items[row - 1]) {
-		merged->representatives.items[row - 1] = frame->origin;
-		tree->frame[row] = frame->name;
+	const struct fg_filtered_frame *frame = &merger->filtered->frames[member.frame];
+	struct fg_tree *tree = merger->tree;
+	uint32_t *representative = &merger->members->representatives.items[tree->open - 1];
+	if (frame->origin < *representative) {
+		*representative = frame->origin;
+		tree->frame[tree->open] = frame->name;
 	}
-	if (!FG_PUSH(&merged->members, frame->origin))
+	if (!FG_PUSH(&merger->members->frames, frame->origin))
 		return false;
-	if (!merger->links && frame->parent != FG_NONE)
+	if (tree->leaf_first && frame->parent != FG_NONE)
 		return list_parent(merger, member, frame->parent);
-	add_weights(tree->self + row * tree->columns, merger->sifted, member.carrier);
-	add_weights(tree->total + row * tree->columns, merger->sifted, member.carrier);
-	return !merger->links || list_children(merger, member.frame);
+	const fg_weight *weights = fg_filtered_weights(merger->filtered, member.carrier);
+	for (size_t metric = 0; metric < merger->filtered->metric_count; metric++)
+		if (weights[metric] && !fg_tree_add(tree, metric, weights[metric], 0))
+			return false;
+	return tree->leaf_first || list_children(merger, member.frame);
 }
 
 static struct fg_error *too_large_upward(void)
@@ -121,89 +123,73 @@ static struct fg_error *too_large_upward(void)
 /* Grows the whole tree from the neighbours of its root. */
 static struct fg_error *grow(struct merger *merger)
 {
-	struct fg_merged *merged = merger->merged;
-	merged->tree.columns = merger->sifted->metric_count;
-	merger->group_of_key = fg_calloc(merger->sifted->key_count, sizeof(uint32_t));
-	bool ok = merger->group_of_key && fg_tree_append(&merged->tree, FG_NONE, FG_NONE) &&
-		  group_neighbours(merger, 0) && FG_PUSH(&merged->member_starts, 0);
+	static const uint32_t no_frame = FG_NONE;
+	struct fg_tree *tree = merger->tree;
+	struct fg_members *members = merger->members;
+	merger->group_of_key = fg_calloc(merger->filtered->key_count, sizeof(uint32_t));
+	bool ok = merger->group_of_key && fg_tree_open(tree, &no_frame, 1) &&
+		  group_neighbours(merger, 0) && FG_PUSH(&members->starts, 0);
 	while (ok && merger->groups.count) {
 		struct group group = merger->groups.items[--merger->groups.count];
-		ok = fg_tree_append(&merged->tree, group.parent, FG_NONE) &&
-		     FG_PUSH(&merged->representatives, FG_NONE);
+		if (group.parent != tree->open)
+			fg_tree_close(tree, tree->depth[group.parent]);
+		ok = fg_tree_open(tree, &no_frame, 1) &&
+		     FG_PUSH(&members->representatives, FG_NONE);
 		for (size_t i = group.start; ok && i < merger->waiting.count; i++)
 			ok = add_member(merger, merger->waiting.items[i]);
-		if (!merger->links && merged->members.count > FG_MAX_UPWARD_FRAMES)
+		if (tree->leaf_first && members->frames.count > FG_MAX_UPWARD_FRAMES)
 			return too_large_upward();
 		merger->waiting.count = group.start;
-		ok = ok && FG_PUSH(&merged->member_starts, merged->members.count) &&
-		     group_neighbours(merger, merged->tree.count - 1);
+		ok = ok && FG_PUSH(&members->starts, members->frames.count) &&
+		     group_neighbours(merger, tree->open);
 	}
 	if (!ok)
 		return fg_error_no_memory();
-	fg_tree_finish(&merged->tree);
+	fg_tree_close(tree, 0);
 	return NULL;
 }
 
-static void release_merger(struct merger *merger)
+/* Lists the roots or the pivots, and leaves out the frames with no weight at or below them. */
+static bool start_downward(struct merger *merger)
 {
-	free(merger->groups.items);
-	free(merger->waiting.items);
-	free(merger->neighbours.items);
-	free(merger->group_of_key);
-	free(merger->neighbour_of_frame);
-}
-
-/* Leaves out the frames that have no weight at or below them. */
-static struct fg_links *link_weighted(const struct fg_sifted *sifted, bool pivots)
-{
-	struct fg_links *links = fg_links_new(sifted->count);
-	for (uint32_t i = sifted->count; links && i-- > 0;) {
-		const struct fg_sifted_frame *frame = &sifted->frames[i];
-		bool is_root = pivots ? frame->pivot == i : frame->parent == FG_NONE;
-		if (links[i].first_child != FG_NONE || fg_sifted_has_weight(sifted, i))
-			fg_link(links, is_root ? sifted->count : frame->parent, i);
+	const struct fg_filtered *filtered = merger->filtered;
+	struct fg_links *links = merger->links = fg_links_new(filtered->count);
+	for (uint32_t i = filtered->count; links && i-- > 0;) {
+		const struct fg_filtered_frame *frame = &filtered->frames[i];
+		bool is_root = filtered->pivots ? frame->pivot == i : frame->parent == FG_NONE;
+		if (links[i].first_child != FG_NONE || fg_filtered_has_weight(filtered, i))
+			fg_link(links, is_root ? filtered->count : frame->parent, i);
 	}
-	return links;
+	return links && list_children(merger, filtered->count);
 }
 
-struct fg_error *fg_merge_downward(const struct fg_sifted *sifted, bool pivots,
-				   struct fg_merged *merged)
+/* Lists the last frames of the stacks, or the pivots with the weight of their stacks. */
+static bool start_upward(struct merger *merger)
 {
-	struct fg_links *links = link_weighted(sifted, pivots);
-	struct merger merger = { .sifted = sifted, .merged = merged, .links = links };
-	struct fg_error *err = links && list_children(&merger, sifted->count)
-				       ? grow(&merger)
-				       : fg_error_no_memory();
-	release_merger(&merger);
-	free(links);
-	return err;
-}
-
-static bool list_starts(struct merger *merger, bool pivots)
-{
-	const struct fg_sifted *sifted = merger->sifted;
-	for (uint32_t i = sifted->count; i-- > 0;) {
-		if (!fg_sifted_has_weight(sifted, i))
+	const struct fg_filtered *filtered = merger->filtered;
+	for (uint32_t i = filtered->count; i-- > 0;) {
+		if (!fg_filtered_has_weight(filtered, i))
 			continue;
-		uint32_t start = pivots ? sifted->frames[i].pivot : i;
+		uint32_t start = filtered->pivots ? filtered->frames[i].pivot : i;
 		if (start != i)
-			add_weights(fg_sifted_weights(sifted, start), sifted, i);
+			add_weights(fg_filtered_weights(filtered, start), filtered, i);
 		else if (!FG_PUSH(&merger->neighbours, (struct member){ i, i }))
 			return false;
 	}
-	return true;
+	merger->neighbour_of_frame = fg_calloc(filtered->count, sizeof(uint32_t));
+	return merger->neighbour_of_frame;
 }
 
 /* Sets `*sum` to the frames in the distinct ones among the stacks that start the tree. */
 static bool count_distinct(const struct merger *merger, const uint32_t *depths, uint64_t *sum)
 {
-	const struct fg_sifted *sifted = merger->sifted;
+	const struct fg_filtered *filtered = merger->filtered;
 	struct fg_intern paths = { 0 };
-	uint32_t *path_of = fg_calloc(sifted->count, sizeof(*path_of));
-	bool *counted = fg_calloc(sifted->count, sizeof(*counted));
+	uint32_t *path_of = fg_calloc(filtered->count, sizeof(*path_of));
+	bool *counted = fg_calloc(filtered->count, sizeof(*counted));
 	bool ok = path_of && counted;
-	for (uint32_t i = 0; ok && i < sifted->count; i++) {
-		const struct fg_sifted_frame *frame = &sifted->frames[i];
+	for (uint32_t i = 0; ok && i < filtered->count; i++) {
+		const struct fg_filtered_frame *frame = &filtered->frames[i];
 		uint32_t path[] = { frame->parent == FG_NONE ? FG_NONE : path_of[frame->parent],
 				    frame->key };
 		path_of[i] = fg_intern(&paths, FG_KEY(path));
@@ -224,12 +210,12 @@ static bool count_distinct(const struct merger *merger, const uint32_t *depths, 
 /* A chain of n frames with a value each has n * n / 2 members. Refuse that before building it. */
 static struct fg_error *check_size(const struct merger *merger)
 {
-	const struct fg_sifted *sifted = merger->sifted;
-	uint32_t *depths = fg_calloc(sifted->count, sizeof(*depths));
+	const struct fg_filtered *filtered = merger->filtered;
+	uint32_t *depths = fg_calloc(filtered->count, sizeof(*depths));
 	if (!depths)
 		return fg_error_no_memory();
-	for (uint32_t i = 0; i < sifted->count; i++) {
-		uint32_t parent = sifted->frames[i].parent;
+	for (uint32_t i = 0; i < filtered->count; i++) {
+		uint32_t parent = filtered->frames[i].parent;
 		depths[i] = parent == FG_NONE ? 1 : depths[parent] + 1;
 	}
 	uint64_t sum = 0;
@@ -240,23 +226,22 @@ static struct fg_error *check_size(const struct merger *merger)
 	return !ok ? fg_error_no_memory() : sum > FG_MAX_UPWARD_FRAMES ? too_large_upward() : NULL;
 }
 
-struct fg_error *fg_merge_upward(struct fg_sifted *sifted, bool pivots, struct fg_merged *merged)
+struct fg_error *fg_forest_merge(struct fg_filtered *filtered, struct fg_tree *tree,
+				 struct fg_members *members)
 {
-	struct merger merger = { .sifted = sifted, .merged = merged };
-	merger.neighbour_of_frame = fg_calloc(sifted->count, sizeof(uint32_t));
-	struct fg_error *err = merger.neighbour_of_frame && list_starts(&merger, pivots)
-				       ? check_size(&merger)
-				       : fg_error_no_memory();
+	struct merger merger = { .filtered = filtered, .tree = tree, .members = members };
+	struct fg_error *err = NULL;
+	if (!(tree->leaf_first ? start_upward : start_downward)(&merger))
+		err = fg_error_no_memory();
+	else if (tree->leaf_first)
+		err = check_size(&merger);
 	if (!err)
 		err = grow(&merger);
-	release_merger(&merger);
+	free(merger.links);
+	free(merger.groups.items);
+	free(merger.waiting.items);
+	free(merger.neighbours.items);
+	free(merger.group_of_key);
+	free(merger.neighbour_of_frame);
 	return err;
-}
-
-void fg_merged_release(struct fg_merged *merged)
-{
-	fg_tree_release(&merged->tree);
-	free(merged->representatives.items);
-	free(merged->member_starts.items);
-	free(merged->members.items);
 }

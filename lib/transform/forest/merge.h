@@ -1,27 +1,22 @@
-/* Sifted frames merged by their keys into a tree, toward their callees or toward their callers. */
+/* Filtered frames merged by their keys into the tree. A forest is not taken apart into stacks for
+ * fg_tree_build, because a chain of n frames would then cost n * n / 2. */
 #ifndef FG_TRANSFORM_FOREST_MERGE_H
 #define FG_TRANSFORM_FOREST_MERGE_H
 
-#include "stack/tree.h"
-#include "transform/forest/sifted.h"
+#include "stack/tree/tree.h"
+#include "transform/forest/filtered.h"
 
 /* Of the members of all nodes of an upward tree. */
 #define FG_MAX_UPWARD_FRAMES 500000000
 
-/* Ready for use when zeroed. Row i + 1 of the tree is node i of the lists. */
-struct fg_merged {
-	struct fg_tree tree; /* a column a metric; its frames are the names of `representatives` */
-	struct fg_ids representatives, member_starts, members;
+/* The frames of the forest behind each node, as in struct fg_nodes. Node i is row i + 1. */
+struct fg_members {
+	struct fg_ids representatives, starts, frames;
 };
 
-/* With `pivots`, each stack starts at its pivot, and otherwise at its root. */
-struct fg_error *fg_merge_downward(const struct fg_sifted *sifted, bool pivots,
-				   struct fg_merged *merged);
-
-/* With `pivots`, each stack starts at its pivot, and otherwise at its last frame. This uses up the
- * sifted weights. */
-struct fg_error *fg_merge_upward(struct fg_sifted *sifted, bool pivots, struct fg_merged *merged);
-
-void fg_merged_release(struct fg_merged *merged);
+/* Fills a zeroed tree, toward the callers if it is `leaf_first`, and zeroed members. A row's frame
+ * is the name of its representative. Going toward the callers uses up the filtered weights. */
+struct fg_error *fg_forest_merge(struct fg_filtered *filtered, struct fg_tree *tree,
+				 struct fg_members *members);
 
 #endif

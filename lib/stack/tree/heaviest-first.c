@@ -1,4 +1,4 @@
-#include "stack/tree.h"
+#include "stack/tree/tree.h"
 
 /* Rows are in the order of names, which then breaks ties. */
 static int compare_rows(const void *left, const void *right, void *context)
