@@ -14,6 +14,38 @@ setup_file() {
 	}
 }
 
+# promises: the surface on stdin, as lines that may never go. A short flag is a line of its own, so
+# that a flag may gain one. A struct that begins with its size may grow.
+promises() {
+	awk '$3 ~ /^-/ && /^fg-/ { print $1, $2, $3; sub(/ -[^- ]/, "") }
+		/: at 0, size_t size$/ { may_grow[$2] }
+		!(/ bytes$/ && $2 in may_grow)' | sort
+}
+
+# lost_since OLD NEW: prints the promises of one surface that the other lacks.
+lost_since() {
+	comm -23 <(promises <"$1") <(promises <"$2")
+}
+
+@test "the surface has only grown since each release" {
+	local release
+	for release in "$DATA"/releases/*; do
+		[[ -s $release/surface.txt ]]
+		exits 0 lost_since "$release/surface.txt" "$SURFACE"
+		out_is
+	done
+}
+
+@test "to lose or change a flag, a field or a value is not growth" {
+	lines 'fg-x --a' 'fg-x --b -b ARG' 'fg-x --c ARG' 'fg-x --d' 'struct opts: at 0, size_t size' \
+		'struct opts: 8 bytes' 'struct row: at 0, int id' 'struct row: 4 bytes' 'enum e: FG_A = 0' >old
+	lines 'fg-x --a -a' 'fg-x --b ARG' 'fg-x --c' 'fg-x --new' 'struct opts: at 0, size_t size' \
+		'struct opts: 16 bytes' 'struct row: at 4, int id' 'struct row: 8 bytes' 'enum e: FG_A = 1' >new
+	exits 0 lost_since old new
+	out_is 'enum e: FG_A = 0' 'fg-x --b -b' 'fg-x --c ARG' 'fg-x --d' 'struct row: 4 bytes' \
+		'struct row: at 0, int id'
+}
+
 @test "the shared library exports just the functions of fg.h, and the static one only fg_ names" {
 	grep -oE '\bfg_[a-z0-9_]+\(' "$TESTS_DIR/../lib/fg.h" | tr -d '(' | sort >declared
 	sed -n 's/^exports //p' "$SURFACE" | sort | diff -u declared -
