@@ -10,9 +10,10 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
-# lines LINE...: prints each on a line.
+# lines LINE...: prints each on a line. The command that they are piped to need not read them.
 lines() {
-	(($# == 0)) || printf '%s\n' "$@"
+	(($#)) || return 0
+	if [[ -p /dev/stdout ]]; then (printf '%s\n' "$@") || :; else printf '%s\n' "$@"; fi
 }
 
 # repeat COUNT LINE: prints it so often. In `yes | head`, yes would fail the pipeline.
