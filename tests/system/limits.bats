@@ -139,7 +139,7 @@ perf_bomb() {
 
 @test "a document that is held whole is refused by its limit, and not for want of memory" {
 	needs_no_sanitizer # nothing would keep it from holding 2 GiB
-	bomb '' '\x32\0' gzip
+	bomb '' '\x32\0'
 	refused "$DOCUMENT" fg-collapse --format pprof in
 	bomb 'Function Stack,CPU Time:Total,CPU Time:Self\n' a
 	refused "$DOCUMENT"
