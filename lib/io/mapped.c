@@ -24,7 +24,7 @@ struct fg_mapped {
 	char path[];
 };
 
-/* The handler may take this lock, because a thread that holds it touches no mapped byte. */
+/* The handler may take this lock on a fault, as a thread that holds it touches no mapped byte. */
 static atomic_flag guard_lock = ATOMIC_FLAG_INIT;
 static struct fg_mapped *guarded;
 static struct sigaction earlier_action;
@@ -33,6 +33,12 @@ static void lock_guard(void)
 {
 	while (atomic_flag_test_and_set(&guard_lock))
 		;
+}
+
+/* A SIGBUS may also come from kill, and then has no address. */
+static bool is_fault(const siginfo_t *info)
+{
+	return info->si_code > 0;
 }
 
 static bool fill_with_zeros(struct fg_mapped *mapped, const char *address)
@@ -44,17 +50,33 @@ static bool fill_with_zeros(struct fg_mapped *mapped, const char *address)
 	return fg_os_map_zeros(mapped->bytes);
 }
 
-/* A fault that is not ours happens again on return, and then meets the earlier action. */
+/* Does what would have happened without us, and leaves our own handler in place. */
+static void pass_on(int number, siginfo_t *info, void *context)
+{
+	struct sigaction action = earlier_action;
+	if (action.sa_flags & SA_RESETHAND)
+		earlier_action = (struct sigaction){ .sa_handler = SIG_DFL };
+	if (action.sa_handler == SIG_DFL || (action.sa_handler == SIG_IGN && is_fault(info))) {
+		signal(number, SIG_DFL);
+		raise(number);
+	} else if (action.sa_handler != SIG_IGN && (action.sa_flags & SA_SIGINFO)) {
+		action.sa_sigaction(number, info, context);
+	} else if (action.sa_handler != SIG_IGN) {
+		action.sa_handler(number);
+	}
+}
+
 static void on_bus_error(int number, siginfo_t *info, void *context)
 {
-	(void)context;
-	lock_guard();
-	struct fg_mapped *mapped = guarded;
-	while (mapped && !fill_with_zeros(mapped, info->si_addr))
-		mapped = mapped->next;
+	struct fg_mapped *mapped = NULL;
+	if (is_fault(info)) {
+		lock_guard();
+		for (mapped = guarded; mapped && !fill_with_zeros(mapped, info->si_addr);)
+			mapped = mapped->next;
+		atomic_flag_clear(&guard_lock);
+	}
 	if (!mapped)
-		sigaction(number, &earlier_action, NULL);
-	atomic_flag_clear(&guard_lock);
+		pass_on(number, info, context);
 }
 
 static void guard(struct fg_mapped *mapped)
