@@ -5,14 +5,24 @@
 #include <unistd.h>
 
 #include "base/workers.h"
+#include "cli/interrupt.h"
 #include "cli/outfile.h"
 #include "read/read.h"
+
+/* Settles a Ctrl-C before the command can write its result. */
+static struct fg_error *read_input(const struct fg_input *input, struct fg_intern *names,
+				   const struct fg_consumer *consumer)
+{
+	struct fg_error *err = fg_read(input, names, consumer);
+	cli_settle_interrupt(input, names->count);
+	return err;
+}
 
 static struct cli shared = {
 	.input = { .log = &cli_log,
 		   .wants.labels = &shared.labels,
 		   .facts = &shared.facts,
-		   .reader = fg_read },
+		   .reader = read_input },
 };
 static struct cli_choice counts = { "1|2", -1 };
 static struct cli_choice shell = { CLI_SHELL_NAMES, -1 };
@@ -100,12 +110,6 @@ void cli_want_label(struct cli *cli, struct fg_str key)
 		cli_die(fg_error_no_memory());
 }
 
-/* Ctrl-C reaches the whole pipeline. The profiler at its head ends, and we finish what it wrote. */
-static void survive_once(int number)
-{
-	signal(number, cli_outfile_on_signal);
-}
-
 static void settle_input(struct fg_input *input)
 {
 	static char *const only_stdin[] = { "-" }, *const only_recording[] = { "perf.data" };
@@ -126,8 +130,7 @@ void cli_start(struct cli *cli)
 {
 	settle_input(&cli->input);
 	cli->input.wants.keep_order |= cli->keep_order;
-	if (fg_input_has_pipe(&cli->input) && signal(SIGINT, survive_once) == SIG_IGN)
-		signal(SIGINT, SIG_IGN);
+	cli_catch_signals(&cli->input);
 
 	struct fg_error *err = cli_outfile_open(cli->output_path, &cli->sink);
 	if (err)
@@ -141,11 +144,14 @@ int cli_finish(struct cli *cli, struct fg_error *err, bool yes)
 {
 	if (!err && fg_buf_any_failed())
 		err = fg_error_no_memory();
+	cli_settle_interrupt(&cli->input, yes || cli->names.count);
 	struct fg_error *close_err = cli_outfiles_close(!err);
 	fg_intern_release(&cli->names);
 	fg_intern_release(&cli->labels);
 	fg_buf_release(&cli->facts.metric);
 	if (err || close_err)
 		cli_die(err ? err : close_err);
+	if (cli_was_interrupted())
+		fg_warn(&cli_log, "interrupted, so the result may be partial");
 	return yes ? CLI_YES : CLI_NO;
 }

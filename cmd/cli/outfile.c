@@ -3,9 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/os.h"
@@ -32,26 +30,16 @@ static void remove_drafts(void)
 			unlink(file->draft);
 }
 
-void cli_outfile_on_signal(int number)
+void cli_outfiles_abandon(void)
 {
 	remove_drafts();
-	signal(number, SIG_DFL);
-	raise(number);
+	for (const struct outfile *file = files; file; file = file->next)
+		fg_os_mark_pipe(file->sink.fd);
 }
 
-static void guard_drafts(void)
+bool cli_stat(const char *path, int standard_fd, struct stat *status)
 {
-	static const int fatal[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU };
-	static bool guarded;
-	if (guarded)
-		return;
-	guarded = true;
-	atexit(remove_drafts);
-	for (size_t i = 0; i < FG_COUNT(fatal); i++) {
-		struct sigaction old;
-		if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-			signal(fatal[i], cli_outfile_on_signal);
-	}
+	return (strcmp(path, "-") == 0 ? fstat(standard_fd, status) : stat(path, status)) == 0;
 }
 
 /* `name` in the folder of `path`; NULL when memory runs out. */
@@ -101,7 +89,6 @@ static int open_draft(struct outfile *file, const char *path, const struct stat 
 	file->draft = file->destination ? beside(file->destination, DRAFT_NAME) : NULL;
 	if (!file->draft)
 		return -1;
-	guard_drafts();
 	int fd = open_nameless(file);
 	if (fd < 0 && (fd = open_named(file)) < 0)
 		return -1;
@@ -123,6 +110,8 @@ struct fg_error *cli_outfile_open(const char *path, struct fg_sink **sink)
 	struct outfile *file = malloc(sizeof(*file));
 	if (!file)
 		return fg_error_no_memory();
+	if (!files)
+		atexit(remove_drafts);
 	*file = (struct outfile){ .sink = fg_sink_on(STDOUT_FILENO, "to stdout"), .next = files };
 	files = file;
 	*sink = &file->sink;

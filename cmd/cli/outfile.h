@@ -3,6 +3,8 @@
 #ifndef CLI_OUTFILE_H
 #define CLI_OUTFILE_H
 
+#include <sys/stat.h>
+
 #include "io/sink.h"
 
 /* A `path` of NULL or "-" is stdout. The sink lasts until cli_outfiles_close. */
@@ -12,7 +14,11 @@ struct fg_error *cli_outfile_open(const char *path, struct fg_sink **sink);
  * finished, leaves all the old ones. */
 struct fg_error *cli_outfiles_close(bool commit);
 
-/* Removes all drafts and dies of the signal. */
-void cli_outfile_on_signal(int number);
+/* For a signal handler that is about to end the process: removes all drafts, and marks the pipes
+ * among the outputs (see cli/interrupt.h). */
+void cli_outfiles_abandon(void);
+
+/* stat for a path of the command line, where "-" is `standard_fd`. */
+bool cli_stat(const char *path, int standard_fd, struct stat *status);
 
 #endif
