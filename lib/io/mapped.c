@@ -244,8 +244,3 @@ struct fg_error *fg_mapped_check(const struct fg_mapped *mapped)
 		return fg_error_new("%s: the file shrank while it was read", mapped->name);
 	return NULL;
 }
-
-void fg_mapped_evict(struct fg_str bytes)
-{
-	fg_os_evict(bytes);
-}

@@ -27,7 +27,4 @@ struct fg_str fg_mapped_bytes(const struct fg_mapped *mapped);
 /* An error if any byte was not the file's, or a borrowed file was written to. */
 struct fg_error *fg_mapped_check(const struct fg_mapped *mapped);
 
-/* Gives back the memory of some mapped bytes. They can still be read. */
-void fg_mapped_evict(struct fg_str bytes);
-
 #endif

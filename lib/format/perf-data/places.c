@@ -41,8 +41,8 @@ static struct fg_error *locate(const struct fg_perf_place_key *key, struct fg_lo
 			       : fg_error_no_memory();
 	if (!module || !module->binary)
 		return NULL;
-	struct fg_place place = { module->base + key->offset, key->offset, key->epoch,
-				  key->returns };
+	struct fg_code_address place = { module->base + key->offset, key->offset, key->epoch,
+					 key->returns };
 	return fg_binary_resolve(module->binary, &place, locations);
 }
 

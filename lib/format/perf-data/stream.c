@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "base/os.h"
 #include "io/codec.h"
 #include "io/mapped.h"
 
@@ -21,7 +22,7 @@ void fg_perf_chunk_drop(struct fg_perf_chunk *chunk)
 	if (!chunk || --chunk->holders)
 		return;
 	if (chunk->mapped)
-		fg_mapped_evict(chunk->bytes);
+		fg_os_evict(chunk->bytes);
 	free(chunk);
 }
 

@@ -3,7 +3,7 @@
 #define FG_FORMAT_SIMPLEPERF_FILES_H
 
 #include "base/intern.h"
-#include "symbol/symtab.h"
+#include "symbol/tables/symtab.h"
 
 enum fg_simpleperf_type {
 	FG_SIMPLEPERF_KERNEL,

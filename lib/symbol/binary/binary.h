@@ -8,7 +8,6 @@
 bool fg_binary_is_loading(const struct fg_binary *binary);
 
 /* An instruction, by each of the numbers that some kind of binary knows it by. */
-#define fg_place fg_code_address /* the former name */
 struct fg_code_address {
 	uint64_t address; /* in the process, or the kernel */
 	uint64_t offset;  /* in the file: address - start + pgoff; for a module, address - start */

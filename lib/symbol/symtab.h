@@ -1,2 +1,0 @@
-/* Include symbol/tables/symtab.h instead. */
-#include "symbol/tables/symtab.h"
