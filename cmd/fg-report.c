@@ -1,7 +1,8 @@
 #include "base/os.h"
 #include "cli/cli.h"
 #include "cli/patterns.h"
-#include "render/report/report.h"
+#include "render/report/write.h"
+#include "transform/filter/pattern-list.h"
 
 enum {
 	USUAL_WIDTH = 80,
@@ -11,10 +12,12 @@ static struct fg_report report = { .opts.log = &cli_log };
 static struct fg_table table = { .log = &cli_log };
 static struct fg_matching matching;
 static struct fg_matcher annotated = { .matching = &matching };
+static struct fg_matcher pivoted = { .matching = &matching, .function_only = true };
+static struct fg_pivot pivot = { .matcher = &pivoted, .sums_wholes = true };
 static FG_ARRAY(struct fg_budget) budgets;
 
 static bool tree, timeline;
-static const char *annotate;
+static const char *annotate, *pivot_pattern;
 static struct cli_strings budget_rules, source_dirs;
 static struct cli_choice format = { "text|markdown|csv|json", FG_TABLE_TEXT };
 static struct cli_choice order = { FG_ORDER_NAMES, -1 };
@@ -49,6 +52,8 @@ static const struct cli_option options[] = {
 	{ "source-dir", 0, "DIR", "look for source files in DIR (repeats)", cli_append,
 	  &source_dirs },
 	{ .help = "Rows" },
+	{ "pivot", 0, "PATTERN", "only its callees; with --tree, its callers too", cli_text,
+	  &pivot_pattern },
 	{ "sort", 0, "KEY", "self, total, name, change or total-change", cli_choice, &order },
 	{ "rows", 'n', "ROWS", "only the first ROWS", cli_positive, &report.opts.max_rows },
 	{ "min", 0, "PCT", "only totals of at least PCT percent", set_percent,
@@ -71,14 +76,15 @@ static const struct cli_option options[] = {
 static const struct cli_command command = {
 	.name = "fg-report",
 	.usage = "[OPTION]... [FILE]...\n"
-		 "Print folded stacks as a table of self and total weights.\n",
-	.examples = "  fg-report -n 20 app.folded\n"
-		    "  fg-report --tree --min 1 app.folded\n"
+		 "Print a profile as a table of self and total weights.\n",
+	.examples = "  fg-report -n 20 perf.data\n"
+		    "  fg-report --tree --min 1 perf.data\n"
+		    "  fg-report --tree --pivot '^malloc$' perf.data\n"
 		    "  fg-report --budget 'malloc=10%' --format markdown app.folded\n",
 	.options = options,
 };
 
-static void settle_options(void)
+static void settle_options(struct cli *cli)
 {
 	struct fg_report_opts *opts = &report.opts;
 	if (tree + timeline + (annotate != NULL) > 1)
@@ -87,9 +93,10 @@ static void settle_options(void)
 		cli_usage_error("--depth needs --tree");
 	if (source_dirs.count && !annotate)
 		cli_usage_error("--source-dir needs --annotate");
-	if (timeline && (order.index >= 0 || opts->max_rows || opts->least_percent))
+	if (timeline &&
+	    (order.index >= 0 || opts->max_rows || opts->least_percent || pivot_pattern))
 		cli_usage_error("--timeline shows every bucket in order, so it cannot take --sort, "
-				"--rows or --min");
+				"--rows, --min or --pivot");
 	opts->order = order.index >= 0	 ? order.index
 		      : tree || annotate ? FG_ORDER_TOTAL
 					 : FG_ORDER_SELF;
@@ -100,7 +107,12 @@ static void settle_options(void)
 	opts->annotated = annotate ? &annotated : NULL;
 	opts->source_dirs = source_dirs.items;
 	opts->source_dir_count = source_dirs.count;
+	opts->pivot = pivot_pattern ? &pivot : NULL;
 	table.format = format.index;
+	cli->input.wants.one_program = true;
+	cli->input.wants.lines = annotate;
+	if (timeline)
+		cli_want_label(cli, fg_str("time"));
 }
 
 static struct fg_error *add_budget(const char *rule)
@@ -118,6 +130,8 @@ static struct fg_error *add_budget(const char *rule)
 static struct fg_error *compile_patterns(void)
 {
 	struct fg_error *err = annotate ? fg_matcher_add(&annotated, fg_str(annotate)) : NULL;
+	if (!err && pivot_pattern)
+		err = fg_matcher_add_lines(&pivoted, fg_str(pivot_pattern));
 	for (size_t i = 0; !err && i < budget_rules.count; i++)
 		err = add_budget(budget_rules.items[i]);
 	report.opts.budgets = budgets.items;
@@ -156,15 +170,17 @@ static bool within_budgets(void)
 int main(int argc, char **argv)
 {
 	struct cli *cli = cli_parse(&command, argc, argv);
-	settle_options();
+	settle_options(cli);
 	matching.names = report.names = &cli->names;
 	struct fg_error *err = compile_patterns();
 	if (err)
 		cli_die(err);
 	cli_start(cli);
 
-	struct fg_consumer consumer = fg_report_consumer(&report);
+	pivot.next = fg_report_consumer(&report);
+	struct fg_consumer consumer = pivot_pattern ? fg_pivot_consumer(&pivot) : pivot.next;
 	err = fg_input_read(&cli->input, &cli->names, &consumer);
+	report.opts.default_metric = fg_buf_str(&cli->facts.metric);
 	if (!err)
 		err = write_table(cli->sink);
 	bool yes = !err && within_budgets() && report.rows;
@@ -173,6 +189,8 @@ int main(int argc, char **argv)
 		fg_budget_release(&budgets.items[i]);
 	free(budgets.items);
 	fg_matcher_release(&annotated);
+	fg_matcher_release(&pivoted);
+	fg_pivot_release(&pivot);
 	fg_table_release(&table);
 	fg_report_release(&report);
 	return cli_finish(cli, err, yes);

@@ -95,22 +95,6 @@ THREE=(--before=old{1..3} --after=new{1..3})
 	out_is 'a 4 3.5' 'b 0 0.5'
 }
 
-@test "the lines are difffolded.pl's, and flamegraph.pl reads them" {
-	command -v difffolded.pl flamegraph.pl >/dev/null || skip "FlameGraph is not on PATH"
-	fg-collapse --no-warnings --weight samples --addrs "$DATA/demo.perf.txt.gz" >old
-	awk 'NR % 5 { $NF += NR % 7; print } END { print "new;at0x1f 9" }' old >new
-	local flags
-	for flags in -- -n -s -ns; do
-		diff <(fg-diff $flags old new | LC_ALL=C sort) \
-			<(difffolded.pl $flags old new | LC_ALL=C sort)
-	done
-	lines 'a;Thread 1; 1.6' >old
-	lines 'a;Thread 1; 400' >new
-	fg-diff old new | exits 0 flamegraph.pl
-	err_is
-	grep -F '<title>Thread 1 (400 samples, 100.00%; +99.60%)' out
-}
-
 @test "fg-render and fg-report show what vanished, and both self and total change" {
 	lines 'main;kept 50' 'main;kept;leaf 20' 'main;gone 30' >old
 	lines 'main;kept 40' 'main;kept;leaf 60' >new

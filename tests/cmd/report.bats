@@ -156,7 +156,7 @@ two_metrics() {
 @test "differential input shows both changes, and what vanished" {
 	lines 'a;gone 50 0' 'a;grew 30 45' 'a;new 0 20' 'a 20 20' >in
 	exits 0 fg-report in
-	out_is '------------ self ------------  ----------- total ------------' \
+	out_is '------------ self ------------  ----------- total ------------  % of the whole profile before' \
 		'before  after  change        %  before  after  change        %  function' \
 		'    50      0     -50  -50.00%      50      0     -50  -50.00%  gone' \
 		'    30     45     +15  +15.00%      30     45     +15  +15.00%  grew' \
@@ -181,6 +181,46 @@ two_metrics() {
 		0,-1,1,f,1,4 1,0,2,g,3,3 2,-1,-1,f,4,4 3,2,-2,b,0,3 4,3,-3,a,0,3 5,2,-2,a,0,1
 	exits 0 fg-report --tree --depth 1 in
 	out_is 'self    self%  total   total%  frame' '   1   25.00%      4  100.00%  f' '   4  100.00%      4  100.00%  ← f'
+}
+
+@test "a change has one base: with --pivot it is known, and a piped butterfly says that it is not" {
+	lines 'main;parse;grew 100 400' 'main;parse 300 300' 'main;rest 600 500' >in
+	exits 0 fg-report --tree --pivot '^parse$' in
+	out_is '------------ self ------------  ----------- total ------------  % of the whole profile before' \
+		'before  after  change        %  before  after  change        %  frame' \
+		'   300    300       0    0.00%     400    700    +300  +30.00%  parse' \
+		'   100    400    +300  +30.00%     100    400    +300  +30.00%    grew' \
+		'   400    700    +300  +30.00%     400    700    +300  +30.00%  ← parse' \
+		'     0      0       0    0.00%     400    700    +300  +30.00%    ← main'
+	err_is
+	tail -n +2 out >expected
+	fg-pivot '^parse$' in >halves
+	exits 0 fg-report --tree --total 1000 halves
+	tail -n +2 out | cmp - expected
+	exits 0 fg-report halves
+	out_is '------- self --------  ------- total -------' \
+		'before  after  change  before  after  change  function' \
+		'   100    400    +300     100    400    +300  grew' \
+		'   300    300       0     400    700    +300  parse'
+	err_has 'use --pivot PATTERN instead'
+	exits 0 fg-report --format markdown in
+	[[ $(tail -1 out) == '% of the whole profile before' ]]
+}
+
+@test "--pivot gives shares of each metric's whole, and says why nothing matched" {
+	two_metrics >in
+	exits 0 fg-report --pivot b in
+	[[ $(tail -n +3 out | xargs) == '30 96.77% 30 96.77% 10 25.00% 10 25.00% b' ]]
+	exits 1 fg-report --pivot nothing in
+	err_has "no function matches 'nothing'"
+	exits 2 fg-report --pivot b --timeline in
+}
+
+@test "thousands of metrics, each with a function of its own, take little memory" {
+	needs_no_sanitizer
+	seq 3000 | awk '{ print "@metric=m" $1 ";main;f" $1, $1 }' >in
+	(ulimit -d 100000 && exits 0 fg-report -j 1 -n 3 in)
+	[[ $(awk 'NR > 2 { print $NF }' out | xargs) == 'f1 main f10' ]]
 }
 
 @test "among callers, self belongs to the first frame; lines of another side are left out aloud" {

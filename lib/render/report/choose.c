@@ -61,6 +61,7 @@ static struct fg_error *choose_metrics(struct fg_report *report, uint32_t named[
 {
 	const struct fg_report_opts *opts = &report->opts;
 	struct fg_series_table *table = &report->view.series;
+	table->default_metric = opts->default_metric;
 	bool one = opts->metric || opts->kind == FG_REPORT_TIMELINE;
 	if (!report->stacks) {
 		struct fg_error *err = fg_series_add(table, &(struct fg_stack){ 0 }, NULL);

@@ -1,4 +1,4 @@
-/* The kinds of table, and what report.c offers them. */
+/* The kinds of table, and the choice of metrics that they share. */
 #ifndef FG_RENDER_REPORT_KINDS_H
 #define FG_RENDER_REPORT_KINDS_H
 
@@ -14,8 +14,5 @@ struct fg_error *fg_report_choose(struct fg_report *report);
 
 /* The metric that a series counts in, or FG_NONE. Of two sides, only the callees count. */
 uint32_t fg_report_metric(const struct fg_report *report, uint32_t series);
-
-/* Keeps the functions that the report shows, and puts them in its order. */
-void fg_report_rank(const struct fg_report *report, struct fg_ids *functions);
 
 #endif

@@ -1,4 +1,4 @@
-#include "render/report/kinds.h"
+#include "render/report/report.h"
 
 #include "stack/labels.h"
 #include "stack/span.h"
@@ -64,59 +64,6 @@ void fg_report_rank(const struct fg_report *report, struct fg_ids *functions)
 			functions->items[shown++] = functions->items[i];
 	fg_values_sort(&report->values, costs, report->opts.order, functions->items, shown);
 	functions->count = report->opts.max_rows ? FG_MIN(shown, report->opts.max_rows) : shown;
-}
-
-static bool weighs_anything(const struct fg_values *values)
-{
-	for (uint32_t metric = 0; metric < values->count; metric++) {
-		const struct fg_series *series = fg_values_series(values, metric);
-		if (series->total || series->total_before)
-			return true;
-	}
-	return false;
-}
-
-static void explain_empty(const struct fg_report *report)
-{
-	const struct fg_report_opts *opts = &report->opts;
-	struct fg_buf why = { 0 };
-	if (!report->stacks) {
-		fg_buf_puts(&why, "no stacks in the input");
-	} else if (opts->annotated && !opts->annotated->matched) {
-		fg_buf_puts(&why, "no frame matches ");
-		fg_matcher_explain(opts->annotated, &why);
-	} else if (!weighs_anything(&report->values)) {
-		fg_buf_puts(&why, "every stack weighs 0");
-	} else {
-		fg_buf_puts(&why, opts->least_percent ? "no row reaches the share of --min"
-						      : "the matching functions weigh 0");
-	}
-	fg_warn(opts->log, "%s", fg_buf_cstr(&why));
-	fg_buf_release(&why);
-}
-
-struct fg_error *fg_report_write(struct fg_report *report, struct fg_table *table)
-{
-	static struct fg_error *(*const writers[])(struct fg_report *, struct fg_table *) = {
-		[FG_REPORT_FLAT] = fg_report_flat,
-		[FG_REPORT_TREE] = fg_report_tree,
-		[FG_REPORT_TIMELINE] = fg_report_timeline,
-		[FG_REPORT_ANNOTATE] = fg_report_annotate,
-	};
-	const struct fg_report_opts *opts = &report->opts;
-	const struct fg_series_table *series = &report->view.series;
-	struct fg_error *err = fg_report_choose(report);
-	for (size_t i = 0; !err && i < opts->budget_count; i++)
-		err = fg_budget_check(&opts->budgets[i], &report->values, series);
-	if (!err)
-		err = fg_tallies_settle(&report->functions, &report->values, series);
-	if (!err)
-		err = fg_tallies_settle(&report->lines, &report->values, series);
-	if (!err)
-		err = writers[opts->kind](report, table);
-	if (!err && !report->rows)
-		explain_empty(report);
-	return err;
 }
 
 void fg_report_release(struct fg_report *report)

@@ -5,6 +5,7 @@
 #include "render/report/budget.h"
 #include "render/report/tallies.h"
 #include "render/view.h"
+#include "transform/pivot.h"
 
 enum fg_report_kind {
 	FG_REPORT_FLAT,
@@ -15,12 +16,15 @@ enum fg_report_kind {
 
 struct fg_report_opts {
 	enum fg_report_kind kind;
-	const char *metric; /* the only one to show; may be NULL */
-	const char *ratio;  /* "A/B"; may be NULL */
+	const char *metric;	      /* the only one to show; may be NULL */
+	struct fg_str default_metric; /* as in struct fg_series_table */
+	const char *ratio;	      /* "A/B"; may be NULL */
 	enum fg_order order;
 	unsigned max_rows, max_depth;	/* 0 is no limit */
 	fg_weight whole, least_percent; /* as in struct fg_values */
 	int64_t bucket;			/* of the timeline; 0 chooses one */
+	const struct fg_pivot
+		*pivot; /* that the stacks come through, with `sums_wholes`; or NULL */
 	struct fg_matcher *annotated;
 	const char *const *source_dirs;
 	size_t source_dir_count;
@@ -57,8 +61,8 @@ struct fg_report {
 
 struct fg_consumer fg_report_consumer(struct fg_report *report);
 
-/* Checks the budgets, and fills and finishes `table`, which has no columns yet. */
-struct fg_error *fg_report_write(struct fg_report *report, struct fg_table *table);
+/* Keeps the functions that the report shows, and puts them in its order. */
+void fg_report_rank(const struct fg_report *report, struct fg_ids *functions);
 void fg_report_release(struct fg_report *report);
 
 #endif

@@ -94,7 +94,8 @@ static const struct field *next_field(const struct fg_values *values, const stru
 {
 	for (; field->heading; field++)
 		if (field->input & (values->differential ? DIFFERENTIAL : PLAIN) &&
-		    (field->part == WEIGHT) == values->only_total)
+		    (field->part == WEIGHT) == values->only_total &&
+		    !(field->show == CHANGE_SHARE && values->lacks_base))
 			return field;
 	return NULL;
 }
@@ -186,6 +187,9 @@ void fg_values_columns(const struct fg_values *values, struct fg_table *table)
 	for (uint32_t metric = 0; metric < values->count; metric++)
 		for (const struct field *f = fields; (f = next_field(values, f)); f++)
 			(people ? add_people_column : add_program_column)(values, metric, f, table);
+	if (values->differential && !values->lacks_base)
+		table->note =
+			values->whole ? "% of the weight given by --total" : "% of " FG_CHANGE_BASE;
 	if (values->has_ratio) {
 		struct fg_buf *title = &table->scratch;
 		title->len = 0;
@@ -222,19 +226,24 @@ static void put_cell(struct fg_buf *cell, const struct fg_values *values, uint32
 		     const struct fg_unit *unit)
 {
 	fg_weight weight = weight_of(cost, field->part, field->show == BEFORE);
-	fg_weight whole = fg_values_whole(values, metric);
-	if (field->show == CHANGE || field->show == CHANGE_SHARE) {
-		fg_weight before = weight_of(cost, field->part, true);
+	fg_weight before = weight_of(cost, field->part, true);
+	switch (field->show) {
+	case SHARE:
+		fg_format_percent(cell, weight, fg_values_whole(values, metric));
+		break;
+	case CHANGE_SHARE:
+		fg_format_change_percent(cell, before, weight,
+					 values->whole
+						 ? values->whole
+						 : fg_values_series(values, metric)->total_before);
+		break;
+	case CHANGE:
 		fg_buf_puts(cell, weight < before ? "-" : weight > before && unit ? "+" : "");
-		weight = weight < before ? before - weight : weight - before;
-		whole = values->whole ? whole : fg_values_series(values, metric)->total_before;
-	}
-	if (field->show != SHARE && field->show != CHANGE_SHARE)
+		put_weight(cell, unit, fg_weight_distance(before, weight));
+		break;
+	default:
 		put_weight(cell, unit, weight);
-	else if (weight && !whole)
-		fg_buf_puts(cell, "inf%");
-	else
-		fg_format_percent(cell, weight, whole);
+	}
 }
 
 /* With two decimals, or as many as two significant digits need. */

@@ -33,6 +33,7 @@ struct fg_values {
 	bool differential;
 	bool upward;	 /* shares are of the leaf-first side, if there are two */
 	bool only_total; /* one weight, and not self and total */
+	bool lacks_base; /* the whole profile before is unknown, so changes get no percentage */
 	bool has_ratio;
 	uint32_t numerator, denominator;
 	fg_weight whole;	 /* what shares are of; with 0, the metric's total */
