@@ -2,13 +2,14 @@
 # header of its has changed.
 
 C_FILES := $(shell find lib cmd tests -name '*.[ch]')
+PRODUCT_FILES := $(sort $(filter-out tests/%,$(C_FILES)))
 SHELL_FILES := $(shell find .ci .make tests -name '*.bats' -o -name '*.bash'; \
 	grep -rlE '^.!/(usr/bin/env ba|bin/)sh' .ci .make tests)
 NODE_BIN = $(NODE_DIR)/node_modules/.bin
 
-.PHONY: lint lint-c lint-layers lint-circles lint-format lint-shell lint-man lint-js format
+.PHONY: lint lint-c lint-layers lint-circles lint-os lint-format lint-shell lint-man lint-js format
 
-lint: lint-c lint-layers lint-circles lint-format lint-shell lint-man lint-web-manual lint-js
+lint: lint-c lint-layers lint-circles lint-os lint-format lint-shell lint-man lint-web-manual lint-js
 
 lint-c: $(SOURCES:%=$(BUILD)/lint/%.ok)
 
@@ -20,10 +21,13 @@ $(BUILD)/lint/%.ok: % .clang-tidy | $(EMBEDDED) $(BUILD)/libraries.ok
 	@touch $@
 
 lint-layers:
-	@awk -f tests/lint/layers.awk .make/packages lib/README.md $(sort $(filter-out tests/%,$(C_FILES)))
+	@awk -f tests/lint/layers.awk .make/packages lib/README.md $(PRODUCT_FILES)
 
 lint-circles:
-	@tests/lint/circles $(filter-out tests/%,$(C_FILES)) $(shell find lib -name '*.js')
+	@tests/lint/circles $(PRODUCT_FILES) $(shell find lib -name '*.js')
+
+lint-os:
+	@tests/lint/os-calls $(PRODUCT_FILES)
 
 lint-format: | $(AFTER_SETUP)
 	@clang-format --dry-run -Werror $(C_FILES)

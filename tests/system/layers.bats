@@ -1,7 +1,7 @@
 # shellcheck disable=SC2016 # backticks are Markdown's
 load ../support/helpers
 
-# `make lint-layers` and `make lint-circles`, on made-up sources with a table of their own.
+# The checks of structure in `make lint`, on made-up sources with a table of their own.
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
@@ -91,6 +91,18 @@ includes() {
 		'a circle of includes: lib/web/page/main lib/web/shared/text lib/web/shared/dom'
 }
 
-@test "make lint runs both" {
-	env -u MAKEFLAGS make -pn --no-print-directory lint-layers | grep '^lint: .*lint-layers lint-circles'
+@test "a call to the operating system outside base/os.c is named" {
+	includes lib/base/os.c '<sys/eventfd.h>'
+	includes lib/format/x.c '<linux/perf_event.h>' '<sys/stat.h>'
+	lines '/* As mmap() does. */' 'on_mmap(event->mmap(1)); /* not sysconf() */' >>lib/format/x.c
+	exits 0 lint lint-os
+	out_is
+	includes cmd/x.c '<sys/ioctl.h>' '<linux/fs.h>'
+	lines 'p = mmap(0);' 'open("/proc/self/exe");' >>cmd/x.c
+	exits 2 lint lint-os
+	out_is cmd/x.c:{'1: <sys/ioctl.h>','2: <linux/fs.h>','3: mmap','4: /proc/'}' belongs in lib/base/os.c'
+}
+
+@test "make lint runs them all" {
+	env -u MAKEFLAGS make -pn --no-print-directory lint-layers | grep '^lint: .*lint-layers lint-circles lint-os'
 }
