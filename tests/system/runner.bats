@@ -12,7 +12,7 @@ run_tests() {
 	local files=("${@:2}")
 	files=("${files[@]/#/$PWD/}")
 	exits "$1" env -i PATH="${PATH//"$BATS_LIBEXEC:"/}" TEST_JOBS=2 "$TESTS_DIR/run" "${files[@]/%/.bats}" 3>&-
-	sed -i "s/ ([0-9]* s)\$//; s|$PWD/||g" out
+	sed -i "s/ (.* of CPU)\$//; s|$PWD/||g" out
 }
 
 @test "files run side by side" {
