@@ -61,6 +61,7 @@ TEST_ENV = FG_BUILD=$(call quote,$(abspath $(BUILD))) \
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
 .PHONY: all setup demo test py-spy test-spark surface sanitize races bench clean
+.SUFFIXES:
 .SECONDARY:
 .DELETE_ON_ERROR:
 

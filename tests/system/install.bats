@@ -27,7 +27,7 @@ install_tarball() {
 	tar -C 'un packed' --strip-components=1 -xf ./*.tar.gz
 	local VARIABLES=(CC=gcc CPPFLAGS=-DFROM_USER CFLAGS='-O0 -Werror'
 		'LDFLAGS=-Wl,--build-id=0xfeedc0de' PREFIX="$OWN"
-		DEBFULLNAME='The packagers' DEBEMAIL=packagers@example.org)
+		DEBFULLNAME='The packagers' DEBEMAIL=packagers@example.org DPKG_DEB_COMPRESSOR_TYPE=none)
 	(umask 077 && fresh_make -C 'un packed' install && fresh_make -C 'un packed' deb dist) >gcc.log
 	mkdir made
 	cp 'un packed'/build/*.{deb,tar.gz} made
