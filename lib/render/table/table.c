@@ -35,10 +35,6 @@ struct fg_error *fg_table_end_row(struct fg_table *table, uint32_t indent)
 {
 	if (table->cells.failed)
 		return fg_error_no_memory();
-	if (!table->take_row) {
-		table->rows++;
-		return FG_PUSH(&table->indents, indent) ? NULL : fg_error_no_memory();
-	}
 	table->take_row(table, indent);
 	table->rows++;
 	table->cells.len = table->starts.count = 0;
@@ -51,7 +47,6 @@ void fg_table_release(struct fg_table *table)
 	fg_arena_release(&table->headings);
 	fg_buf_release(&table->cells);
 	free(table->starts.items);
-	free(table->indents.items);
 	fg_buf_release(&table->scratch);
 	*table = (struct fg_table){ .format = table->format,
 				    .sink = table->sink,

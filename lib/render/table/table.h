@@ -42,7 +42,6 @@ struct fg_table {
 	size_t rows;
 	struct fg_buf cells; /* of this row */
 	FG_ARRAY(size_t) starts;
-	struct fg_ids indents;
 	struct fg_buf scratch;
 };
 
@@ -62,9 +61,6 @@ struct fg_buf *fg_table_cell(struct fg_table *table);
 
 /* For people, the last cell is indented by `indent` levels. */
 struct fg_error *fg_table_end_row(struct fg_table *table, uint32_t indent);
-
-/* Without rows, text and Markdown are empty. */
-struct fg_error *fg_table_finish(struct fg_table *table);
 
 /* Leaves it ready for the columns of another table. */
 void fg_table_release(struct fg_table *table);

@@ -132,28 +132,3 @@ struct fg_error *fg_table_write(struct fg_table *table, fg_table_rows *add_rows,
 		fg_buf_printf(out, "\n%s\n", table->note);
 	return table->scratch.failed ? fg_error_no_memory() : fg_sink_drain(table->sink);
 }
-
-static struct fg_error *replay(void *context, struct fg_table *table)
-{
-	const struct fg_table *kept = context;
-	struct fg_error *err = NULL;
-	for (size_t row = 0; !err && row < kept->rows; row++) {
-		for (size_t i = 0; i < kept->columns.count; i++)
-			fg_buf_add(fg_table_cell(table),
-				   fg_table_cell_at(kept, row * kept->columns.count + i));
-		err = fg_table_end_row(table, kept->indents.items[row]);
-	}
-	return err;
-}
-
-struct fg_error *fg_table_finish(struct fg_table *table)
-{
-	struct fg_table kept = *table;
-	table->cells = (struct fg_buf){ .failed = kept.cells.failed };
-	memset(&table->starts, 0, sizeof(table->starts));
-	table->rows = 0;
-	struct fg_error *err = fg_table_write(table, replay, &kept);
-	fg_buf_release(&kept.cells);
-	free(kept.starts.items);
-	return err;
-}
