@@ -41,10 +41,9 @@ int main(int argc, char **argv)
 		cli_die(err);
 	cli_start(cli);
 	struct fg_output output = fg_output_to(cli->sink, &cli->names, cli->keep_order);
-	struct fg_pivot_summary summary = { .functions.frames = &cli->names };
 	matching.names = &cli->names;
 	pivot.next = fg_output_consumer(&output);
-	pivot.summary = isatty(STDERR_FILENO) ? &summary : NULL;
+	pivot.summarizes = isatty(STDERR_FILENO);
 	struct fg_consumer consumer = fg_pivot_consumer(&pivot);
 
 	err = fg_input_read(&cli->input, &cli->names, &consumer);
@@ -54,7 +53,6 @@ int main(int argc, char **argv)
 		err = fg_sink_flush(cli->sink);
 	if (!err)
 		fg_pivot_report(&pivot, &cli_log);
-	fg_pivot_summary_release(&summary);
 	fg_pivot_release(&pivot);
 	fg_matcher_release(&matcher);
 	fg_output_release(&output);

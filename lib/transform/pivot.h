@@ -2,10 +2,10 @@
 #ifndef FG_TRANSFORM_PIVOT_H
 #define FG_TRANSFORM_PIVOT_H
 
-#include "stack/stack.h"
+#include "stack/series.h"
+#include "transform/functions.h"
 #include "transform/invert.h"
 #include "transform/matcher.h"
-#include "transform/pivot-summary.h"
 
 /* Where a stack is split once `frame` is added to it at `here`, if it was at `place` before;
  * FG_NONE is nowhere. Its callees run from there to the end, and its callers from there back to the
@@ -21,13 +21,17 @@ struct fg_pivot {
 	struct fg_consumer next;
 	struct fg_matcher *matcher;
 	bool outermost;
-	bool callees, callers;		  /* one alone gives that side; otherwise both come */
-	bool mark_side;			  /* label one side too */
-	struct fg_pivot_summary *summary; /* may be NULL */
-	bool sums_wholes;		  /* for fg_pivot_whole */
+	bool callees, callers; /* one alone gives that side; otherwise both come */
+	bool mark_side;	       /* label one side too */
+	bool sums_wholes;      /* for fg_pivot_whole */
+	bool summarizes; /* fg_pivot_report tells what share was kept, and at which functions */
 
-	struct fg_series_table wholes;
 	uint64_t read;
+	bool differential;
+	struct fg_series_table wholes;
+	struct fg_functions functions;
+	FG_ARRAY(struct fg_tally)
+	matches;		 /* by series of `wholes`: the frames that stacks were split at */
 	struct fg_invert invert; /* of the callers */
 	struct fg_buf labels;
 };
@@ -40,7 +44,7 @@ void fg_pivot_release(struct fg_pivot *pivot);
  * series of the stacks that were passed on. They are the base of a butterfly's percentages. */
 const struct fg_series *fg_pivot_whole(const struct fg_pivot *pivot, const struct fg_series *half);
 
-/* After all the input: says why nothing was kept, or else gives the summary if there is one. */
+/* After all the input: says why nothing was kept, or else gives the summary if asked to. */
 void fg_pivot_report(const struct fg_pivot *pivot, const struct fg_log *log);
 
 #endif
