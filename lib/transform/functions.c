@@ -136,16 +136,6 @@ struct fg_error *fg_tally_add(struct fg_tally *tally, const struct fg_stack *sta
 	return NULL;
 }
 
-static struct fg_error *add(void *tally, const struct fg_stack *stack)
-{
-	return fg_tally_add(tally, stack);
-}
-
-struct fg_consumer fg_tally_consumer(struct fg_tally *tally)
-{
-	return (struct fg_consumer){ add, NULL, tally };
-}
-
 void fg_tally_settle(struct fg_tally *tally)
 {
 	leave_to(tally, 0);

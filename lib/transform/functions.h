@@ -51,7 +51,6 @@ struct fg_tally {
 
 /* Self weight goes to the last frame, or to the first if the stack's side is callers. */
 struct fg_error *fg_tally_add(struct fg_tally *tally, const struct fg_stack *stack);
-struct fg_consumer fg_tally_consumer(struct fg_tally *tally);
 
 /* Call it between adding stacks and reading costs. More stacks may follow. */
 void fg_tally_settle(struct fg_tally *tally);

@@ -39,20 +39,19 @@ static struct failure *failure_at(const struct blame *blame, const struct fg_sta
 	return number ? &blame->failures.items[number - 1] : NULL;
 }
 
-static struct fg_error *charge(void *context, const struct fg_stack *stack)
+static struct fg_error *charge(struct blame *blame, const struct fg_stack *stack)
 {
-	const struct blame *blame = context;
 	struct failure *innermost = NULL;
 	for (uint32_t level = 0; !innermost && level < stack->depth; level++)
 		innermost = failure_at(blame, stack, level);
 	return innermost ? fg_weight_add(&innermost->charged[blame->run], stack->weight) : NULL;
 }
 
-static struct fg_error *mark_callers(void *context, const struct fg_stack *stack)
+static struct fg_error *mark_callers(struct blame *blame, const struct fg_stack *stack)
 {
 	bool named_below = false;
 	for (uint32_t level = 0; level < stack->depth; level++) {
-		struct failure *failure = failure_at(context, stack, level);
+		struct failure *failure = failure_at(blame, stack, level);
 		if (failure) {
 			named_below |= failure->finding->standing == FG_REGRESSED;
 			failure->calls_named |= named_below;
@@ -61,14 +60,15 @@ static struct fg_error *mark_callers(void *context, const struct fg_stack *stack
 	return NULL;
 }
 
-static struct fg_error *each_stack(struct blame *blame,
-				   struct fg_error *(*visit)(void *, const struct fg_stack *))
+static struct fg_error *
+each_stack(struct blame *blame, struct fg_error *(*visit)(struct blame *, const struct fg_stack *))
 {
-	struct fg_consumer consumer = { visit, NULL, blame };
 	struct fg_error *err = NULL;
-	size_t runs = blame->comparison->diff->runs.count;
-	for (blame->run = 0; !err && blame->run < runs; blame->run++)
-		err = fg_comparison_each(blame->comparison, blame->run, &consumer);
+	struct fg_stack stack;
+	for (blame->run = 0; blame->run < blame->comparison->diff->runs.count; blame->run++)
+		for (size_t i = 0;
+		     !err && fg_comparison_stack(blame->comparison, blame->run, i, &stack); i++)
+			err = visit(blame, &stack);
 	return err;
 }
 
@@ -104,9 +104,8 @@ static struct fg_error *name_by_charge(struct blame *blame)
 	return err;
 }
 
-static struct fg_error *list_calls(void *context, const struct fg_stack *stack)
+static struct fg_error *list_calls(struct blame *blame, const struct fg_stack *stack)
 {
-	struct blame *blame = context;
 	size_t before = blame->calls.count;
 	for (uint32_t level = 0; level < stack->depth; level++) {
 		struct failure *failure = failure_at(blame, stack, level);
@@ -121,7 +120,7 @@ static struct fg_error *list_calls(void *context, const struct fg_stack *stack)
 		       : fg_error_no_memory();
 }
 
-/* No call is passed twice, however many are named. */
+/* Also marks its callers. Clearing each call that it visits keeps the total work linear. */
 static void name_failure(struct call *calls, struct failure *named)
 {
 	named->finding->standing = FG_REGRESSED;

@@ -1,18 +1,14 @@
 #include "transform/diff/comparison.h"
 
-struct fg_error *fg_comparison_each(const struct fg_comparison *comparison, size_t run,
-				    const struct fg_consumer *consumer)
+bool fg_comparison_stack(const struct fg_comparison *comparison, size_t run, size_t index,
+			 struct fg_stack *stack)
 {
 	const struct fg_run *kept = &comparison->diff->runs.items[run];
-	if (comparison->series >= kept->lines.count)
-		return NULL;
-	const struct fg_ids *lines = &kept->lines.items[comparison->series];
-	struct fg_error *err = NULL;
-	for (size_t i = 0; !err && i < lines->count; i++) {
-		struct fg_stack stack = fg_profile_stack(&kept->profile, lines->items[i]);
-		err = consumer->add(consumer->context, &stack);
-	}
-	return err;
+	uint32_t series = comparison->series;
+	if (series >= kept->lines.count || index >= kept->lines.items[series].count)
+		return false;
+	*stack = fg_profile_stack(&kept->profile, kept->lines.items[series].items[index]);
+	return true;
 }
 
 /* Scales `weights`, and adds them up by side. */
@@ -47,11 +43,6 @@ static struct fg_error *cross_multiply(const struct fg_diff *diff, enum fg_when 
 	return fg_weight_scale(sum, (struct fg_ratio){ diff->run_count[!when], 1 });
 }
 
-static struct fg_error *add_weight(void *total, const struct fg_stack *stack)
-{
-	return fg_weight_add(total, stack->weight);
-}
-
 /* Sets the scales, and turns `*total_before`, a sum over the runs, into that of the scaled runs. */
 static struct fg_error *scale_runs(struct fg_comparison *comparison, fg_weight target,
 				   fg_weight *total_before)
@@ -62,10 +53,11 @@ static struct fg_error *scale_runs(struct fg_comparison *comparison, fg_weight t
 	*total_before = 0;
 	for (size_t run = 0; !err && run < diff->runs.count; run++) {
 		fg_weight total = 0;
-		err = fg_comparison_each(comparison, run,
-					 &(struct fg_consumer){ add_weight, NULL, &total });
+		struct fg_stack stack;
+		for (size_t i = 0; fg_comparison_stack(comparison, run, i, &stack); i++)
+			total += stack.weight;
 		comparison->scales[run] = (struct fg_ratio){ target, FG_MAX(total, 1) };
-		if (!err && total && diff->runs.items[run].when == FG_BEFORE)
+		if (total && diff->runs.items[run].when == FG_BEFORE)
 			err = fg_weight_add(total_before, target);
 	}
 	return err;

@@ -53,9 +53,9 @@ static inline bool fg_diff_can_test(const struct fg_diff *diff)
 struct fg_error *fg_comparison_start(struct fg_comparison *comparison, const struct fg_diff *diff,
 				     uint32_t series, fg_weight percent);
 
-/* Gives `consumer` the stacks that one run has in the series. */
-struct fg_error *fg_comparison_each(const struct fg_comparison *comparison, size_t run,
-				    const struct fg_consumer *consumer);
+/* The stack at `index` among those that one run has in the series; false past the last. */
+bool fg_comparison_stack(const struct fg_comparison *comparison, size_t run, size_t index,
+			 struct fg_stack *stack);
 
 /* `weights` is by run, and is left scaled. */
 struct fg_error *fg_compare(const struct fg_comparison *comparison, fg_weight *weights,

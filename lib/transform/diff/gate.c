@@ -48,8 +48,9 @@ static struct fg_error *measure_series(struct fg_gate *gate, struct fg_compariso
 						  : fg_error_no_memory();
 	for (size_t run = 0; !err && run < runs; run++) {
 		tallies[run].functions = &gate->functions;
-		struct fg_consumer consumer = fg_tally_consumer(&tallies[run]);
-		err = fg_comparison_each(comparison, run, &consumer);
+		struct fg_stack stack;
+		for (size_t i = 0; !err && fg_comparison_stack(comparison, run, i, &stack); i++)
+			err = fg_tally_add(&tallies[run], &stack);
 		fg_tally_settle(&tallies[run]);
 	}
 	for (size_t run = 0; !err && run < runs; run++) {
