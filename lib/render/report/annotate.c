@@ -11,7 +11,7 @@ enum {
 };
 
 /* A line of a function. */
-struct spot {
+struct position {
 	uint32_t function;
 	uint32_t item; /* in the tallies by line */
 	uint64_t line;
@@ -28,19 +28,19 @@ struct annotation {
 	struct fg_table *table;
 	struct fg_values values; /* the report's, but every line with a weight counts */
 	const struct fg_tallies *functions, *lines;
-	struct fg_ids chosen;		    /* the functions to show */
-	FG_ARRAY(struct spot) spots;	    /* by function, then line */
-	struct fg_intern file_names;	    /* as frames have them */
-	FG_ARRAY(struct source_file) files; /* by id in those; each is read once */
+	struct fg_ids chosen;		     /* the functions to show */
+	FG_ARRAY(struct position) positions; /* by function, then line */
+	struct fg_intern file_names;	     /* as frames have them */
+	FG_ARRAY(struct source_file) files;  /* by id in those; each is read once */
 
 	/* Of the function that is being written. */
-	const struct spot *first, *end;
+	const struct position *first, *end;
 	const struct fg_listing *listing;
 };
 
-static int compare_spots(const void *a, const void *b)
+static int compare_positions(const void *a, const void *b)
 {
-	const struct spot *first = a, *second = b;
+	const struct position *first = a, *second = b;
 	return first->function != second->function ? FG_COMPARE(first->function, second->function)
 						   : FG_COMPARE(first->line, second->line);
 }
@@ -51,16 +51,16 @@ static uint32_t counted(const struct fg_tallies *tallies, uint32_t frame)
 	return tallies->functions.of_frame.items[frame] - 1;
 }
 
-static bool add_spot(struct annotation *job, uint32_t frame, bool *has_spot)
+static bool add_position(struct annotation *job, uint32_t frame, bool *has_position)
 {
 	struct fg_frame parts = fg_frame_parse(job->report->names->items[frame]);
-	struct spot spot = { counted(job->functions, frame), counted(job->lines, frame), parts.line,
-			     parts.file };
-	if (!spot.file.len || has_spot[spot.item] ||
-	    !fg_values_show(&job->values, &job->lines->costs, spot.item))
+	struct position position = { counted(job->functions, frame), counted(job->lines, frame),
+				     parts.line, parts.file };
+	if (!position.file.len || has_position[position.item] ||
+	    !fg_values_show(&job->values, &job->lines->costs, position.item))
 		return true;
-	has_spot[spot.item] = true;
-	return FG_PUSH(&job->spots, spot);
+	has_position[position.item] = true;
+	return FG_PUSH(&job->positions, position);
 }
 
 /* A function matches if any of its frames does. */
@@ -68,8 +68,8 @@ static struct fg_error *gather(struct annotation *job, struct fg_matcher *matche
 {
 	size_t frames = job->functions->functions.of_frame.count;
 	bool *matched = fg_calloc(job->functions->functions.names.count, sizeof(*matched));
-	bool *has_spot = fg_calloc(job->lines->functions.names.count, sizeof(*has_spot));
-	bool good = matched && has_spot;
+	bool *has_position = fg_calloc(job->lines->functions.names.count, sizeof(*has_position));
+	bool good = matched && has_position;
 	for (uint32_t frame = 0; good && frame < frames; frame++) {
 		uint32_t function = counted(job->functions, frame);
 		if (function != FG_NONE && !matched[function] && fg_matches(matcher, frame)) {
@@ -79,22 +79,24 @@ static struct fg_error *gather(struct annotation *job, struct fg_matcher *matche
 	}
 	for (uint32_t frame = 0; good && frame < frames; frame++) {
 		uint32_t function = counted(job->functions, frame);
-		good = function == FG_NONE || !matched[function] || add_spot(job, frame, has_spot);
+		good = function == FG_NONE || !matched[function] ||
+		       add_position(job, frame, has_position);
 	}
 	free(matched);
-	free(has_spot);
-	if (job->spots.count)
-		qsort(job->spots.items, job->spots.count, sizeof(struct spot), compare_spots);
+	free(has_position);
+	if (job->positions.count)
+		qsort(job->positions.items, job->positions.count, sizeof(struct position),
+		      compare_positions);
 	return good ? fg_matching_error(matcher->matching) : fg_error_no_memory();
 }
 
-/* The index of the first spot that is not of an earlier function. */
-static size_t first_spot(const struct annotation *job, uint32_t function)
+/* The index of the first position that is not of an earlier function. */
+static size_t first_position(const struct annotation *job, uint32_t function)
 {
-	size_t low = 0, high = job->spots.count;
+	size_t low = 0, high = job->positions.count;
 	while (low < high) {
 		size_t middle = (low + high) / 2;
-		if (job->spots.items[middle].function < function)
+		if (job->positions.items[middle].function < function)
 			low = middle + 1;
 		else
 			high = middle;
@@ -110,7 +112,7 @@ static struct fg_error *drop_functions_without_lines(struct annotation *job)
 	fg_weight most = 0;
 	for (size_t i = 0; i < job->chosen.count; i++) {
 		uint32_t function = job->chosen.items[i];
-		if (first_spot(job, function) < first_spot(job, function + 1)) {
+		if (first_position(job, function) < first_position(job, function + 1)) {
 			job->chosen.items[kept++] = function;
 		} else if (fg_values_show(&job->values, costs, function)) {
 			fg_weight total =
@@ -136,8 +138,8 @@ static struct fg_error *drop_functions_without_lines(struct annotation *job)
 	return NULL;
 }
 
-static void complain(const struct fg_log *log, struct source_file *file, const struct spot *last,
-		     const struct fg_error *err)
+static void complain(const struct fg_log *log, struct source_file *file,
+		     const struct position *last, const struct fg_error *err)
 {
 	file->complained = true;
 	if (err)
@@ -157,10 +159,10 @@ static struct fg_error *start_function(struct annotation *job, uint32_t function
 {
 	static const struct fg_listing none;
 	const struct fg_report_opts *opts = &job->report->opts;
-	job->first = job->spots.items + first_spot(job, function);
-	job->end = job->spots.items + first_spot(job, function + 1);
+	job->first = job->positions.items + first_position(job, function);
+	job->end = job->positions.items + first_position(job, function + 1);
 	job->report->rows += job->end - job->first;
-	const struct spot *last = job->end - 1;
+	const struct position *last = job->end - 1;
 	uint32_t id = fg_intern(&job->file_names, last->file);
 	bool is_new = id == job->files.count;
 	if (id == FG_NONE || !FG_EXTEND(&job->files, (size_t)id + 1))
@@ -218,13 +220,13 @@ static struct fg_error *ellipsis_row(struct annotation *job)
 }
 
 /* It names a file that was found elsewhere, which might be a namesake. */
-static struct fg_error *function_row(struct annotation *job, const struct spot *spot)
+static struct fg_error *function_row(struct annotation *job, const struct position *position)
 {
-	put_numbers(job, &job->functions->costs, spot->function);
+	put_numbers(job, &job->functions->costs, position->function);
 	fg_buf_puts(fg_table_cell(job->table), "all");
 	struct fg_buf *cell = fg_table_cell(job->table);
 	struct fg_str path = fg_buf_str(&job->listing->path);
-	if (job->listing->found && !fg_str_equal(path, spot->file)) {
+	if (job->listing->found && !fg_str_equal(path, position->file)) {
 		fg_buf_puts(cell, "from ");
 		fg_buf_add(cell, path);
 	}
@@ -259,11 +261,12 @@ static struct fg_error *listing_rows(void *context, struct fg_table *table)
 	struct annotation *job = context;
 	struct fg_error *err = function_row(job, job->first);
 	uint64_t line = 0;
-	for (const struct spot *spot = job->first; !err && spot < job->end; spot++) {
-		err = gap_rows(job, line, spot->line);
-		line = spot->line;
+	for (const struct position *position = job->first; !err && position < job->end;
+	     position++) {
+		err = gap_rows(job, line, position->line);
+		line = position->line;
 		if (!err)
-			err = line_row(job, &job->lines->costs, spot->item, line);
+			err = line_row(job, &job->lines->costs, position->item, line);
 	}
 	return err || !line ? err : context_rows(job, line + 1, line + 1 + CONTEXT);
 }
@@ -294,13 +297,15 @@ static struct fg_error *record_rows(void *context, struct fg_table *table)
 	struct fg_error *err = NULL;
 	for (size_t i = 0; !err && i < job->chosen.count; i++) {
 		err = start_function(job, job->chosen.items[i]);
-		for (const struct spot *spot = job->first; !err && spot < job->end; spot++) {
+		for (const struct position *position = job->first; !err && position < job->end;
+		     position++) {
 			fg_buf_add(fg_table_cell(table),
-				   job->functions->costs.names[spot->function]);
-			fg_buf_add(fg_table_cell(table), spot->file);
-			fg_buf_number(fg_table_cell(table), spot->line, 10, 1);
-			fg_values_cells(&job->values, &job->lines->costs, spot->item, table);
-			fg_buf_add(fg_table_cell(table), fg_listing_line(job->listing, spot->line));
+				   job->functions->costs.names[position->function]);
+			fg_buf_add(fg_table_cell(table), position->file);
+			fg_buf_number(fg_table_cell(table), position->line, 10, 1);
+			fg_values_cells(&job->values, &job->lines->costs, position->item, table);
+			fg_buf_add(fg_table_cell(table),
+				   fg_listing_line(job->listing, position->line));
 			err = fg_table_end_row(table, 0);
 		}
 	}
@@ -335,7 +340,7 @@ struct fg_error *fg_report_annotate(struct fg_report *report, struct fg_table *t
 		err = (fg_table_for_people(table) ? write_listings : write_records)(&job, table);
 	}
 	free(job.chosen.items);
-	free(job.spots.items);
+	free(job.positions.items);
 	for (size_t i = 0; i < job.files.count; i++)
 		fg_listing_release(&job.files.items[i].listing);
 	free(job.files.items);

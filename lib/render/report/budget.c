@@ -2,15 +2,11 @@
 
 #include "render/units.h"
 
-struct fg_error *fg_budget_add(struct fg_budget *budget, const struct fg_stack *stack,
-			       uint32_t series)
+struct fg_error *fg_budget_add(struct fg_budget *budget, const struct fg_stack *stack)
 {
 	if (fg_first_match(&budget->matcher, stack->frames, stack->depth) == FG_NONE)
 		return fg_matching_error(budget->matcher.matching);
-	if (!FG_EXTEND(&budget->by_series, (size_t)series + 1))
-		return fg_error_no_memory();
-	budget->by_series.items[series].matched = true;
-	return fg_weight_add(&budget->by_series.items[series].weight, stack->weight);
+	return fg_series_add(&budget->matched, stack, NULL);
 }
 
 static struct fg_error *no_match(const struct fg_budget *budget, const struct fg_series *series)
@@ -47,14 +43,13 @@ static void describe(struct fg_budget *budget, const struct fg_series *series, f
 	}
 }
 
-struct fg_error *fg_budget_check(struct fg_budget *budget, const struct fg_values *values,
-				 const struct fg_series_table *table)
+struct fg_error *fg_budget_check(struct fg_budget *budget, const struct fg_values *values)
 {
 	const struct fg_series *series = fg_values_series(values, values->lead);
-	size_t index = series - table->items;
-	if (index >= budget->by_series.count || !budget->by_series.items[index].matched)
+	uint32_t index = fg_intern_find(&budget->matched.keys, series->labels);
+	if (index == FG_NONE)
 		return no_match(budget, series);
-	fg_weight spent = budget->by_series.items[index].weight;
+	fg_weight spent = budget->matched.items[index].total;
 	fg_weight whole = fg_values_whole(values, values->lead);
 	struct fg_amount limit = budget->limit;
 	if (spent > (limit.is_percent ? fg_weight_share(limit.value, whole, false) : limit.value))
@@ -65,6 +60,6 @@ struct fg_error *fg_budget_check(struct fg_budget *budget, const struct fg_value
 void fg_budget_release(struct fg_budget *budget)
 {
 	fg_matcher_release(&budget->matcher);
-	free(budget->by_series.items);
+	fg_series_release(&budget->matched);
 	fg_buf_release(&budget->excess);
 }

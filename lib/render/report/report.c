@@ -10,7 +10,7 @@ static struct fg_error *keep_sample(struct fg_report *report, const struct fg_st
 	struct fg_str time;
 	if (!fg_labels_get(stack->labels, "time", &time))
 		return NULL;
-	bool leaf_first = fg_str_is(report->view.series.items[series].side, "callers");
+	bool leaf_first = fg_series_is_callers(&report->view.series.items[series]);
 	struct fg_report_sample sample = {
 		.weight = stack->weight,
 		.before = stack->before,
@@ -30,7 +30,7 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 	uint32_t series;
 	struct fg_error *err = fg_series_add(&report->view.series, stack, &series);
 	for (size_t i = 0; !err && i < opts->budget_count; i++)
-		err = fg_budget_add(&opts->budgets[i], stack, series);
+		err = fg_budget_add(&opts->budgets[i], stack);
 	if (err)
 		return err;
 	report->stacks++;

@@ -23,8 +23,7 @@ struct fg_report_opts {
 	unsigned max_rows, max_depth;	/* 0 is no limit */
 	fg_weight whole, least_percent; /* as in struct fg_values */
 	int64_t bucket;			/* of the timeline; 0 chooses one */
-	const struct fg_pivot
-		*pivot; /* that the stacks come through, with `sums_wholes`; or NULL */
+	const struct fg_pivot *pivot;	/* upstream, with `sums_wholes`; may be NULL */
 	struct fg_matcher *annotated;
 	const char *const *source_dirs;
 	size_t source_dir_count;

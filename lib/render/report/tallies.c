@@ -10,11 +10,15 @@ struct fg_error *fg_tallies_add(struct fg_tallies *tallies, const struct fg_stac
 	return fg_tally_add(tally, stack);
 }
 
-static struct fg_cost cost_of(const void *context, uint32_t function, uint32_t metric)
+static struct fg_tally *tally_of(const struct fg_tallies *tallies, uint32_t metric)
 {
-	const struct fg_tallies *tallies = context;
-	return fg_tally_cost(&tallies->by_series.items[tallies->series_of_metric.items[metric]],
-			     function);
+	return &tallies->by_series
+			.items[fg_values_series(tallies->values, metric) - tallies->table->items];
+}
+
+static struct fg_cost cost_of(const void *tallies, uint32_t function, uint32_t metric)
+{
+	return fg_tally_cost(tally_of(tallies, metric), function);
 }
 
 struct fg_error *fg_tallies_settle(struct fg_tallies *tallies, const struct fg_values *values,
@@ -22,13 +26,12 @@ struct fg_error *fg_tallies_settle(struct fg_tallies *tallies, const struct fg_v
 {
 	size_t listed = values->count > 1 ? tallies->functions.names.count : 0;
 	if (!FG_EXTEND(&tallies->by_series, table->count) ||
-	    !FG_EXTEND(&tallies->series_of_metric, values->count) ||
 	    !FG_EXTEND(&tallies->metrics_of_function, listed))
 		return fg_error_no_memory();
+	tallies->values = values;
+	tallies->table = table;
 	for (uint32_t metric = 0; metric < values->count; metric++) {
-		uint32_t series = fg_values_series(values, metric) - table->items;
-		tallies->series_of_metric.items[metric] = series;
-		struct fg_tally *tally = &tallies->by_series.items[series];
+		struct fg_tally *tally = tally_of(tallies, metric);
 		fg_tally_settle(tally);
 		for (size_t i = 0; listed && i < tally->entries.count; i++)
 			if (!FG_PUSH(&tallies->metrics_of_function
@@ -48,7 +51,6 @@ void fg_tallies_release(struct fg_tallies *tallies)
 	for (size_t series = 0; series < tallies->by_series.count; series++)
 		fg_tally_release(&tallies->by_series.items[series]);
 	free(tallies->by_series.items);
-	free(tallies->series_of_metric.items);
 	for (size_t function = 0; function < tallies->metrics_of_function.count; function++)
 		free(tallies->metrics_of_function.items[function].items);
 	free(tallies->metrics_of_function.items);

@@ -9,7 +9,8 @@ struct fg_tallies {
 	struct fg_functions functions;
 
 	FG_ARRAY(struct fg_tally) by_series;
-	struct fg_ids series_of_metric;
+	const struct fg_values *values;
+	const struct fg_series_table *table;
 	FG_ARRAY(struct fg_ids) metrics_of_function;
 	struct fg_costs costs; /* its items are functions */
 };

@@ -70,7 +70,7 @@ struct fg_error *fg_report_write(struct fg_report *report, struct fg_table *tabl
 	settle_base(report, table);
 	struct fg_error *err = fg_report_choose(report);
 	for (size_t i = 0; !err && i < opts->budget_count; i++)
-		err = fg_budget_check(&opts->budgets[i], &report->values, series);
+		err = fg_budget_check(&opts->budgets[i], &report->values);
 	if (!err)
 		err = fg_tallies_settle(&report->functions, &report->values, series);
 	if (!err)

@@ -16,7 +16,6 @@ enum show {
 enum part {
 	SELF,
 	TOTAL,
-	WEIGHT, /* the total, in a table that has no self */
 };
 
 enum input {
@@ -31,70 +30,62 @@ struct field {
 	enum part part;
 	enum show show;
 	const char *heading;
-	const char *group; /* follows the metric's name in the title */
+	const char *lone_heading; /* in a table that has only the total */
 };
 
 static const struct field people_fields[] = {
-	{ PLAIN, SELF, VALUE, "self", "" },
-	{ PLAIN, SELF, SHARE, "self%", "" },
-	{ PLAIN, TOTAL, VALUE, "total", "" },
-	{ PLAIN, TOTAL, SHARE, "total%", "" },
-	{ PLAIN, WEIGHT, VALUE, "weight", "" },
-	{ PLAIN, WEIGHT, SHARE, "share", "" },
-	{ DIFFERENTIAL, SELF, BEFORE, "before", "self" },
-	{ DIFFERENTIAL, SELF, VALUE, "after", "self" },
-	{ DIFFERENTIAL, SELF, CHANGE, "change", "self" },
-	{ DIFFERENTIAL, SELF, CHANGE_SHARE, "%", "self" },
-	{ DIFFERENTIAL, TOTAL, BEFORE, "before", "total" },
-	{ DIFFERENTIAL, TOTAL, VALUE, "after", "total" },
-	{ DIFFERENTIAL, TOTAL, CHANGE, "change", "total" },
-	{ DIFFERENTIAL, TOTAL, CHANGE_SHARE, "%", "total" },
-	{ DIFFERENTIAL, WEIGHT, BEFORE, "before", "" },
-	{ DIFFERENTIAL, WEIGHT, VALUE, "after", "" },
-	{ DIFFERENTIAL, WEIGHT, CHANGE, "change", "" },
-	{ DIFFERENTIAL, WEIGHT, CHANGE_SHARE, "%", "" },
+	{ PLAIN, SELF, VALUE, "self", NULL },
+	{ PLAIN, SELF, SHARE, "self%", NULL },
+	{ PLAIN, TOTAL, VALUE, "total", "weight" },
+	{ PLAIN, TOTAL, SHARE, "total%", "share" },
+	{ DIFFERENTIAL, SELF, BEFORE, "before", NULL },
+	{ DIFFERENTIAL, SELF, VALUE, "after", NULL },
+	{ DIFFERENTIAL, SELF, CHANGE, "change", NULL },
+	{ DIFFERENTIAL, SELF, CHANGE_SHARE, "%", NULL },
+	{ DIFFERENTIAL, TOTAL, BEFORE, "before", "before" },
+	{ DIFFERENTIAL, TOTAL, VALUE, "after", "after" },
+	{ DIFFERENTIAL, TOTAL, CHANGE, "change", "change" },
+	{ DIFFERENTIAL, TOTAL, CHANGE_SHARE, "%", "%" },
 	{ 0 },
 };
 
 static const struct field people_ratios[] = {
-	{ DIFFERENTIAL, SELF, RATIO_BEFORE, "self before", "" },
-	{ ANY, SELF, RATIO, "self", "" },
-	{ DIFFERENTIAL, TOTAL, RATIO_BEFORE, "total before", "" },
-	{ ANY, TOTAL, RATIO, "total", "" },
-	{ DIFFERENTIAL, WEIGHT, RATIO_BEFORE, "before", "" },
-	{ ANY, WEIGHT, RATIO, "ratio", "" },
+	{ DIFFERENTIAL, SELF, RATIO_BEFORE, "self before", NULL },
+	{ ANY, SELF, RATIO, "self", NULL },
+	{ DIFFERENTIAL, TOTAL, RATIO_BEFORE, "total before", "before" },
+	{ ANY, TOTAL, RATIO, "total", "ratio" },
 	{ 0 },
 };
 
 static const struct field program_fields[] = {
-	{ ANY, SELF, VALUE, "selfValue", "" },
-	{ ANY, TOTAL, VALUE, "cumulativeValue", "" },
-	{ ANY, WEIGHT, VALUE, "value", "" },
-	{ DIFFERENTIAL, SELF, BEFORE, "selfBefore", "" },
-	{ DIFFERENTIAL, TOTAL, BEFORE, "cumulativeBefore", "" },
-	{ DIFFERENTIAL, WEIGHT, BEFORE, "before", "" },
-	{ DIFFERENTIAL, SELF, CHANGE, "selfChange", "" },
-	{ DIFFERENTIAL, TOTAL, CHANGE, "cumulativeChange", "" },
-	{ DIFFERENTIAL, WEIGHT, CHANGE, "change", "" },
+	{ ANY, SELF, VALUE, "selfValue", NULL },
+	{ ANY, TOTAL, VALUE, "cumulativeValue", "value" },
+	{ DIFFERENTIAL, SELF, BEFORE, "selfBefore", NULL },
+	{ DIFFERENTIAL, TOTAL, BEFORE, "cumulativeBefore", "before" },
+	{ DIFFERENTIAL, SELF, CHANGE, "selfChange", NULL },
+	{ DIFFERENTIAL, TOTAL, CHANGE, "cumulativeChange", "change" },
 	{ 0 },
 };
 
 static const struct field program_ratios[] = {
-	{ ANY, SELF, RATIO, "selfRatio", "" },
-	{ ANY, TOTAL, RATIO, "cumulativeRatio", "" },
-	{ ANY, WEIGHT, RATIO, "ratio", "" },
-	{ DIFFERENTIAL, SELF, RATIO_BEFORE, "selfRatioBefore", "" },
-	{ DIFFERENTIAL, TOTAL, RATIO_BEFORE, "cumulativeRatioBefore", "" },
-	{ DIFFERENTIAL, WEIGHT, RATIO_BEFORE, "ratioBefore", "" },
+	{ ANY, SELF, RATIO, "selfRatio", NULL },
+	{ ANY, TOTAL, RATIO, "cumulativeRatio", "ratio" },
+	{ DIFFERENTIAL, SELF, RATIO_BEFORE, "selfRatioBefore", NULL },
+	{ DIFFERENTIAL, TOTAL, RATIO_BEFORE, "cumulativeRatioBefore", "ratioBefore" },
 	{ 0 },
 };
+
+static const char *heading_of(const struct fg_values *values, const struct field *field)
+{
+	return values->only_total ? field->lone_heading : field->heading;
+}
 
 /* The first from `field` on that the table has, or NULL. */
 static const struct field *next_field(const struct fg_values *values, const struct field *field)
 {
 	for (; field->heading; field++)
 		if (field->input & (values->differential ? DIFFERENTIAL : PLAIN) &&
-		    (field->part == WEIGHT) == values->only_total &&
+		    heading_of(values, field) &&
 		    !(field->show == CHANGE_SHARE && values->lacks_base))
 			return field;
 	return NULL;
@@ -140,7 +131,7 @@ static bool ratio_is_pure(const struct fg_values *values)
 	return steps && steps == unit_of(values, values->denominator).steps;
 }
 
-/* Its cells may show multiples of the unit that the ratio is in. */
+/* Names the unit of a size or time, as the metric's own cells may show multiples of it. */
 static void put_operand(struct fg_buf *buf, const struct fg_values *values, uint32_t metric)
 {
 	put_metric(buf, values, metric);
@@ -154,11 +145,12 @@ static void add_people_column(const struct fg_values *values, uint32_t metric,
 	struct fg_buf *title = &table->scratch;
 	title->len = 0;
 	put_title(title, values, metric);
-	fg_buf_puts(title, title->len && field->group[0] ? " " : "");
-	fg_buf_puts(title, field->group);
+	if (values->differential && !values->only_total)
+		fg_buf_printf(title, "%s%s", title->len ? " " : "",
+			      field->part == SELF ? "self" : "total");
 	bool spare = field->show == VALUE || field->show == BEFORE;
 	fg_table_column(table, spare ? FG_COLUMN_SPARE_NUMBER : FG_COLUMN_NUMBER, fg_buf_str(title),
-			fg_str(field->heading));
+			fg_str(heading_of(values, field)));
 }
 
 static void add_program_column(const struct fg_values *values, uint32_t metric,
@@ -167,7 +159,7 @@ static void add_program_column(const struct fg_values *values, uint32_t metric,
 	struct fg_buf *heading = &table->scratch;
 	struct fg_str unit = fg_values_series(values, metric)->unit;
 	heading->len = 0;
-	fg_buf_puts(heading, field->heading);
+	fg_buf_puts(heading, heading_of(values, field));
 	if (values->count > 1) {
 		fg_buf_putc(heading, '_');
 		put_metric(heading, values, metric);
@@ -198,7 +190,7 @@ void fg_values_columns(const struct fg_values *values, struct fg_table *table)
 		put_operand(title, values, values->denominator);
 		for (const struct field *f = ratios; (f = next_field(values, f)); f++)
 			fg_table_column(table, FG_COLUMN_NUMBER, fg_buf_str(title),
-					fg_str(f->heading));
+					fg_str(heading_of(values, f)));
 	}
 	table->cells.failed |= table->scratch.failed;
 }
