@@ -11,9 +11,9 @@ static struct fg_error *find_ratio(const struct fg_report *report, uint32_t oper
 	for (char *slash = strchr(text, '/'); err && slash; slash = strchr(slash + 1, '/')) {
 		*slash = '\0';
 		fg_error_free(err);
-		err = fg_series_choose(&report->view.series, text, NULL, &operands[0]);
+		err = fg_series_choose(&report->series, text, NULL, &operands[0]);
 		if (!err)
-			err = fg_series_choose(&report->view.series, slash + 1, NULL, &operands[1]);
+			err = fg_series_choose(&report->series, slash + 1, NULL, &operands[1]);
 		*slash = '/';
 	}
 	free(text);
@@ -24,7 +24,7 @@ static struct fg_error *find_ratio(const struct fg_report *report, uint32_t oper
  * `named` into the number of its metric. */
 static struct fg_error *add_metrics(struct fg_report *report, bool all, uint32_t named[3])
 {
-	struct fg_series_table *table = &report->view.series;
+	struct fg_series_table *table = &report->series;
 	const struct fg_series *wanted[] = { &table->items[named[0]], &table->items[named[1]],
 					     &table->items[named[2]] };
 	struct fg_sides_list list = { 0 };
@@ -60,7 +60,7 @@ static struct fg_error *add_metrics(struct fg_report *report, bool all, uint32_t
 static struct fg_error *choose_metrics(struct fg_report *report, uint32_t named[3])
 {
 	const struct fg_report_opts *opts = &report->opts;
-	struct fg_series_table *table = &report->view.series;
+	struct fg_series_table *table = &report->series;
 	table->default_metric = opts->default_metric;
 	bool one = opts->metric || opts->kind == FG_REPORT_TIMELINE;
 	if (!report->stacks) {
@@ -106,7 +106,7 @@ struct fg_error *fg_report_choose(struct fg_report *report)
 uint32_t fg_report_metric(const struct fg_report *report, uint32_t series)
 {
 	uint32_t metric = report->metric_of_series[series];
-	bool counts = metric != FG_NONE && fg_values_series(&report->values, metric) ==
-						   &report->view.series.items[series];
+	bool counts = metric != FG_NONE &&
+		      fg_values_series(&report->values, metric) == &report->series.items[series];
 	return counts ? metric : FG_NONE;
 }

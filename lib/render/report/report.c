@@ -10,7 +10,7 @@ static struct fg_error *keep_sample(struct fg_report *report, const struct fg_st
 	struct fg_str time;
 	if (!fg_labels_get(stack->labels, "time", &time))
 		return NULL;
-	bool leaf_first = fg_series_is_callers(&report->view.series.items[series]);
+	bool leaf_first = fg_series_is_callers(&report->series.items[series]);
 	struct fg_report_sample sample = {
 		.weight = stack->weight,
 		.before = stack->before,
@@ -28,7 +28,7 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 	struct fg_report *report = context;
 	const struct fg_report_opts *opts = &report->opts;
 	uint32_t series;
-	struct fg_error *err = fg_series_add(&report->view.series, stack, &series);
+	struct fg_error *err = fg_series_add(&report->series, stack, &series);
 	for (size_t i = 0; !err && i < opts->budget_count; i++)
 		err = fg_budget_add(&opts->budgets[i], stack);
 	if (err)
@@ -39,7 +39,7 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 		return keep_sample(report, stack, series);
 
 	struct fg_stack bare = *stack;
-	bare.labels = report->view.series.items[series].labels;
+	bare.labels = report->series.items[series].labels;
 	if (opts->kind == FG_REPORT_TREE)
 		return fg_profile_add(&report->profile, &bare);
 	if (opts->kind == FG_REPORT_ANNOTATE)
@@ -68,7 +68,7 @@ void fg_report_rank(const struct fg_report *report, struct fg_ids *functions)
 
 void fg_report_release(struct fg_report *report)
 {
-	fg_view_release(&report->view);
+	fg_series_release(&report->series);
 	fg_tallies_release(&report->functions);
 	fg_tallies_release(&report->lines);
 	fg_profile_release(&report->profile);

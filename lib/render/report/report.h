@@ -4,7 +4,6 @@
 
 #include "render/report/budget.h"
 #include "render/report/tallies.h"
-#include "render/view.h"
 #include "transform/pivot.h"
 
 enum fg_report_kind {
@@ -47,7 +46,7 @@ struct fg_report {
 
 	/* Of the input; each kind of table fills only what it needs. */
 	uint64_t stacks;
-	struct fg_view view;
+	struct fg_series_table series;
 	struct fg_tallies functions, lines;
 	struct fg_profile profile; /* with only the labels of its series */
 	FG_ARRAY(struct fg_report_sample) samples;

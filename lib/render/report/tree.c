@@ -14,7 +14,7 @@ static fg_weight least_total(const struct fg_values *values, bool callers)
 
 struct fg_error *fg_report_tree(struct fg_report *report, struct fg_table *table)
 {
-	struct fg_series_table *series = &report->view.series;
+	struct fg_series_table *series = &report->series;
 	const struct fg_intern *label_sets = &report->profile.label_sets;
 	for (size_t set = 0; set < label_sets->count; set++)
 		if (!FG_PUSH(&series->of_label_set,

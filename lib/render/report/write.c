@@ -40,7 +40,7 @@ static void explain_empty(const struct fg_report *report)
 static void settle_base(struct fg_report *report, const struct fg_table *table)
 {
 	const struct fg_report_opts *opts = &report->opts;
-	struct fg_series_table *all = &report->view.series;
+	struct fg_series_table *all = &report->series;
 	bool lost = false;
 	for (size_t i = 0; report->stacks && i < all->count; i++) {
 		struct fg_series *series = &all->items[i];
@@ -66,7 +66,7 @@ struct fg_error *fg_report_write(struct fg_report *report, struct fg_table *tabl
 		[FG_REPORT_ANNOTATE] = fg_report_annotate,
 	};
 	const struct fg_report_opts *opts = &report->opts;
-	const struct fg_series_table *series = &report->view.series;
+	const struct fg_series_table *series = &report->series;
 	settle_base(report, table);
 	struct fg_error *err = fg_report_choose(report);
 	for (size_t i = 0; !err && i < opts->budget_count; i++)
