@@ -24,6 +24,8 @@ static const struct cli_option options[] = {
 	{ "search", 0, "PATTERN", "start with this search", cli_text, &opts.opening.search },
 	{ "zoom", 0, "'A;B'", "start zoomed to this path from the root", cli_text,
 	  &opts.opening.zoom },
+	{ "total-before", 0, "W", "changes are percentages of W, the whole profile before",
+	  cli_weight, &opts.opening.total_before },
 	{ "theme", 0, FG_THEME_NAMES, "the terminal's background (default: ask it)", cli_choice,
 	  &theme },
 	{ "width", 0, "N", "columns when the output is no terminal (default: 100)", cli_positive,
@@ -34,22 +36,21 @@ static const struct cli_option options[] = {
 static const struct cli_command command = {
 	.name = "fg-view",
 	.usage = "[OPTION]... [FILE]...\n"
-		 "Explore folded stacks in the terminal, as they arrive; ? lists the keys.\n"
+		 "Explore a profile in the terminal, as it arrives; ? lists the keys.\n"
 		 "When the output is no terminal, print the flame graph once as text.\n",
-	.examples =
-		"  fg-collapse | fg-view\n"
-		"  perf record -g -o - -p PID | fg-collapse --labels time | fg-view --window 10\n",
+	.examples = "  fg-view perf.data\n"
+		    "  perf script | fg-view\n"
+		    "  perf record -g -o - -p PID | fg-view --window 10\n",
 	.options = options,
 };
 
 int main(int argc, char **argv)
 {
 	struct cli *cli = cli_parse(&command, argc, argv);
-	bool reads_stdin = !cli->input.path_count;
 	for (size_t i = 0; i < cli->input.path_count; i++)
-		reads_stdin |= strcmp(cli->input.paths[i], "-") == 0;
-	if (reads_stdin && isatty(STDIN_FILENO))
-		cli_usage_error("no input: name a file, or run fg-collapse | fg-view");
+		if (strcmp(cli->input.paths[i], "-") == 0 && isatty(STDIN_FILENO))
+			cli_usage_error("no input: the terminal is for keys; name a profile, or "
+					"pipe one in");
 	if (opts.width > MAX_WIDTH)
 		cli_usage_error("--width: at most %d", MAX_WIDTH);
 	opts.opening.tab = tab.index;
@@ -60,6 +61,10 @@ int main(int argc, char **argv)
 
 	struct fg_viewer_end end = { 0 };
 	bool interactive = cli->sink->terminal && cli->sink->fd == STDOUT_FILENO;
+	if (interactive || opts.window)
+		cli_want_label(cli, fg_str("time"));
+	cli->input.wants.lines = interactive;
+	cli->input.wants.one_program = true;
 	struct fg_error *err = (interactive ? fg_viewer_run : fg_viewer_print)(&cli->input, &opts,
 									       cli->sink, &end);
 	if (end.signal) {

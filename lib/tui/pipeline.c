@@ -144,7 +144,7 @@ static void add_metric(struct fg_buf *line, const struct fg_state *state)
 	for (size_t i = 0; i < all->count; i++) {
 		if (all->items[i].metric.len) {
 			fg_buf_puts(line, " --metric");
-			add_word(line, fg_state_main_wing(state)->series->metric);
+			add_word(line, fg_state_main_side(state)->series->metric);
 			return;
 		}
 	}
@@ -152,23 +152,40 @@ static void add_metric(struct fg_buf *line, const struct fg_state *state)
 
 static void add_zoom(struct fg_buf *line, const struct fg_state *state)
 {
-	const struct fg_wing *wing = fg_state_wing(state, state->zoom.wing);
+	const struct fg_side *side = fg_state_side(state, state->zoom.side);
 	struct fg_buf path = { 0 };
 	for (uint32_t row = 0; row != state->zoom.row;) {
-		for (row++; wing->tree.end[row] <= state->zoom.row;)
-			row = wing->tree.end[row];
-		fg_buf_puts(&path, path.len || wing->upward ? ";" : "");
-		fg_buf_add(&path, state->scene->names.items[wing->tree.frame[row]]);
+		for (row++; side->tree.end[row] <= state->zoom.row;)
+			row = side->tree.end[row];
+		fg_buf_puts(&path, path.len || side->upward ? ";" : "");
+		fg_buf_add(&path, state->scene->names.items[side->tree.frame[row]]);
 	}
 	add_option(line, "zoom", fg_buf_str(&path));
 	line->failed |= path.failed;
 	fg_buf_release(&path);
 }
 
+/* The commands before the viewer may drop stacks, and it would take the rest for the whole. */
+static void add_total_before(struct fg_buf *line, const struct fg_state *state)
+{
+	const struct fg_side *side = fg_state_main_side(state);
+	const fg_weight *whole = fg_state_whole_before(state, side);
+	if (whole && (*whole != side->series->total_before || side->opposite != FG_NONE)) {
+		fg_buf_puts(line, " --total-before ");
+		fg_weight_format(line, *whole);
+	}
+}
+
 void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,
 		       const struct fg_input *input, int64_t window)
 {
 	struct pipeline pipeline = { line, input, false };
+	/* What the viewer takes from a recording, which other commands would read without. */
+	if (state->scene && state->scene->collapsed) {
+		start_command(&pipeline, "fg-collapse");
+		fg_buf_puts(line, " --full --labels time --lines");
+		end_command(&pipeline, fg_str(""));
+	}
 	if (state->scene) {
 		add_time(&pipeline, state->scene, window);
 		add_transforms(&pipeline, &state->scene->query);
@@ -183,6 +200,7 @@ void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,
 	add_option(line, "search", state->query.search);
 	if (fg_state_has_stacks(state)) {
 		add_metric(line, state);
+		add_total_before(line, state);
 		if (state->tab == FG_TAB_FLAME)
 			add_zoom(line, state);
 	}

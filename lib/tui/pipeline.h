@@ -3,7 +3,7 @@
 #define FG_TUI_PIPELINE_H
 
 #include "stack/input.h"
-#include "tui/state.h"
+#include "tui/state/state.h"
 
 /* Appends a line for a shell. It needs bash's $'...' only for a name that is not clean text. */
 void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,

@@ -1,11 +1,12 @@
 /* The flame graph as plain text, for logs. */
 #include "base/text.h"
-#include "tui/draw.h"
+#include "tui/draw/draw.h"
+#include "tui/state/events.h"
+#include "tui/state/wording.h"
 #include "tui/viewer.h"
-#include "tui/wording.h"
 
 enum {
-	ROOMY_HEIGHT = 512, /* of the screen that the state believes in */
+	ROOMY_HEIGHT = 512, /* that the state is given, so that it leaves no part out */
 };
 
 struct reading {
@@ -15,11 +16,18 @@ struct reading {
 
 struct fg_error *fg_opening_check(const struct fg_state *state, const struct fg_log *log)
 {
-	uint32_t wing;
-	struct fg_error *err = fg_scene_choose(state->scene, state->opening.metric, log, &wing);
+	uint32_t side;
+	struct fg_error *err = fg_scene_choose(state->scene, state->opening.metric, log, &side);
 	if (!err && state->opening.zoom)
 		err = fg_error_new("--zoom: no stack starts with '%s'", state->opening.zoom);
-	return err;
+	if (err || !state->opening.total_before)
+		return err;
+	if (!state->scene->differential)
+		return fg_error_new("--total-before needs differential lines; fg-diff writes them");
+	if (!state->opening.metric && state->scene->metrics.count > 1)
+		return fg_error_new(
+			"--total-before is a weight of one metric; choose it with --metric");
+	return NULL;
 }
 
 static struct fg_error *add(void *context, const struct fg_stack *stack)
@@ -62,11 +70,11 @@ static struct fg_error *print_graph(struct fg_state *state, struct fg_sink *sink
 	fg_text_clean(&sink->buf, fg_buf_str(&painter.text));
 	fg_buf_putc(&sink->buf, '\n');
 
-	const struct fg_wing *wing = fg_state_main_wing(state);
+	const struct fg_side *side = fg_state_main_side(state);
 	state->first_level =
-		wing->partner == FG_NONE ? 0 : -(int)fg_state_wing(state, wing->partner)->height;
+		side->opposite == FG_NONE ? 0 : -(int)fg_state_side(state, side->opposite)->height;
 	struct fg_error *err =
-		fg_flame_layout(state, (int)wing->height + 1 - state->first_level, &painter.flame)
+		fg_flame_layout(state, (int)side->height + 1 - state->first_level, &painter.flame)
 			? print_levels(&painter, state, sink)
 			: fg_error_no_memory();
 	fg_painter_release(&painter);
@@ -76,7 +84,7 @@ static struct fg_error *print_graph(struct fg_state *state, struct fg_sink *sink
 struct fg_error *fg_viewer_print(const struct fg_input *input, const struct fg_viewer_opts *opts,
 				 struct fg_sink *sink, struct fg_viewer_end *end)
 {
-	struct reading reading = { .store.window = opts->window };
+	struct reading reading = { .store = { .window = opts->window, .facts = input->facts } };
 	struct fg_scene *scene = NULL;
 	struct fg_state state;
 	fg_state_init(&state, &opts->opening);
@@ -91,7 +99,7 @@ struct fg_error *fg_viewer_print(const struct fg_input *input, const struct fg_v
 		err = fg_scene_start(&reading.store, &state.query, &scene);
 	if (!err)
 		err = fg_scene_finish(scene, input->threads);
-	end->had_stacks = !err && scene->wings.count;
+	end->had_stacks = !err && scene->sides.count;
 	if (end->had_stacks) {
 		fg_state_show(&state, scene);
 		err = fg_opening_check(&state, input->log);

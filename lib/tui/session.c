@@ -3,21 +3,21 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "tui/actions.h"
-#include "tui/draw.h"
-#include "tui/feed.h"
-#include "tui/keyboard.h"
+#include "base/os.h"
+#include "tui/draw/draw.h"
 #include "tui/pipeline.h"
-#include "tui/screen.h"
+#include "tui/scene/feed.h"
+#include "tui/state/actions.h"
+#include "tui/state/events.h"
+#include "tui/terminal/keyboard.h"
+#include "tui/terminal/screen.h"
 #include "tui/viewer.h"
 
 enum {
 	SILENT_WAIT_MS = 1000,
-	CLOCK_TICK_MS = 1000,
+	READING_TICK_MS = 250, /* between repaints of the progress */
 };
 
 /* Static, because a reader that waits for a pipe outlasts the call. */
@@ -34,38 +34,43 @@ static struct session {
 	int64_t window_moved_ms;
 
 	struct fg_log log;
-	pthread_mutex_t warnings_lock;
-	struct fg_buf warnings; /* each with a NUL; they would spoil the screen, so they wait */
-	size_t warnings_shown;
-} session = { .warnings_lock = PTHREAD_MUTEX_INITIALIZER };
+	pthread_mutex_t log_lock;  /* guards the rest, which the reader's threads write */
+	struct fg_intern warnings; /* on stderr they would spoil the screen */
+	bool lost_warning;
+	uint64_t bytes_read, bytes_in_all;
+} session = { .log_lock = PTHREAD_MUTEX_INITIALIZER };
 
 static void keep_warning(void *context, const char *message)
 {
 	(void)context;
-	pthread_mutex_lock(&session.warnings_lock);
-	fg_buf_add(&session.warnings, (struct fg_str){ message, strlen(message) + 1 });
-	pthread_mutex_unlock(&session.warnings_lock);
+	pthread_mutex_lock(&session.log_lock);
+	session.lost_warning |= fg_intern(&session.warnings, fg_str(message)) == FG_NONE;
+	pthread_mutex_unlock(&session.log_lock);
 }
 
-static void show_new_warnings(void)
+static void keep_progress(void *context, const char *name, uint64_t done, uint64_t total)
 {
-	pthread_mutex_lock(&session.warnings_lock);
-	for (struct fg_str
-		     rest = fg_str_from(fg_buf_str(&session.warnings), session.warnings_shown),
-		     one;
-	     fg_str_next(&rest, '\0', &one);)
-		fg_tell(&session.state, one.data);
-	session.warnings_shown = session.warnings.len;
-	pthread_mutex_unlock(&session.warnings_lock);
+	(void)context;
+	if (!name)
+		return;
+	pthread_mutex_lock(&session.log_lock);
+	session.bytes_read = done;
+	session.bytes_in_all = total;
+	pthread_mutex_unlock(&session.log_lock);
 }
 
-static void pass_on_warnings(const struct fg_log *log)
+static void take_log(struct fg_state *state)
 {
-	pthread_mutex_lock(&session.warnings_lock);
-	for (struct fg_str rest = fg_buf_str(&session.warnings), one;
-	     fg_str_next(&rest, '\0', &one);)
-		fg_warn(log, "%s", one.data);
-	pthread_mutex_unlock(&session.warnings_lock);
+	pthread_mutex_lock(&session.log_lock);
+	state->bytes_read = session.bytes_read;
+	state->bytes_in_all = session.bytes_in_all;
+	state->out_of_memory |= session.lost_warning;
+	for (size_t i = state->warnings.count; i < session.warnings.count; i++) {
+		state->out_of_memory |= !FG_PUSH(&state->warnings, session.warnings.items[i]);
+		fg_tell(state, "Warning (w shows all): ");
+		fg_buf_add(&state->message, session.warnings.items[i]);
+	}
+	pthread_mutex_unlock(&session.log_lock);
 }
 
 static void on_crash(int number)
@@ -90,7 +95,7 @@ static struct fg_error *catch_signals(sigset_t *earlier)
 		sigaction(crashes[i],
 			  &(struct sigaction){ .sa_handler = on_crash, .sa_flags = SA_RESETHAND },
 			  NULL);
-	session.signals = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+	session.signals = fg_os_signal_descriptor(&set);
 	return session.signals < 0 ? fg_error_system(errno, "cannot wait for signals") : NULL;
 }
 
@@ -130,8 +135,7 @@ static void suspend(void)
 
 static void take_signals(bool reads_pipe)
 {
-	for (struct signalfd_siginfo info; read(session.signals, &info, sizeof(info)) > 0;) {
-		int number = info.ssi_signo;
+	for (int number; (number = fg_os_take_signal(session.signals));) {
 		bool reading = !session.scene || !session.scene->final;
 		if (number == SIGTSTP)
 			suspend();
@@ -152,7 +156,7 @@ static struct fg_error *take_scene(struct fg_scene *scene)
 {
 	struct fg_state *state = &session.state;
 	bool checks = scene->final && !session.checked && !state->undo.count;
-	struct fg_error *err = scene->wings.count ? take_screen() : NULL;
+	struct fg_error *err = scene->sides.count ? take_screen() : NULL;
 	/* The commands before us in the pipe may have written on our screen, first words or last.
 	 */
 	if (!session.scene || scene->final != session.scene->final)
@@ -165,9 +169,9 @@ static struct fg_error *take_scene(struct fg_scene *scene)
 	if (err || !checks)
 		return err;
 	session.checked = true;
-	session.end->had_stacks = scene->wings.count;
-	state->quit |= !scene->wings.count;
-	return scene->wings.count ? fg_opening_check(state, NULL) : NULL;
+	session.end->had_stacks = scene->sides.count;
+	state->quit |= !scene->sides.count;
+	return scene->sides.count ? fg_opening_check(state, NULL) : NULL;
 }
 
 static struct fg_error *take_news(void)
@@ -178,7 +182,6 @@ static struct fg_error *take_news(void)
 		err = take_scene(news.scene);
 	else
 		fg_scene_free(news.scene);
-	show_new_warnings();
 	if (!err && news.query_error && news.error_version == session.state.version &&
 	    !fg_state_refuse(&session.state, fg_error_message(news.query_error)))
 		return news.query_error;
@@ -198,10 +201,10 @@ static struct fg_error *take_keys(void)
 	return err;
 }
 
-/* Only new lines move it, so a process that has gone idle would still look busy. */
+/* Only new lines move the window, so a process that has gone idle would still look busy. */
 static bool window_is_live(void)
 {
-	return session.windowed && session.scene && session.scene->wings.count &&
+	return session.windowed && session.scene && session.scene->sides.count &&
 	       !session.scene->final;
 }
 
@@ -209,6 +212,7 @@ static struct fg_error *paint(void)
 {
 	if (!session.on_screen)
 		return fg_screen_listen();
+	take_log(&session.state);
 	session.state.quiet_seconds =
 		window_is_live() ? (fg_clock_ms() - session.window_moved_ms) / 1000 : 0;
 	struct fg_error *err = fg_draw(&session.painter, &session.state);
@@ -220,7 +224,7 @@ static struct fg_error *paint(void)
 static struct fg_error *loop(const struct fg_input *input)
 {
 	bool reads_pipe = fg_input_has_pipe(input);
-	int patience = reads_pipe ? SILENT_WAIT_MS : -1;
+	int silent_wait = SILENT_WAIT_MS;
 	struct pollfd sources[] = {
 		{ session.signals, POLLIN, 0 },
 		{ fg_feed_descriptor(session.feed), POLLIN, 0 },
@@ -234,16 +238,20 @@ static struct fg_error *loop(const struct fg_input *input)
 			break;
 		/* After the painting, so that the builder does not take its core. */
 		fg_feed_ask(session.feed, &state->query, state->version);
-		int timeout = !session.on_screen ? patience : window_is_live() ? CLOCK_TICK_MS : -1;
+		bool reading = !session.scene || !session.scene->final;
+		int timeout = !session.on_screen ? silent_wait : reading ? READING_TICK_MS : -1;
 		int ready = poll(sources, FG_COUNT(sources), timeout);
 		if (ready < 0 && errno != EINTR)
 			return fg_error_system(errno, "poll");
-		if (!ready && !session.on_screen) {
+		if (!ready && !session.on_screen && reads_pipe) {
 			fg_warn(input->log, "waiting for stacks; q quits");
-			patience = -1;
+			silent_wait = -1;
+		} else if (!ready) {
+			/* A file has no command before it to speak, so its progress may show. */
+			err = take_screen();
 		}
 		take_signals(reads_pipe);
-		if (sources[1].revents)
+		if (sources[1].revents && !err)
 			err = take_news();
 		if (sources[2].revents & (POLLHUP | POLLERR))
 			state->quit = true;
@@ -260,7 +268,9 @@ struct fg_error *fg_viewer_run(const struct fg_input *input, const struct fg_vie
 	session.end = end;
 	session.theme = opts->theme;
 	session.windowed = opts->window;
-	session.log = (struct fg_log){ .warn = keep_warning, .strict = input->log->strict };
+	session.log = (struct fg_log){ .warn = keep_warning,
+				       .progress = keep_progress,
+				       .strict = input->log->strict };
 	struct fg_input quiet = *input;
 	quiet.log = &session.log;
 	fg_state_init(&session.state, &opts->opening);
@@ -275,7 +285,9 @@ struct fg_error *fg_viewer_run(const struct fg_input *input, const struct fg_vie
 		err = loop(input);
 	fg_screen_close();
 	pthread_sigmask(SIG_SETMASK, &earlier, NULL);
-	pass_on_warnings(input->log);
+	take_log(&session.state);
+	for (size_t i = 0; i < session.state.warnings.count; i++)
+		fg_warn(input->log, "%s", session.state.warnings.items[i].data);
 	if (!err && session.state.print_pipeline)
 		fg_pipeline_write(&sink->buf, &session.state, input, opts->window);
 

@@ -5,7 +5,7 @@
 #include "io/sink.h"
 #include "render/theme.h"
 #include "stack/input.h"
-#include "tui/state.h"
+#include "tui/state/state.h"
 
 struct fg_viewer_opts {
 	struct fg_opening opening;

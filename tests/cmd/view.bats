@@ -29,7 +29,7 @@ terminal_is() {
 @test "without a terminal it prints the graph as text" {
 	small_profile
 	exits 0 fg-view --width 60 in
-	out_is '100 samples' \
+	out_is 'total: 100' \
 		"$(printf '[%-51s100.00%%]' all)" \
 		"$(printf '[%-51s100.00%%]' main)" \
 		"$(printf '[%-28s60.00%%][%-10s30.00%%]' work draw)" \
@@ -67,14 +67,14 @@ terminal_is() {
 @test "keys walk the flame graph, and zoom in and out" {
 	view
 	press j Down
-	shows 'work  total 60 samples (60.00%)  self 20 samples (20.00%)'
+	shows 'work  total 60 (60.00%)  self 20 (20.00%)'
 	press l Enter
 	eventually screen_lacks work
-	screen_has 'draw  total 30 samples'
+	screen_has 'draw  total 30 ('
 	press Escape
 	shows work
 	press Left k
-	shows 'main  total 100 samples (100.00%)  self 10 samples (10.00%)'
+	shows 'main  total 100 (100.00%)  self 10 (10.00%)'
 	press q
 	shows 'finished 0'
 }
@@ -118,7 +118,7 @@ terminal_is() {
 	shows '▸ main'
 	press j Enter
 	shows '▸ work'
-	grep -qE '60.00% +20.00% +60 samples +▸ work' screen
+	grep -qE '60.00% +20.00% +60 +▸ work' screen
 	double_click 50 6
 	shows '▾ draw'
 	press -
@@ -146,7 +146,7 @@ terminal_is() {
 	shows 'callers above, callees below'
 	screen_has 'pivot hash'
 	press g k k
-	shows 'work  total 40 samples (80.00%)'
+	shows 'work  total 40 (80.00%)'
 }
 
 @test "a search highlights, counts each sample once, and n and N go through its matches" {
@@ -166,13 +166,13 @@ terminal_is() {
 @test "invert, hide, focus and undo reshape the graph" {
 	view
 	press i j
-	shows 'hash  total 50 samples (50.00%)  self 50 samples (50.00%)'
+	shows 'hash  total 50 (50.00%)  self 50 (50.00%)'
 	press u g j j x
 	shows 'hide work'
-	shows 'main  total 100 samples (100.00%)  self 30 samples'
+	shows 'main  total 100 (100.00%)  self 30 ('
 	press j f
 	shows 'hide work  focus hash'
-	screen_has '50 samples'
+	screen_has 'total: 50'
 	press u u
 	eventually screen_lacks 'hide work'
 	screen_has '▏work'
@@ -230,12 +230,60 @@ terminal_is() {
 	screen_has 'vanished 20.00%'
 	styled_shows '48;2;238;106;44m▏grew'
 	press j j l
-	shows 'shrank  total 40 samples (40.00%; -30.00%)'
+	shows 'shrank  total 70 to 40 (-30.00% of the whole profile before)'
 	press l
-	shows 'gone  total 0 samples (0.00%; -20.00%)'
+	shows 'gone  total 20 to 0 (-20.00% of the whole profile before)'
 	press i
 	styled_shows '48;2;238;106;44m▏main'
-	lines 'new 0 5' | fg-view | grep -F '5 samples, +inf%'
+	lines 'new 0 5' | fg-view | grep -F 'total: 0 to 5 (+5)'
+}
+
+@test "a change is a share of the whole profile before, whatever is filtered or split" {
+	lines 'main;a;grew 100 400' 'main;b;grew 100 100' 'main;other 800 300' >in
+	view '' 200
+	press j j j p
+	shows 'pivot grew'
+	shows 'grew  total 200 to 500 (+30.00% of the whole profile before)'
+	press P
+	shows 'finished 0'
+	head -n 1 screen >pipeline
+	bash pipeline | grep -F '200 to 500 (+30.00% of the whole profile before)'
+	fg-pivot grew in | fg-view | grep -x 'total: 200 to 500 (+300); --total-before gives percentages'
+}
+
+@test "--total-before is for one metric of differential lines" {
+	exits 2 fg-view --total-before 9 <<<'a 1'
+	err_has 'needs differential lines'
+	lines '@metric=a;f 1 2' '@metric=b;f 1 3' >in
+	exits 2 fg-view --total-before 8 in
+	err_has 'choose it with --metric'
+	fg-view --total-before 8 --metric b in | grep -F 'b: 1 to 3 (+25.00% of'
+}
+
+@test "the top line names the metric once, and calls nothing samples that is not" {
+	[[ $(fg-view <<<'@metric=cycles;a 2' | sed -n 1p) == 'cycles: 2' ]]
+	[[ $(fg-view <<<'@metric=samples;a 1' | sed -n 1p) == '1 sample' ]]
+	[[ $(fg-view <<<'@metric=heap;@unit=bytes;a 2048' | sed -n 1p) == 'heap: 2 KiB' ]]
+}
+
+@test "a range of time and a window count the part of a wait that lies inside" {
+	printf '@metric=wall;@unit=s;@tid=%s\n' '1;@time=0;long 10' '2;@time=9;short 1' >in
+	fg-view --window 3 in | grep -x 'wall: 4,000 ms'
+	FIRST='wall: 11,000 ms' view
+	mouse 0 41 2
+	mouse 0 60 2 m
+	shows 'time 4.000000 to 6.000000 s'
+	screen_has 'wall: 2,000 ms'
+}
+
+@test "thousands of metrics take little memory" {
+	[[ ${FG_CC:-} != *-fsanitize* ]] || skip 'a sanitizer reserves more'
+	seq 3000 | sed 's/.*/@metric=m&;@time=&;main;f& 1/' >in
+	command time -qf %M -o peak fg-view --metric m7 in >out
+	grep -q '^\[f7 ' out
+	(($(<peak) < 100000))
+	command time -qf %M -o peak fg-report --tree --format csv -n 2 in >out
+	(($(<peak) < 100000))
 }
 
 @test "Top has fg-report's order and changes, and P keeps the order" {
@@ -269,7 +317,7 @@ terminal_is() {
 	shows 'finished 0'
 	head -n 1 screen >pipeline
 	bash pipeline >out
-	[[ $(head -n 1 out) == '6 samples' ]]
+	[[ $(head -n 1 out) == 'total: 6' ]]
 	grep -qE '^\[kept +33.33%\]$' out
 }
 
@@ -300,7 +348,7 @@ terminal_is() {
 	press j
 	shows 'kept  total 2'
 	lines '@time=12;main;new 5' >&5
-	shows 'kept  total 2 samples (28.57%)'
+	shows 'kept  total 2 (28.57%)'
 	screen_lacks old
 	shows 'nothing new for'
 	press q
@@ -351,7 +399,7 @@ terminal_is() {
 	tmux -S tmux resize-window -x 2 -y 2
 	press 3 1 '?' x
 	tmux -S tmux resize-window -x 100 -y 20
-	shows 'work  total 60 samples (60.00%)  self 20 samples (20.00%)'
+	shows 'work  total 60 (60.00%)  self 20 (20.00%)'
 }
 
 @test "it gives the terminal back while suspended" {
@@ -398,7 +446,24 @@ terminal_is() {
 @test "it refuses to read stacks from the keyboard" {
 	in_terminal 'fg-view; fg-view -'
 	shows 'finished 2'
-	[[ $(grep -c 'no input: name a file' screen) == 2 ]]
+	screen_has 'no input: name a profile'
+	screen_has 'no input: the terminal is for keys'
+}
+
+@test "w opens the warnings, which the footer counts" {
+	lines 'a 1' 'bad' 'worse' >a_name_that_is_long
+	in_terminal 'fg-view a_name_that_is_long' 30
+	shows 'Warning (w shows all)'
+	press j
+	shows ' warnings  q quit'
+	press w
+	shows 'a_name_that_is_long:2: no'
+	screen_has 'a_name_that_is_long:3: no'
+	grep -q '^weight' screen
+	press j
+	eventually screen_lacks ':2:'
+	press x
+	shows 'a  total 1'
 }
 
 @test "errors and warnings outlast the screen" {

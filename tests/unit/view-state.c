@@ -1,10 +1,11 @@
 /* The viewer's state machine, with no terminal and no threads. */
 #include "check.h"
 
-#include "tui/draw.h"
-#include "tui/list.h"
-#include "tui/walk.h"
-#include "tui/wording.h"
+#include "tui/draw/draw.h"
+#include "tui/scene/walk.h"
+#include "tui/state/events.h"
+#include "tui/state/list.h"
+#include "tui/state/wording.h"
 
 static struct fg_store store;
 static struct fg_intern names;
@@ -50,7 +51,7 @@ static void press(const char *keys)
 		answer();
 }
 
-static struct fg_str name_of(struct fg_place node)
+static struct fg_str name_of(struct fg_node node)
 {
 	text.len = 0;
 	fg_word_node(&state, node, &text);
@@ -85,7 +86,7 @@ TEST(moves_stop_at_the_ends)
 	press("jjlll");
 	CHECK_STR(name_of(state.selected), "draw");
 	press("hhjjj");
-	CHECK(fg_wing_cost(fg_state_main_wing(&state), state.selected.row).total ==
+	CHECK(fg_side_cost(fg_state_main_side(&state), state.selected.row).total ==
 	      fg_weight_of(40));
 }
 
@@ -129,9 +130,9 @@ TEST(selection_zoom_and_open_rows_survive_a_new_order)
 	add("", "main;draw", 1000);
 	answer();
 	CHECK_STR(name_of(state.selected), "draw");
-	CHECK(state.selected.row == 2 && fg_same_place(state.zoom, state.selected));
+	CHECK(state.selected.row == 2 && fg_same_node(state.zoom, state.selected));
 	CHECK(fg_row_is_open(&state, state.selected));
-	CHECK(!fg_row_is_open(&state, (struct fg_place){ 0, 4 }));
+	CHECK(!fg_row_is_open(&state, (struct fg_node){ 0, 4 }));
 }
 
 TEST(a_query_without_an_answer_is_taken_back)
@@ -165,7 +166,7 @@ TEST(a_window_bounds_the_store)
 	}
 	answer();
 	CHECK(store.events.count < 5000 && store.stacks.lines.count < 5000);
-	CHECK(fg_state_main_wing(&state)->series->total == fg_weight_of(100));
+	CHECK(fg_state_main_side(&state)->series->total == fg_weight_of(100));
 }
 
 TEST(rows_that_are_only_looked_at_are_not_remembered)
@@ -217,11 +218,13 @@ static bool selection_is_drawn(const struct fg_painter *painter)
 
 TEST(after_any_keys_a_move_leaves_the_selection_in_sight)
 {
-	static const char keys[] = "jjjjkhllgG\r\033*+-123\tnNixfFpuuuumstT ?/a";
+	static const char keys[] = "jjjjkhllgG\r\033*+-123\tnNixfFpuuuumwstT ?/a";
 	struct fg_painter painter = { 0 };
 	for (uint64_t round = 1; round <= 30; round++) {
 		uint64_t seed = round;
 		restart(0);
+		CHECK(FG_PUSH(&state.warnings,
+			      fg_str("a warning with 日本語 and a_word_too_long_for_a_line")));
 		for (int step = 0; step < 200; step++) {
 			if (step % 40 == 0) {
 				for (int i = 0; i < 20; i++)
@@ -240,7 +243,7 @@ TEST(after_any_keys_a_move_leaves_the_selection_in_sight)
 			CHECK_OK(fg_draw(&painter, &state));
 			if (step % 7 || state.mode != FG_MODE_BROWSE ||
 			    !fg_state_has_stacks(&state) ||
-			    !fg_state_main_wing(&state)->ranking.count)
+			    !fg_state_main_side(&state)->ranking.count)
 				continue;
 			press("j");
 			CHECK_OK(fg_draw(&painter, &state));
