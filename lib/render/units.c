@@ -50,6 +50,14 @@ static struct fg_str singular(struct fg_str name)
 	return name;
 }
 
+fg_weight fg_weight_rounded(fg_weight weight)
+{
+	fg_weight step = FG_WEIGHT_ONE / 1000;
+	while (step > 1 && weight < step * 100)
+		step /= 10;
+	return (weight + step / 2) / step * step;
+}
+
 void fg_format_grouped(struct fg_buf *buf, fg_weight weight)
 {
 	size_t start = buf->len;
@@ -113,16 +121,16 @@ void fg_format_change_percent(struct fg_buf *buf, fg_weight before, fg_weight af
 void fg_unit_format_change(struct fg_buf *buf, const struct fg_unit *unit, fg_weight before,
 			   fg_weight after, fg_weight whole_before)
 {
-	fg_unit_format(buf, unit, before);
+	fg_unit_format(buf, unit, fg_weight_rounded(before));
 	fg_buf_puts(buf, " to ");
-	fg_unit_format(buf, unit, after);
+	fg_unit_format(buf, unit, fg_weight_rounded(after));
 	fg_buf_puts(buf, " (");
 	if (whole_before) {
 		fg_format_change_percent(buf, before, after, whole_before);
 		fg_buf_puts(buf, " of " FG_CHANGE_BASE);
 	} else {
 		fg_buf_puts(buf, sign_of_change(before, after));
-		fg_unit_format(buf, unit, fg_weight_distance(before, after));
+		fg_unit_format(buf, unit, fg_weight_rounded(fg_weight_distance(before, after)));
 	}
 	fg_buf_putc(buf, ')');
 }

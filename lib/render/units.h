@@ -29,6 +29,9 @@ struct fg_unit fg_unit_of_title(const struct fg_series *series, const char *name
 /* Exact, except that sizes and times are rounded to three decimals. */
 void fg_unit_format(struct fg_buf *buf, const struct fg_unit *unit, fg_weight weight);
 
+/* Means and scaled weights have nine decimals. People get three, or three significant digits. */
+fg_weight fg_weight_rounded(fg_weight weight);
+
 /* Exact, with commas between thousands. */
 void fg_format_grouped(struct fg_buf *buf, fg_weight weight);
 
@@ -43,7 +46,7 @@ void fg_format_change_percent(struct fg_buf *buf, fg_weight before, fg_weight af
 			      fg_weight whole_before);
 
 /* "100 to 400 (+30.00% of the whole profile before)". With a `whole_before` of 0, as when a
- * butterfly does not know it, "100 to 400 (+300)". */
+ * butterfly does not know it, "100 to 400 (+300)". The weights are rounded. */
 void fg_unit_format_change(struct fg_buf *buf, const struct fg_unit *unit, fg_weight before,
 			   fg_weight after, fg_weight whole_before);
 

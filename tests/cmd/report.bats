@@ -207,6 +207,14 @@ two_metrics() {
 	[[ $(tail -1 out) == '% of the whole profile before' ]]
 }
 
+@test "people get the fractions of differential lines rounded, and programs get them whole" {
+	lines 'a 0.666666667 1234.0004' 'b 0.000123456 0' >in
+	exits 0 fg-report in
+	[[ $(awk 'NR > 2 { print $1, $2, $3 }' out | xargs) == '0.667 1,234 +1,233.334 0.000123 0 -0.000123' ]]
+	exits 0 fg-report --format csv in
+	grep -x 'b,0,0,0.000123456,0.000123456,-0.000123456,-0.000123456' out
+}
+
 @test "--pivot gives shares of each metric's whole, and says why nothing matched" {
 	two_metrics >in
 	exits 0 fg-report --pivot b in

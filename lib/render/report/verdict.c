@@ -62,12 +62,10 @@ static struct fg_error *list_findings(const struct fg_gate *gate, struct listing
 	return NULL;
 }
 
-/* A mean of several runs has nine decimals, which say nothing beside a weight of 1 or more. */
 static void put_mean(struct fg_buf *buf, const struct fg_series *series, fg_weight mean)
 {
-	const fg_weight step = FG_WEIGHT_ONE / 1000;
 	struct fg_unit unit = fg_unit_of(series, NULL);
-	fg_unit_format(buf, &unit, mean < FG_WEIGHT_ONE ? mean : (mean + step / 2) / step * step);
+	fg_unit_format(buf, &unit, fg_weight_rounded(mean));
 }
 
 static void put_change(struct fg_buf *buf, const struct fg_change *change, fg_weight whole)

@@ -83,29 +83,15 @@ static void hide_spare_columns(struct fg_table *table)
 			hidden, fg_plural(hidden), table->width);
 }
 
-static void end_line(struct fg_buf *out, size_t start)
+static void trim(struct fg_buf *out, size_t start)
 {
 	while (out->len > start && out->data[out->len - 1] == ' ')
 		out->len--;
-	fg_buf_putc(out, '\n');
-}
-
-/* Beside the titles, where the last column leaves room, or else on a line of its own. */
-static void put_note(const struct fg_table *table, struct fg_buf *out, size_t start)
-{
-	size_t used = span(table, 0, table->columns.count - 1);
-	bool fits = !table->width || used + strlen(table->note) <= table->width;
-	end_line(out, start);
-	out->len -= fits && !out->failed;
-	put_blanks(out, fits ? GAP : 0);
-	fg_buf_puts(out, table->note);
 }
 
 /* Each in a rule over its columns: "--- cycles ---". */
 static void put_titles(const struct fg_table *table, struct fg_buf *out)
 {
-	size_t start = out->len;
-	bool any = false;
 	for (size_t first = 0, end; first < table->columns.count; first = end) {
 		end = group_end(table, first);
 		struct fg_str title = table->columns.items[first].group;
@@ -121,14 +107,20 @@ static void put_titles(const struct fg_table *table, struct fg_buf *out)
 		for (size_t i = 0; i < spare - spare / 2; i++)
 			fg_buf_putc(out, i ? '-' : ' ');
 		put_blanks(out, GAP);
-		any = true;
 	}
-	if (table->note)
-		put_note(table, out, start);
-	if (any || table->note)
-		end_line(out, start);
-	else
-		out->len = start;
+}
+
+/* The note follows the titles, or has a line of its own if they leave it no room. */
+static void put_title_line(const struct fg_table *table, struct fg_buf *out)
+{
+	size_t start = out->len, used = span(table, 0, table->columns.count - 1);
+	put_titles(table, out);
+	trim(out, start);
+	if (table->note && out->len > start)
+		fg_buf_puts(out, table->width && used + strlen(table->note) > table->width ? "\n"
+											   : "  ");
+	fg_buf_puts(out, table->note ? table->note : "");
+	fg_buf_puts(out, out->len > start ? "\n" : "");
 }
 
 static void put_padded(struct fg_buf *out, const struct fg_table_column *column, struct fg_str text)
@@ -170,7 +162,8 @@ static void put_row(struct fg_table *table, bool headings, uint32_t indent)
 		else if (!column->hidden)
 			put_padded(out, column, text);
 	}
-	end_line(out, start);
+	trim(out, start);
+	fg_buf_putc(out, '\n');
 }
 
 void fg_table_text_head(struct fg_table *table)
@@ -179,7 +172,7 @@ void fg_table_text_head(struct fg_table *table)
 		widen(table, i, table->columns.items[i].heading, 0);
 	hide_spare_columns(table);
 	widen_for_titles(table);
-	put_titles(table, &table->sink->buf);
+	put_title_line(table, &table->sink->buf);
 	put_row(table, true, 0);
 }
 

@@ -219,23 +219,21 @@ static void put_cell(struct fg_buf *cell, const struct fg_values *values, uint32
 {
 	fg_weight weight = weight_of(cost, field->part, field->show == BEFORE);
 	fg_weight before = weight_of(cost, field->part, true);
-	switch (field->show) {
-	case SHARE:
+	if (field->show == SHARE) {
 		fg_format_percent(cell, weight, fg_values_whole(values, metric));
-		break;
-	case CHANGE_SHARE:
-		fg_format_change_percent(cell, before, weight,
-					 values->whole
-						 ? values->whole
-						 : fg_values_series(values, metric)->total_before);
-		break;
-	case CHANGE:
-		fg_buf_puts(cell, weight < before ? "-" : weight > before && unit ? "+" : "");
-		put_weight(cell, unit, fg_weight_distance(before, weight));
-		break;
-	default:
-		put_weight(cell, unit, weight);
+		return;
 	}
+	if (field->show == CHANGE_SHARE) {
+		fg_weight base = fg_values_series(values, metric)->total_before;
+		fg_format_change_percent(cell, before, weight,
+					 values->whole ? values->whole : base);
+		return;
+	}
+	if (field->show == CHANGE) {
+		fg_buf_puts(cell, weight < before ? "-" : weight > before && unit ? "+" : "");
+		weight = fg_weight_distance(before, weight);
+	}
+	put_weight(cell, unit, unit && values->differential ? fg_weight_rounded(weight) : weight);
 }
 
 /* With two decimals, or as many as two significant digits need. */
