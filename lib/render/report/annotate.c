@@ -125,14 +125,13 @@ static struct fg_error *drop_functions_without_lines(struct annotation *job)
 	}
 	job->chosen.count = kept;
 	if (dropped && !kept)
-		return fg_error_new("'%.*s' has no source lines; fg-collapse --lines writes them, "
-				    "for a program with debug information",
+		return fg_error_new("'%.*s' has no source lines; they need debug information and, "
+				    "in folded text, fg-collapse --lines",
 				    FG_SHOW(example));
 	if (dropped)
 		fg_warn(job->report->opts.log,
 			"left out %zu of %zu matching functions, such as '%.*s' with a total of "
-			"%.2f%%, "
-			"which have no source lines; they need debug information",
+			"%.2f%%, which have no source lines; they need debug information",
 			dropped, dropped + kept, FG_SHOW(example),
 			fg_weight_percent(most, fg_values_whole(&job->values, job->values.lead)));
 	return NULL;
