@@ -1,13 +1,13 @@
 #include "cli/browser.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include "base/os.h"
 #include "cli/messages.h"
 
 enum {
@@ -16,47 +16,23 @@ enum {
 	NOT_FOUND = 127, /* the shell's status */
 };
 
-static struct fg_buf folder;
+static char *folder;
 
 static void remove_empty_folder(void)
 {
-	rmdir(folder.data);
+	rmdir(folder);
 }
 
 const char *cli_scratch_path(const char *name)
 {
-	static struct fg_buf path;
-	const char *parent = getenv("TMPDIR");
-	parent = parent && parent[0] ? parent : "/tmp";
-	fg_buf_printf(&folder, "%s/fg-XXXXXX", parent);
-	fg_buf_cstr(&folder);
-	if (folder.failed)
-		cli_die(fg_error_no_memory());
-	if (!mkdtemp(folder.data))
-		cli_die(fg_error_system(errno, "cannot make a folder in %s", parent));
+	static char *path;
+	if (asprintf(&folder, "%s/fg-XXXXXX", fg_os_temporary_folder()) < 0 || !mkdtemp(folder))
+		cli_die(fg_error_system(errno, "cannot make a folder in %s",
+					fg_os_temporary_folder()));
 	atexit(remove_empty_folder);
-	fg_buf_printf(&path, "%s/%s", folder.data, name);
-	fg_buf_cstr(&path);
-	if (path.failed)
+	if (asprintf(&path, "%s/%s", folder, name) < 0)
 		cli_die(fg_error_no_memory());
-	return path.data;
-}
-
-/* The browser outlives us, so it must not hold our terminal or pipes. Returns an errno value. */
-static int spawn_detached(char *const *argv, pid_t *child)
-{
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawnattr_init(&attributes);
-	int failure = posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-	for (int fd = 0; !failure && fd <= STDERR_FILENO; fd++)
-		failure = posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-	if (!failure)
-		failure = posix_spawn(child, "/bin/sh", &actions, &attributes, argv, environ);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	return failure;
+	return path;
 }
 
 /* Its exit status, or 0 if it is still running after a while. */
@@ -77,15 +53,18 @@ struct fg_error *cli_browse(const char *path)
 	char *absolute = realpath(path, NULL);
 	if (!absolute)
 		return fg_error_system(errno, "%s", path);
-	struct fg_buf command = { 0 };
-	fg_buf_printf(&command, "%s \"$1\"", browser);
-	char *argv[] = { "sh", "-c", (char *)fg_buf_cstr(&command), "sh", absolute, NULL };
-	pid_t child = 0;
-	int failure = command.failed ? ENOMEM : spawn_detached(argv, &child);
-	fg_buf_release(&command);
+	/* The browser outlives us, so it must not hold our terminal or pipes. */
+	pid_t child = fork();
+	if (!child) {
+		setsid();
+		execl("/bin/sh", "sh", "-c",
+		      "exec </dev/null >/dev/null 2>&1; eval \"$2\" '\"$1\"'", "sh", absolute,
+		      browser, (char *)NULL);
+		_exit(NOT_FOUND);
+	}
 	free(absolute);
-	if (failure)
-		return fg_error_system(failure, "wrote %s, but cannot run %s", path, browser);
+	if (child < 0)
+		return fg_error_system(errno, "wrote %s, but cannot run %s", path, browser);
 	int status = early_status(child);
 	if (status == NOT_FOUND)
 		return fg_error_new("wrote %s, but found no %s to open it; set BROWSER", path,

@@ -8,7 +8,8 @@
  * at exit if it is still empty. Exits on failure. */
 const char *cli_scratch_path(const char *name);
 
-/* Runs $BROWSER, a command for the shell, or else xdg-open. One that keeps running is left to. */
+/* Runs $BROWSER, a command for the shell, or else xdg-open. It does not wait for a browser
+ * that keeps running. */
 struct fg_error *cli_browse(const char *path);
 
 #endif

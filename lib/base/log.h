@@ -16,8 +16,15 @@ struct fg_log {
 	bool strict; /* a malformed line is an error */
 };
 
-/* `log` may be NULL. */
+/* `log` may be NULL, here and below. */
 FG_PRINTF(2, 3) void fg_warn(const struct fg_log *log, const char *format, ...);
+
+static inline void fg_progress(const struct fg_log *log, const char *name, uint64_t done,
+			       uint64_t total)
+{
+	if (log && log->progress)
+		log->progress(log->context, name, done, total);
+}
 
 /* The malformed lines of one text file: the first few are named, the rest counted. */
 struct fg_skips {

@@ -5,6 +5,7 @@
 #include <linux/magic.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
@@ -83,6 +84,12 @@ void fg_os_evict(struct fg_str bytes)
 {
 	size_t into_page = (uintptr_t)bytes.data % (size_t)getpagesize();
 	madvise((void *)(bytes.data - into_page), bytes.len + into_page, MADV_DONTNEED);
+}
+
+const char *fg_os_temporary_folder(void)
+{
+	const char *folder = getenv("TMPDIR");
+	return folder && *folder ? folder : P_tmpdir;
 }
 
 int fg_os_memory_file(void)

@@ -29,6 +29,9 @@ bool fg_os_map_zeros(struct fg_str mapping);
 /* Gives back the memory of some mapped bytes. They can still be read. */
 void fg_os_evict(struct fg_str bytes);
 
+/* $TMPDIR, or else the usual place. */
+const char *fg_os_temporary_folder(void);
+
 /* A new file that lives in memory. */
 int fg_os_memory_file(void);
 

@@ -38,7 +38,7 @@ static size_t whole_records(const struct fg_block_parser *parser, struct fg_str 
 	return newline ? newline + 1 - text.data : 0;
 }
 
-/* Reads until `bytes` has `target`, the input ends, or patience does. */
+/* Reads until `bytes` has `target`, the input ends, or PATIENCE_MS have passed. */
 static struct fg_error *fill(struct fg_source *source, struct fg_buf *bytes, size_t target,
 			     bool *ended)
 {
@@ -62,7 +62,7 @@ static struct fg_error *fill(struct fg_source *source, struct fg_buf *bytes, siz
 	return NULL;
 }
 
-/* The same from a mapped file, where taking a block costs next to nothing. */
+/* Takes the next block of a mapped file, which needs no copy. */
 static struct fg_error *take_mapped(void *context, void *local, const atomic_bool *stop, bool *last)
 {
 	(void)stop;
@@ -82,7 +82,8 @@ static struct fg_error *take_mapped(void *context, void *local, const atomic_boo
 	return NULL;
 }
 
-/* Before a mapped block counts, and so that the blocks behind it do not count as our memory. */
+/* Frees the pages before `block`, which would else swell our memory, and checks that the file has
+ * not shrunk under it. */
 static struct fg_error *pass_mapped(struct reading *reading, struct fg_str block)
 {
 	struct fg_str behind = fg_span(reading->resident, block.data);
@@ -91,10 +92,8 @@ static struct fg_error *pass_mapped(struct reading *reading, struct fg_str block
 		reading->resident = block.data;
 	}
 	struct fg_str all = fg_mapped_bytes(reading->mapped);
-	const struct fg_log *log = fg_source_log(reading->source);
-	if (log && log->progress)
-		log->progress(log->context, fg_source_name(reading->source), block.data - all.data,
-			      all.len);
+	fg_progress(fg_source_log(reading->source), fg_source_name(reading->source),
+		    block.data - all.data, all.len);
 	return fg_mapped_check(reading->mapped);
 }
 

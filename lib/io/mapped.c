@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/os.h"
@@ -13,15 +15,12 @@ enum {
 };
 
 struct fg_mapped {
-	const char *name;
 	struct fg_str bytes;
-	int fd, copy_fd;
 	atomic_bool faulted;
 	struct fg_mapped *next;
-
-	/* Of a borrowed file, which has no `fd`. */
-	struct stat status;
-	char path[];
+	int fd;		    /* a source's, to see the file shrink by; or -1 */
+	struct stat status; /* of a borrowed file, to see it change by; or zeros */
+	char name[];
 };
 
 /* The handler may take this lock on a fault, as a thread that holds it touches no mapped byte. */
@@ -102,104 +101,81 @@ static void unguard(struct fg_mapped *mapped)
 	atomic_flag_clear(&guard_lock);
 }
 
-static struct fg_error *copy_to_file(struct fg_source *source, int *fd, uint64_t *size)
+static struct fg_error *map(int fd, uint64_t size, bool writable, const char *name,
+			    struct fg_mapped **mapped)
 {
-	const char *folder = getenv("TMPDIR");
-	struct fg_buf path = { 0 };
-	fg_buf_printf(&path, "%s/fg-XXXXXX", folder && *folder ? folder : "/tmp");
-	struct fg_sink sink = { .name = fg_buf_cstr(&path) };
-	struct fg_error *err = fg_buf_error(&path);
-	if (err)
-		goto out;
-	sink.fd = *fd = mkostemp(path.data, O_CLOEXEC);
-	if (*fd < 0 || unlink(path.data) < 0)
-		err = fg_error_system(errno, "%s: cannot keep a copy in %s", fg_source_name(source),
-				      path.data);
-	*size = 0;
-	for (size_t got = 1; !err && got; *size += got) {
-		err = fg_buf_reserve(&sink.buf, COPY_SIZE)
-			      ? fg_source_read(source, sink.buf.data, COPY_SIZE, &got)
-			      : fg_error_no_memory();
-		sink.buf.len = got;
-		if (!err && *size + got > FG_MAX_DOCUMENT && fg_source_is_encoded(source))
-			err = fg_source_too_large(source);
-		if (!err)
-			err = fg_sink_flush(&sink);
-	}
-out:
-	fg_buf_release(&sink.buf);
-	fg_buf_release(&path);
-	return err;
-}
-
-static struct fg_error *map(struct fg_mapped *mapped, int fd, uint64_t size, bool writable)
-{
-	if (!size)
-		return NULL;
 	if (size != (size_t)size)
-		return fg_error_system(EFBIG, "%s", mapped->name);
-	void *data = fg_os_map(fd, size, writable);
-	if (!data)
-		return fg_error_system(errno, "%s: cannot be mapped", mapped->name);
-	mapped->bytes = (struct fg_str){ data, size };
-	guard(mapped);
+		return fg_error_system(EFBIG, "%s", name);
+	struct fg_mapped *made = calloc(1, sizeof(*made) + strlen(name) + 1);
+	if (!made)
+		return fg_error_no_memory();
+	made->bytes = (struct fg_str){ size ? fg_os_map(fd, size, writable) : NULL, size };
+	if (size && !made->bytes.data) {
+		free(made);
+		return fg_error_system(errno, "%s: cannot be mapped", name);
+	}
+	made->fd = -1;
+	memcpy(made->name, name, strlen(name));
+	guard(made);
+	*mapped = made;
 	return NULL;
 }
 
-static struct fg_error *map_source(struct fg_mapped *mapped, struct fg_source *source)
+static struct fg_error *map_copy(struct fg_source *source, struct fg_mapped **mapped)
 {
-	uint64_t size;
-	mapped->fd = fg_source_file(source, &size);
-	if (mapped->fd < 0) {
-		struct fg_error *err = copy_to_file(source, &mapped->copy_fd, &size);
-		if (err)
-			return err;
-		mapped->fd = mapped->copy_fd;
+	char path[PATH_MAX];
+	snprintf(path, sizeof(path), "%s/fg-XXXXXX", fg_os_temporary_folder());
+	struct fg_sink sink = { .fd = mkostemp(path, O_CLOEXEC), .name = path };
+	if (sink.fd < 0)
+		return fg_error_system(errno, "%s: cannot keep a copy in %s",
+				       fg_source_name(source), path);
+	unlink(path);
+	struct fg_error *err = NULL;
+	uint64_t size = 0;
+	for (struct fg_str bytes;
+	     !err && !(err = fg_source_peek(source, COPY_SIZE, &bytes)) && bytes.len;) {
+		size += bytes.len;
+		err = size > FG_MAX_DOCUMENT && fg_source_is_encoded(source)
+			      ? fg_source_too_large(source)
+			      : fg_sink_write(&sink, bytes);
+		fg_source_skip(source, bytes.len);
 	}
-	return map(mapped, mapped->fd, size, false);
-}
-
-static struct fg_error *close_on(struct fg_error *err, struct fg_mapped **mapped)
-{
-	if (err) {
-		fg_mapped_close(*mapped);
-		*mapped = NULL;
-	}
+	if (!err)
+		err = map(sink.fd, size, false, fg_source_name(source), mapped);
+	close(sink.fd);
 	return err;
 }
 
 struct fg_error *fg_mapped_open(struct fg_source *source, struct fg_mapped **mapped)
 {
-	*mapped = malloc(sizeof(**mapped));
-	if (!*mapped)
-		return fg_error_no_memory();
-	**mapped = (struct fg_mapped){ .name = fg_source_name(source), .copy_fd = -1 };
-	return close_on(map_source(*mapped, source), mapped);
+	*mapped = NULL;
+	uint64_t size;
+	int fd = fg_source_file(source, &size);
+	struct fg_error *err = fd < 0 ? map_copy(source, mapped)
+				      : map(fd, size, false, fg_source_name(source), mapped);
+	if (*mapped)
+		(*mapped)->fd = fd;
+	return err;
 }
 
 struct fg_error *fg_mapped_borrow(int fd, const char *path, struct fg_mapped **mapped)
 {
-	size_t path_size = strlen(path) + 1;
-	struct fg_mapped *made = *mapped = malloc(sizeof(*made) + path_size);
-	if (!made)
-		return fg_error_no_memory();
-	*made = (struct fg_mapped){ .name = made->path, .fd = -1, .copy_fd = -1 };
-	memcpy(made->path, path, path_size);
-	return close_on(fstat(fd, &made->status) < 0 ? fg_error_system(errno, "%s", path)
-						     : map(made, fd, made->status.st_size, true),
-			mapped);
+	*mapped = NULL;
+	struct stat status;
+	struct fg_error *err = fstat(fd, &status) < 0 ? fg_error_system(errno, "%s", path)
+						      : map(fd, status.st_size, true, path, mapped);
+	if (*mapped)
+		(*mapped)->status = status;
+	return err;
 }
 
 void fg_mapped_close(struct fg_mapped *mapped)
 {
 	if (!mapped)
 		return;
-	if (mapped->bytes.len) {
-		unguard(mapped);
+	unguard(mapped);
+	if (mapped->bytes.len)
 		fg_os_unmap(mapped->bytes);
-	}
-	if (mapped->copy_fd >= 0)
-		close(mapped->copy_fd);
 	free(mapped);
 }
 
@@ -223,12 +199,13 @@ struct fg_str fg_mapped_bytes(const struct fg_mapped *mapped)
 	return mapped->bytes;
 }
 
-/* As by cp, which may be over before a page is missed. Another file at its path does no harm. */
+/* cp empties a file and fills it again, perhaps before any page was missed. A new file that has
+ * taken the name does no harm, as the mapping keeps the old one. */
 static bool was_rewritten(const struct fg_mapped *mapped)
 {
 	const struct stat *then = &mapped->status;
 	struct stat now;
-	return stat(mapped->path, &now) == 0 && now.st_dev == then->st_dev &&
+	return stat(mapped->name, &now) == 0 && now.st_dev == then->st_dev &&
 	       now.st_ino == then->st_ino &&
 	       (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
 		now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
@@ -237,7 +214,7 @@ static bool was_rewritten(const struct fg_mapped *mapped)
 struct fg_error *fg_mapped_check(const struct fg_mapped *mapped)
 {
 	struct stat now;
-	if (mapped->fd < 0 && was_rewritten(mapped))
+	if (mapped->status.st_ino && was_rewritten(mapped))
 		return fg_error_new("%s: the file changed while it was read", mapped->name);
 	if (mapped->faulted || (mapped->fd >= 0 && fstat(mapped->fd, &now) == 0 &&
 				(uint64_t)now.st_size < mapped->bytes.len))

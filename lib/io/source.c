@@ -57,9 +57,7 @@ static struct fg_error *read_descriptor(struct fg_source *source, char *into, si
 	    (uint64_t)now.st_size < source->size)
 		return fg_error_new("%s: byte %" PRIu64 ": the file shrank while it was read",
 				    source->name, source->offset);
-	if (source->log && source->log->progress)
-		source->log->progress(source->log->context, count ? source->name : NULL,
-				      source->offset, source->size);
+	fg_progress(source->log, count ? source->name : NULL, source->offset, source->size);
 	return NULL;
 }
 
@@ -206,8 +204,7 @@ struct fg_error *fg_source_open(const char *path, const struct fg_log *log,
 
 void fg_source_close(struct fg_source *source)
 {
-	if (source && source->log && source->log->progress)
-		source->log->progress(source->log->context, NULL, 0, 0);
+	fg_progress(source ? source->log : NULL, NULL, 0, 0);
 	while (source) {
 		struct fg_source *inner = source->inner;
 		if (source->codec_state)
