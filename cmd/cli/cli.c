@@ -69,8 +69,9 @@ static _Noreturn void introduce(const struct cli_command *command,
 	exit(cli_finish(&shared, NULL, true));
 }
 
-/* Else the first file to be opened would become stderr, and get the warnings. Each is opened the
- * wrong way round, so that using it still fails. */
+/* If stderr is closed, the first file to be opened would take its number and get the warnings. So
+ * each closed stream is opened in the direction that it is not used in, and using it still fails.
+ */
 static void occupy_closed_streams(void)
 {
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)

@@ -50,7 +50,8 @@ static char *beside(const char *path, const char *name)
 	return asprintf(&joined, "%.*s%s", folder, path, name) < 0 ? NULL : joined;
 }
 
-/* A link stays a link, even one whose target does not exist yet. */
+/* The file that a symbolic link leads to, so that the link stays. Unlike realpath, this follows
+ * one whose target does not exist yet. */
 static char *follow_links(const char *path)
 {
 	char *current = strdup(path), target[PATH_MAX];
@@ -132,7 +133,7 @@ struct fg_error *cli_outfile_open(const char *path, struct fg_sink **sink)
 	return NULL;
 }
 
-/* A link cannot replace a file, so the draft takes a name that was just seen to be free. */
+/* Naming a file cannot replace another, so the draft first takes a temporary name. */
 static bool give_name(struct outfile *file)
 {
 	int placeholder = open_named(file);
@@ -149,7 +150,7 @@ static struct fg_error *write_error(const struct outfile *file)
 	return fg_error_system(errno, "cannot write %s", file->sink.name);
 }
 
-/* Some file systems tell of a full disk only now. */
+/* Some file systems report a full disk only at the close. */
 static struct fg_error *finish(struct outfile *file)
 {
 	int fd = file->sink.fd;

@@ -23,10 +23,10 @@ struct pool {
 	atomic_uint_fast64_t tickets;
 	atomic_bool stop;
 
-	struct turnstile taking; /* guards the next four */
+	struct turnstile taking; /* guards the next four; the caller is not among the threads */
 	bool exhausted;
-	unsigned helpers_wanted, helper_count;
-	pthread_t helpers[FG_MAX_THREADS];
+	unsigned threads_wanted, thread_count;
+	pthread_t threads[FG_MAX_THREADS];
 
 	struct turnstile committing; /* guards the error */
 	struct fg_error *error;
@@ -55,12 +55,12 @@ static void leave(struct turnstile *turnstile)
 
 static void *run_worker(void *argument);
 
-/* A helper that cannot be started leaves its share to the rest. */
-static void add_helper(struct pool *pool)
+/* A thread that cannot be started leaves its share to the rest. */
+static void add_thread(struct pool *pool)
 {
-	if (pool->helper_count < pool->helpers_wanted &&
-	    fg_os_start_thread(&pool->helpers[pool->helper_count], run_worker, pool))
-		pool->helper_count++;
+	if (pool->thread_count < pool->threads_wanted &&
+	    fg_os_start_thread(&pool->threads[pool->thread_count], run_worker, pool))
+		pool->thread_count++;
 }
 
 /* False when there was no piece left. */
@@ -77,7 +77,7 @@ static bool do_piece(struct pool *pool, void *local)
 	if (err || !taken)
 		pool->exhausted = true;
 	if (!pool->exhausted)
-		add_helper(pool);
+		add_thread(pool);
 	leave(&pool->taking);
 
 	if (taken && !err && !pool->stop && stages->work)
@@ -124,7 +124,7 @@ struct fg_error *fg_workers_run(const struct fg_stages *stages, unsigned threads
 {
 	struct pool pool = {
 		.stages = stages,
-		.helpers_wanted = fg_workers_count(threads) - 1,
+		.threads_wanted = fg_workers_count(threads) - 1,
 		.taking = { 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER },
 		.committing = { 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER },
 	};
@@ -132,7 +132,7 @@ struct fg_error *fg_workers_run(const struct fg_stages *stages, unsigned threads
 	if (!local)
 		return fg_error_no_memory();
 	work_through(&pool, local);
-	for (unsigned i = 0; i < pool.helper_count; i++)
-		pthread_join(pool.helpers[i], NULL);
+	for (unsigned i = 0; i < pool.thread_count; i++)
+		pthread_join(pool.threads[i], NULL);
 	return pool.error;
 }

@@ -13,8 +13,7 @@
 
 struct fg_stages {
 	void *context;
-	size_t local_size; /* each worker has this much zeroed memory, `local`, for all its pieces
-			    */
+	size_t local_size; /* of `local`: a worker's own zeroed memory, for all its pieces */
 
 	/* One at a time. Sets `*last` for the final piece, which may be empty. If it waits for
 	 * input it must return soon after `*stop` turns true. */

@@ -41,7 +41,7 @@ static void release(void *context, void *local)
 	fg_buf_release(local);
 }
 
-/* Behind a pipe, the next command wants the other core. */
+/* A pipe gets no writing thread, as the command that reads it needs the other core. */
 static bool is_file(const struct fg_sink *sink)
 {
 	struct stat status;

@@ -11,10 +11,10 @@ struct fg_sink {
 	struct fg_buf buf;
 	int fd;
 	const char *name; /* for errors */
-	bool failed;	  /* a write did */
-	bool terminal;	  /* names must not act as escapes there */
+	bool failed;	  /* a write has failed */
+	bool terminal;	  /* so names must be cleaned of escapes */
 	bool may_use_thread;
-	bool pumped; /* so draining writes nothing */
+	bool pumped; /* fg_sink_pump does the writing, so draining does none */
 };
 
 struct fg_sink fg_sink_on(int fd, const char *name);

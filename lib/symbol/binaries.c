@@ -1,4 +1,4 @@
-/* The store, and the threads that load its binaries ahead of need. */
+/* The store of binaries, and the threads that load them in the background. */
 #include "symbol/binaries.h"
 
 #include <errno.h>

@@ -14,7 +14,7 @@ static struct fg_error *add_symbol(struct fg_locations *frames, const struct fg_
 	return entry ? add_function(frames, fg_symtab_name(entry), entry->start) : NULL;
 }
 
-/* Under `resolve_lock`, as the next one is. */
+/* Demangles `name`, once for each distinct one. This and the next need `resolve_lock`. */
 static struct fg_error *show_name(struct fg_binary *binary, struct fg_str *name, bool stub)
 {
 	if (!name->len || (!stub && (binary->opts->no_demangle || !strchr("_c", name->data[0]))))

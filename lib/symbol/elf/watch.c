@@ -16,7 +16,7 @@ void fg_watch_fail(struct fg_error *err)
 		fg_error_free(err);
 }
 
-/* errno alone is not enough: a malloc that succeeds by its second resort leaves ENOMEM too. */
+/* errno alone is not enough: malloc leaves ENOMEM also when brk failed and mmap then succeeded. */
 void fg_watch_look(void)
 {
 	bool failed = elf_errno() | dwarf_errno();

@@ -86,7 +86,8 @@ static bool is_better(struct merit later, struct merit earlier)
 	return later.len != earlier.len ? later.len > earlier.len : earlier.wrapper;
 }
 
-/* Choosing means demangling, so it waits until an address is hit. Threads that race agree. */
+/* Choosing among aliases means demangling them, so it waits until an address is hit. Threads that
+ * race store the same choice. */
 static const struct fg_symtab_entry *best_alias(const struct fg_symtab *table,
 						struct fg_symtab_entry *last)
 {

@@ -16,7 +16,7 @@ struct fg_rules {
 	bool broken; /* memory ran out, perhaps in the midst of libdw */
 	struct fg_intern offsets;
 	FG_ARRAY(const struct fg_rule *) by_offset;
-	struct fg_intern distinct; /* a few hundred rules serve a whole program */
+	struct fg_intern distinct; /* a few hundred rules make_watched_rule a whole program */
 };
 
 /* A rule with room for its recipes. */
@@ -25,7 +25,7 @@ union draft {
 	char room[sizeof(struct fg_rule) + FG_REGISTER_COUNT * sizeof(struct fg_recipe)];
 };
 
-static Elf *if_for(const struct fg_abi *abi, Elf *elf)
+static Elf *if_of_abi(const struct fg_abi *abi, Elf *elf)
 {
 	GElf_Ehdr file;
 	return gelf_getehdr(elf, &file) && file.e_machine == abi->machine ? elf : NULL;
@@ -37,8 +37,8 @@ struct fg_rules *fg_rules_new(const struct fg_object *object, const struct fg_ab
 	if (!rules)
 		return NULL;
 	rules->object = object;
-	rules->image = if_for(abi, object->files.handles[FG_ROLE_EH_FRAME]);
-	rules->unread_debug_file = if_for(abi, object->files.handles[FG_ROLE_DEBUG_FRAME]);
+	rules->image = if_of_abi(abi, object->files.handles[FG_ROLE_EH_FRAME]);
+	rules->unread_debug_file = if_of_abi(abi, object->files.handles[FG_ROLE_DEBUG_FRAME]);
 	return rules;
 }
 
@@ -168,9 +168,9 @@ static struct fg_recipe saved_at(uint8_t target, int32_t offset)
 	};
 }
 
-/* arm64's vdso, and C libraries other than glibc, describe this code poorly or not at all. The
- * offset is that of the byte before it, where a call would have been. */
-static bool know_sigreturn(Elf *image, const struct fg_abi *abi, uint64_t offset,
+/* arm64's vdso, and C libraries other than glibc, have poor rules or none for the code that a
+ * signal handler returns to. `offset` is of the byte before it, where a call would have been. */
+static bool sigreturn_rule(Elf *image, const struct fg_abi *abi, uint64_t offset,
 			   struct fg_rule *rule)
 {
 	struct fg_str file = { 0 };
@@ -186,7 +186,7 @@ static bool know_sigreturn(Elf *image, const struct fg_abi *abi, uint64_t offset
 }
 
 /* Most linkers give stubs no rule. They leave the stack as the call did. */
-static void know_stub(const struct fg_abi *abi, struct fg_rule *rule)
+static void stub_rule(const struct fg_abi *abi, struct fg_rule *rule)
 {
 	bool pushed = abi->link == abi->pc;
 	rule->kind = FG_RULE_CALL;
@@ -201,13 +201,13 @@ static void make_rule(struct fg_rules *rules, const struct fg_abi *abi, uint64_t
 {
 	uint64_t address;
 	if (!fg_object_address(rules->object, offset, &address) ||
-	    know_sigreturn(rules->image, abi, offset, rule))
+	    sigreturn_rule(rules->image, abi, offset, rule))
 		return;
 	read_table(open_eh_frame(rules), abi, address, rule);
 	if (rule->kind == FG_RULE_NONE)
 		read_table(open_debug_frame(rules), abi, address, rule);
 	if (rule->kind == FG_RULE_NONE && fg_symtab_find(&rules->object->stubs, address))
-		know_stub(abi, rule);
+		stub_rule(abi, rule);
 }
 
 struct request {
@@ -217,7 +217,7 @@ struct request {
 	struct fg_rule *rule;
 };
 
-static struct fg_error *serve(void *context)
+static struct fg_error *make_watched_rule(void *context)
 {
 	const struct request *request = context;
 	make_rule(request->rules, request->abi, request->offset, request->rule);
@@ -235,7 +235,7 @@ const struct fg_rule *fg_rules_get(struct fg_rules *rules, const struct fg_abi *
 	union draft draft = { .room = { 0 } };
 	/* Only memory can fail here, and that error needs no freeing. */
 	if (rules->broken ||
-	    fg_watch(serve, &(struct request){ rules, abi, offset, &draft.rule })) {
+	    fg_watch(make_watched_rule, &(struct request){ rules, abi, offset, &draft.rule })) {
 		rules->broken = true;
 		return NULL;
 	}

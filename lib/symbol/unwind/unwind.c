@@ -120,7 +120,7 @@ static bool step_by_frame_pointer(struct walk *walk)
 	return true;
 }
 
-/* The copy is in no cache, and each step would wait for memory before the next could begin. */
+/* Prefetches the stack's copy, or each step would wait for a cache miss of the one before. */
 static void read_ahead(struct walk *walk)
 {
 	const struct fg_machine *machine = &walk->machine;
