@@ -117,19 +117,35 @@ void fg_tree_release(struct fg_tree *tree)
 	*tree = (struct fg_tree){ 0 };
 }
 
-/* The weight of a further metric in the rows before `row`. */
-static struct fg_running_sum sum_before(const struct fg_tree *tree, uint32_t metric, uint32_t row)
+/* The first of `sums` from `low` on that is not before `row`. */
+static size_t find_sum(const struct fg_running_sum *sums, size_t low, size_t high, uint32_t row)
 {
-	const __auto_type sums = &tree->more_metrics.items[metric - 1];
-	size_t low = 0;
-	for (size_t high = sums->count; low < high;) {
+	while (low < high) {
 		size_t middle = (low + high) / 2;
-		if (sums->items[middle].row < row)
+		if (sums[middle].row < row)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return low ? sums->items[low - 1] : (struct fg_running_sum){ 0 };
+	return low;
+}
+
+/* A subtree is a run of rows, so its weight is the difference of two sums. */
+static struct fg_cost cost_from_sums(const struct fg_running_sum *sums, size_t count, uint32_t row,
+				     uint32_t end)
+{
+	static const struct fg_running_sum zero;
+	size_t first = find_sum(sums, 0, count, row);
+	if (first == count || sums[first].row >= end)
+		return (struct fg_cost){ 0 };
+	const struct fg_running_sum *start = first ? &sums[first - 1] : &zero;
+	const struct fg_running_sum *own = sums[first].row == row ? &sums[first] : start;
+	const struct fg_running_sum *last =
+		&sums[find_sum(sums, first, FG_MIN(count, first + (end - row)), end) - 1];
+	return (struct fg_cost){ .self = own->weight - start->weight,
+				 .total = last->weight - start->weight,
+				 .self_before = own->before - start->before,
+				 .total_before = last->before - start->before };
 }
 
 struct fg_cost fg_tree_metric_cost(const struct fg_tree *tree, uint32_t row, uint32_t metric)
@@ -141,13 +157,8 @@ struct fg_cost fg_tree_metric_cost(const struct fg_tree *tree, uint32_t row, uin
 		cost.self_before = tree->differential ? tree->self_before[row] : 0;
 		cost.total_before = tree->differential ? tree->total_before[row] : 0;
 	} else if (metric <= tree->more_metrics.count) {
-		struct fg_running_sum start = sum_before(tree, metric, row);
-		struct fg_running_sum own = sum_before(tree, metric, row + 1);
-		struct fg_running_sum end = sum_before(tree, metric, tree->end[row]);
-		cost = (struct fg_cost){ .self = own.weight - start.weight,
-					 .total = end.weight - start.weight,
-					 .self_before = own.before - start.before,
-					 .total_before = end.before - start.before };
+		const __auto_type sums = &tree->more_metrics.items[metric - 1];
+		cost = cost_from_sums(sums->items, sums->count, row, tree->end[row]);
 	}
 	/* Where stacks are leaf first, self weight belongs to the first frame. */
 	if (tree->leaf_first) {
