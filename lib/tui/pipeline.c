@@ -57,7 +57,7 @@ static void add_option(struct fg_buf *line, const char *name, struct fg_str valu
 	add_word(line, value);
 }
 
-/* The first of the choices is the default. */
+/* Adds nothing for the first choice, which is the default. */
 static void add_choice(struct fg_buf *line, const char *name, const char *choices, unsigned index)
 {
 	struct fg_str rest = fg_str(choices), choice = { 0 };
@@ -137,7 +137,7 @@ static void add_transforms(struct pipeline *pipeline, const struct fg_query *que
 	}
 }
 
-/* The lines without a metric need choosing only beside those with one. */
+/* Names the metric, unless no line has one. An empty name chooses the lines without one. */
 static void add_metric(struct fg_buf *line, const struct fg_state *state)
 {
 	const struct fg_series_table *all = &state->scene->series;
@@ -180,7 +180,7 @@ void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,
 		       const struct fg_input *input, int64_t window)
 {
 	struct pipeline pipeline = { line, input, false };
-	/* What the viewer takes from a recording, which other commands would read without. */
+	/* Other commands would read a recording without the viewer's times and lines. */
 	if (state->scene && state->scene->collapsed) {
 		start_command(&pipeline, "fg-collapse");
 		fg_buf_puts(line, " --full --labels time --lines");

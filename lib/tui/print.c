@@ -6,7 +6,7 @@
 #include "tui/viewer.h"
 
 enum {
-	ROOMY_HEIGHT = 512, /* that the state is given, so that it leaves no part out */
+	ROOMY_HEIGHT = 512, /* enough that the layout leaves no part out */
 };
 
 struct reading {

@@ -35,7 +35,7 @@ static struct session {
 
 	struct fg_log log;
 	pthread_mutex_t log_lock;  /* guards the rest, which the reader's threads write */
-	struct fg_intern warnings; /* on stderr they would spoil the screen */
+	struct fg_intern warnings; /* kept, as stderr would write over the screen */
 	bool lost_warning;
 	uint64_t bytes_read, bytes_in_all;
 } session = { .log_lock = PTHREAD_MUTEX_INITIALIZER };
@@ -109,8 +109,8 @@ static void fit_screen(void)
 		fg_state_resize(&session.state, width, height);
 }
 
-/* Not before there are stacks or keys: what the commands before us in the pipe say until then, such
- * as why there will be no stacks, must not go with the screen. */
+/* On a pipe this waits for stacks or keys. Until then the earlier commands may print why there will
+ * be no stacks, and the alternate screen would erase that. */
 static struct fg_error *take_screen(void)
 {
 	if (session.on_screen)
@@ -142,7 +142,7 @@ static void take_signals(bool reads_pipe)
 		if (number == SIGTSTP || number == SIGCONT || number == SIGWINCH) {
 			fit_screen();
 		} else if (number == SIGINT && reads_pipe && reading && !session.interrupted) {
-			/* It stops the profiler at the head of the pipe, and the profile stays. */
+			/* The first Ctrl-C is for the profiler that writes the pipe. */
 			session.interrupted = true;
 			fg_tell(&session.state, "Interrupted; q quits.");
 		} else {
@@ -157,8 +157,7 @@ static struct fg_error *take_scene(struct fg_scene *scene)
 	struct fg_state *state = &session.state;
 	bool checks = scene->final && !session.checked && !state->undo.count;
 	struct fg_error *err = scene->sides.count ? take_screen() : NULL;
-	/* The commands before us in the pipe may have written on our screen, first words or last.
-	 */
+	/* Earlier commands in the pipe print as they start and end, so repaint then. */
 	if (!session.scene || scene->final != session.scene->final)
 		fit_screen();
 	if (!session.scene || scene->strips.end != session.scene->strips.end)
@@ -236,7 +235,7 @@ static struct fg_error *loop(const struct fg_input *input)
 		err = paint();
 		if (err)
 			break;
-		/* After the painting, so that the builder does not take its core. */
+		/* Ask after painting, so that the builder's work does not delay the paint. */
 		fg_feed_ask(session.feed, &state->query, state->version);
 		bool reading = !session.scene || !session.scene->final;
 		int timeout = !session.on_screen ? silent_wait : reading ? READING_TICK_MS : -1;
@@ -247,7 +246,7 @@ static struct fg_error *loop(const struct fg_input *input)
 			fg_warn(input->log, "waiting for stacks; q quits");
 			silent_wait = -1;
 		} else if (!ready) {
-			/* A file has no command before it to speak, so its progress may show. */
+			/* With files, no other command prints, so show the progress. */
 			err = take_screen();
 		}
 		take_signals(reads_pipe);

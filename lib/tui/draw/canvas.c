@@ -34,7 +34,7 @@ void fg_canvas_fill(struct fg_canvas *canvas, int left, int right, int y, struct
 		set_cells(canvas, x, y, 1, (struct fg_cell){ ' ', 0, style });
 }
 
-/* These would turn the rest of the line around. */
+/* Bidirectional controls would make the terminal reverse the rest of the line. */
 static bool is_direction_control(uint32_t character)
 {
 	return (character >= 0x202a && character <= 0x202e) ||

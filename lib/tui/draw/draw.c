@@ -12,7 +12,7 @@ enum {
 	MEGABYTE = 1000000,
 	HELP_KEYS_WIDTH = 13,
 	QUIET_SECONDS_TO_TELL = 2,
-	EIGHTH_BLOCK = 0x2581, /* and seven more, up to the full one */
+	EIGHTH_BLOCK = 0x2581, /* the first of eight, up to the full block */
 };
 
 struct fg_str fg_fitted_name(struct fg_painter *painter, int room)

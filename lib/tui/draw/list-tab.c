@@ -25,7 +25,7 @@ static void draw_cell(struct fg_painter *painter, const struct fg_state *state,
 {
 	int left = fg_column_left(state, column), right = fg_column_left(state, column + 1) - 1;
 	struct fg_str text = fg_buf_str(&painter->text);
-	/* Without its unit, rather than without digits. */
+	/* A weight that does not fit loses its unit, never its digits. */
 	struct fg_str rest = text;
 	if ((int)fg_terminal_width(text) > right - left)
 		fg_str_next(&rest, ' ', &text);

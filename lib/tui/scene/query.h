@@ -15,7 +15,7 @@ struct fg_target {
 	size_t namesakes;   /* the frames of other functions that it matches too */
 };
 
-/* Each works on what the one before it left, as in a pipe. */
+/* A list from the last filter to the first. Each works on what the one before it left. */
 struct fg_query_filter {
 	const struct fg_query_filter *previous;
 	enum fg_step step;

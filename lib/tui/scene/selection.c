@@ -21,7 +21,7 @@ struct chain {
 	struct fg_consumer first;
 
 	struct fg_profile *profile;
-	struct fg_profile_line *borrowed; /* if the profile has this line, but for its weights */
+	struct fg_profile_line *borrowed; /* the profile's own copy, if it borrows the lines */
 	const struct line *line;
 	bool arrived;
 };
@@ -206,7 +206,7 @@ struct fg_error *fg_select(const struct fg_store *store, const struct fg_query *
 	return err;
 }
 
-/* Their count if there is none. */
+/* The index of a metric's strip, or the number of strips if it has none. */
 static size_t strip_of(const struct fg_strips *strips, const struct fg_series *series)
 {
 	size_t index = 0;

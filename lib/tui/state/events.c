@@ -1,4 +1,4 @@
-/* Which event means what. */
+/* Turns keys and clicks into actions, by the mode that the viewer is in. */
 #include "tui/state/events.h"
 
 #include "tui/state/actions.h"
@@ -227,7 +227,7 @@ static int without_vi(int key)
 	return letter ? keys[letter - letters] : key;
 }
 
-/* Whether a q that follows the queued keys is no more than a wish to leave. */
+/* A q need not wait, unless the queued keys make it part of a pattern or hold a P. */
 static bool may_quit_at_once(const struct fg_state *state)
 {
 	bool typing = false, prints = false;

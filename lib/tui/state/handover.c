@@ -8,7 +8,7 @@
 static uint32_t default_side(struct fg_state *state, const struct fg_scene *scene)
 {
 	uint32_t side;
-	/* A metric that was asked for may be yet to come. */
+	/* No error yet: a later line may bring the metric that was asked for. */
 	struct fg_error *err = fg_scene_choose(scene, state->opening.metric, NULL, &side);
 	fg_error_free(err);
 	return side;
@@ -99,7 +99,7 @@ static void move_over(struct fg_state *state, const struct fg_scene *scene)
 		state->first_level = -state->height / 2 + 2;
 	if (state->opening.zoom)
 		meet_opening_zoom(state);
-	/* New input must not undo what the wheel did. */
+	/* Only new lines came, so keep the flame graph where it was scrolled to. */
 	if (state->reshaping || !had_stacks || state->tab != FG_TAB_FLAME)
 		fg_keep_in_sight(state);
 }

@@ -1,4 +1,4 @@
-/* Where things are on the screen: one answer, for drawing them and for finding what was clicked. */
+/* Where things are on the screen. Drawing and clicks both ask here, so they agree. */
 #ifndef FG_TUI_STATE_LAYOUT_H
 #define FG_TUI_STATE_LAYOUT_H
 

@@ -29,7 +29,7 @@ static bool *toggle_of(struct fg_state *state, struct fg_node node, bool adds)
 		ok = FG_PUSH(&folds->scratch, row);
 	while (ok && folds->scratch.count) {
 		uint32_t row = folds->scratch.items[--folds->scratch.count];
-		/* The 0 keeps it apart from a root's key, which is empty or starts with '@'. */
+		/* The leading 0 keeps this key apart from a root's, which is its labels. */
 		uint32_t key[] = { 0, paths[tree->parent[row]], tree->frame[row] };
 		uint32_t path = adds ? fg_intern(&folds->paths, FG_KEY(key))
 				     : fg_intern_find(&folds->paths, FG_KEY(key));

@@ -1,5 +1,5 @@
-/* Report and Top as lists. No list is ever made: each item knows the next and the previous. An item
- * of Report is a node; one of Top has a place in its side's ranking for a row. */
+/* Report and Top as lists. No list is stored: an item leads to the next and the previous. An item
+ * of Report is a node; in one of Top, the row is an index into its side's ranking. */
 #ifndef FG_TUI_STATE_LIST_H
 #define FG_TUI_STATE_LIST_H
 

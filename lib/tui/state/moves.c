@@ -19,7 +19,7 @@ static int clamp(int value, int least, int most)
 	return FG_MAX(least, FG_MIN(value, most));
 }
 
-/* No further than where the graph's end meets the edge of the screen. */
+/* Stops where the end of the graph meets the edge of the screen. */
 static void scroll_flame(struct fg_state *state, int lines)
 {
 	int height = body_height(state);
@@ -65,7 +65,7 @@ void fg_keep_in_sight(struct fg_state *state)
 		keep_list_in_sight(state);
 }
 
-/* From what is zoomed to, a step up or aside takes the zoom along. */
+/* If the zoomed node is selected, moving to its parent or sibling moves the zoom too. */
 static void step_to(struct fg_state *state, uint32_t row)
 {
 	if (row == FG_NONE)

@@ -152,7 +152,7 @@ static int nearest_color(fg_color color)
 	int red = color >> 16, green = color >> 8 & 0xff, blue = color & 0xff;
 	int most = FG_MAX(red, FG_MAX(green, blue)), least = FG_MIN(red, FG_MIN(green, blue));
 	bool grey = most - least < 16;
-	/* Under direct colour, the least numbers still stand for the first eight. */
+	/* Under direct colour, numbers below 8 still name the basic colours. */
 	if (COLORS >= TRUE_COLORS)
 		return FG_MAX(color, LEAST_COLORS);
 	if (COLORS >= 256 && grey && most > 8 && most <= 238)
