@@ -1,25 +1,27 @@
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
 #include "cli/fleet.h"
-#include "read/import.h"
-#include "stack/labels.h"
+#include "format/table.h"
+#include "read/files.h"
+#include "stack/folded/writer.h"
 
-static struct fg_import_opts opts = { .log = &cli_log };
+static struct fg_collapse_opts opts = { .log = &cli_log };
 static struct cli_choice weight = { "period|samples", 0 };
 static struct cli_strings lists, paths, mappings;
 static struct fg_proguard proguard;
 static const char *meta_path;
-static bool mark_all, keep_going;
+static bool mark_all, keep_going, list;
 
 static const char *set_format(void *target, const char *value)
 {
 	static struct fg_buf names;
+	const struct fg_format **chosen = target;
+	*chosen = fg_format_named(value);
 	names.len = 0;
-	fg_import_format_names(&names);
-	*(const char **)target = value;
-	return cli_word_index(fg_buf_cstr(&names), fg_str(value)) < 0 ? fg_buf_cstr(&names) : NULL;
+	for (const struct fg_format *const *format = fg_formats; *format; format++)
+		fg_buf_printf(&names, "%s%s", names.len ? "|" : "", (*format)->name);
+	return *chosen ? NULL : fg_buf_cstr(&names);
 }
 
 static const char *add_labels(void *target, const char *value)
@@ -69,9 +71,10 @@ static const char *set_frequency(void *target, const char *value)
 
 static const struct cli_option options[] = {
 	{ .help = "Input" },
+	{ "input", 'i', "FILE", "the same as an operand, as perf spells it", cli_append, &paths },
 	{ "format", 0, "NAME", "the files' format (default: tell from content)", set_format,
 	  &opts.format },
-	{ "list", 0, NULL, "list the metrics and facts of each file", cli_flag, &opts.list },
+	{ "list", 0, NULL, "list the metrics and facts of each file", cli_flag, &list },
 	{ "metric", 0, "NAME", "write this metric, not the profile's default", cli_text,
 	  &opts.metric },
 	{ "event-filter", 0, "NAME", "the same as --metric", cli_text, &opts.metric },
@@ -175,8 +178,6 @@ static void gather_paths(struct cli *cli)
 	}
 	if (!paths.count && lists.count)
 		cli_die(fg_error_new("%s: no file is listed", lists.items[0]));
-	if (!paths.count && isatty(STDIN_FILENO))
-		cli_append(&paths, "perf.data");
 	cli->input.paths = (char *const *)paths.items;
 	cli->input.path_count = paths.count;
 }
@@ -199,7 +200,7 @@ static void settle_per_frame(void)
 			"--cpu-freq needs --per-frame, or num_frames in the file of --meta");
 	if (per_frame->frames && opts.count_samples)
 		cli_usage_error("--weight samples has no milliseconds per frame");
-	if (opts.list)
+	if (list)
 		per_frame->frames = 0;
 }
 
@@ -216,15 +217,15 @@ static void read_mappings(void)
 static void settle_options(struct cli *cli)
 {
 	opts.threads = cli->input.threads;
-	opts.symbols.threads = opts.threads;
-	opts.symbols.lines = opts.naming.lines;
 	opts.counts = cli->input.counts;
 	opts.keep_order = cli->keep_order;
 	opts.count_samples = weight.index == 1;
 	opts.naming.modules |= opts.full;
 	opts.naming.mark_kernel |= mark_all;
 	opts.naming.mark_jit |= mark_all;
-	cli->keep_order |= fg_import_streams(&opts);
+	cli->keep_order |= !list && fg_collapse_streams(&opts);
+	if (list)
+		cli->writes = CLI_TEXT;
 }
 
 int main(int argc, char **argv)
@@ -235,17 +236,21 @@ int main(int argc, char **argv)
 	settle_per_frame();
 	read_mappings();
 	cli_start(cli);
+	opts.list = list ? cli->sink : NULL;
 
-	struct fg_import_files files = { cli->input.paths, cli->input.path_count, cli_fleet_labels,
-					 keep_going };
-	struct fg_emitter *import;
-	bool wrote = false;
-	struct fg_error *err = fg_import_new(&opts, &cli->names, cli->sink, &import);
+	struct fg_collapse_files files = { cli->input.paths, cli->input.path_count,
+					   cli_fleet_labels, keep_going };
+	struct fg_writer writer = { .sink = cli->sink, .names = &cli->names };
+	struct fg_collapse collapse;
+	struct fg_error *err =
+		fg_collapse_init(&collapse, &opts, &cli->names, fg_writer_consumer(&writer));
 	if (!err)
-		err = fg_import_files(import, &files);
+		err = fg_collapse_files(&collapse, &files);
 	if (!err)
-		err = fg_import_finish(import, &wrote);
-	fg_import_free(import);
+		err = fg_collapse_finish(&collapse, cli->sink);
+	bool wrote = collapse.delivery.count || collapse.files_listed;
+	fg_collapse_release(&collapse);
+	fg_writer_release(&writer);
 	fg_meta_release(&opts.meta);
 	fg_proguard_release(&proguard);
 	return cli_finish(cli, err, wrote);

@@ -30,8 +30,8 @@ static const struct cli_command command = {
 		 "  stack                     all frames\n"
 		 "  callers                   the frames above the last, nearest first\n"
 		 "  modules                   the stack as modules, equal neighbours merged\n",
-	.examples = "  fg-collapse --full | fg-group comm,module,function | fg-report --tree\n"
-		    "  fg-collapse --full | fg-group thread,stack | fg-render -o threads.svg\n",
+	.examples = "  fg-group comm,module,function perf.data | fg-report --tree\n"
+		    "  fg-group thread,stack perf.data | fg-render -o threads.svg\n",
 	.options = options,
 	.rewrites = true,
 };
@@ -42,6 +42,11 @@ static struct fg_error *prepare(struct cli *cli)
 	struct fg_error *err = fg_group_parse(&group, fg_str(cli_take_operand(cli, "KEY")));
 	if (err)
 		return err;
+	for (size_t i = 0; i < group.keys.count; i++)
+		if (group.keys.items[i].by == FG_BY_LABEL)
+			cli_want_label(cli, fg_str(group.keys.items[i].name));
+	cli->input.wants.lines =
+		fg_group_has(&group, FG_BY_FILE) || fg_group_has(&group, FG_BY_LINE);
 	if (fg_group_has(&group, FG_BY_ROLE) != (roles_path != NULL))
 		cli_usage_error(roles_path ? "--roles needs the key role"
 					   : "the key role needs --roles FILE");

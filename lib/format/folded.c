@@ -1,16 +1,31 @@
-#include "format/table.h"
-#include "io/sniff.h"
+#include "format/detect.h"
+#include "format/shared/probe.h"
 #include "stack/folded/reader.h"
 
-struct fg_error *fg_import_folded(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
-	const struct fg_import_opts *opts = fg_emitter_opts(emitter);
-	struct fg_input input = { .threads = opts->threads,
-				  .counts = opts->counts,
-				  .log = opts->log };
-	struct fg_consumer consumer = fg_emitter_consumer(emitter);
 	struct fg_head head;
-	struct fg_error *err = fg_sniff_head(source, fg_import_streams(opts), &head);
+	struct fg_error *err = fg_detect_head(source, emitter->wants.live, &head);
 	return err ? err
-		   : fg_folded_read_source(source, &input, fg_emitter_names(emitter), &consumer);
+		   : fg_folded_read(source, emitter->wants.threads, emitter->wants.counts,
+				    emitter->names, &emitter->stacks);
 }
+
+/* Much text has a line that ends in a number, so most must, or one must hold a stack. */
+static bool probe(const struct fg_head *head)
+{
+	size_t good = 0, bad = 0;
+	for (struct fg_str rest = head->lines, line; fg_str_next_line(&rest, &line);) {
+		if (fg_probe_is_comment(fg_str_trim(line)))
+			continue;
+		if (!fg_probe_ends_in_number(line))
+			bad++;
+		else if (fg_str_find(line, ';') && !fg_str_find(line, '\0'))
+			return true;
+		else
+			good++;
+	}
+	return good >= bad;
+}
+
+const struct fg_format fg_format_folded = { "folded", probe, read_file, NULL };

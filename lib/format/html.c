@@ -5,7 +5,7 @@
  * whose text is a packed profile of N bytes, as zlib data in base64. */
 #include <zlib.h>
 
-#include "format/table.h"
+#include "format/format.h"
 #include "io/base64.h"
 #include "stack/pack/pack.h"
 
@@ -77,20 +77,29 @@ static struct fg_error *decode(struct fg_str text, size_t size, struct fg_buf *m
 	return err;
 }
 
-struct fg_error *fg_import_html(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct fg_str page, text = { 0 };
 	struct fg_error *err = fg_source_read_all(source, &page);
 	if (err)
 		return err;
-	struct fg_consumer consumer = fg_emitter_consumer(emitter);
 	struct fg_buf message = { 0 };
 	uint64_t size = 0;
 	err = find_profile(page, &text, &size);
 	if (!err)
 		err = decode(text, size, &message);
 	if (!err)
-		err = fg_unpack(fg_buf_str(&message), fg_emitter_names(emitter), &consumer);
+		err = fg_unpack(fg_buf_str(&message), emitter->names, &emitter->stacks);
 	fg_buf_release(&message);
 	return err ? fg_error_at(err, "%s", fg_source_name(source)) : NULL;
 }
+
+/* A page of ours, also under a banner, and after a browser has saved it again. */
+static bool probe(const struct fg_head *head)
+{
+	struct fg_str start = { head->bytes.data, FG_MIN(head->bytes.len, 4096) };
+	return fg_str_search(start, "<!DOCTYPE html>") &&
+	       fg_str_search(start, "<meta name=\"generator\" content=\"fg-render\">");
+}
+
+const struct fg_format fg_format_html = { "html", probe, read_file, NULL };

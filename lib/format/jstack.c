@@ -1,8 +1,8 @@
 /* Java thread dumps, from jstack, jcmd, SIGQUIT, VisualVM or ThreadMXBean, alone or in a log. */
 #include <time.h>
 
+#include "format/shared/probe.h"
 #include "format/shared/text-reader.h"
-#include "format/table.h"
 
 enum place {
 	OUTSIDE,
@@ -175,7 +175,7 @@ static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 	return NULL;
 }
 
-struct fg_error *fg_import_jstack(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct reading reading = {
 		.text = fg_text_reader_of(source, emitter),
@@ -189,3 +189,23 @@ struct fg_error *fg_import_jstack(struct fg_source *source, struct fg_emitter *e
 	fg_buf_release(&reading.name);
 	return fg_text_reader_finish(&reading.text, err);
 }
+
+static bool is_jstack_line(struct fg_str line, struct fg_str after)
+{
+	if (fg_str_starts(line, "Full thread dump ") ||
+	    fg_str_starts(line, "Full Java thread dump"))
+		return !fg_probe_ends_in_number(line);
+	if (line.data[0] != '"' && (line.data[0] != '#' || !fg_str_search(line, " \"")))
+		return false;
+	struct fg_str next = fg_probe_next_text(after);
+	return fg_str_starts(next, "java.lang.Thread.State: ") ||
+	       ((fg_str_starts(next, "at ") || fg_str_starts(next, "java.base/")) &&
+		fg_str_ends(next, ")"));
+}
+
+static bool probe(const struct fg_head *head)
+{
+	return fg_probe_has_line(head, is_jstack_line);
+}
+
+const struct fg_format fg_format_jstack = { "jstack", probe, read_file, NULL };

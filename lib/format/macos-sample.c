@@ -1,7 +1,7 @@
 /* The report of macOS's sample: a tree for each thread, where a row counts its callees too. */
+#include "format/shared/probe.h"
 #include "format/shared/rust-names.h"
 #include "format/shared/text-reader.h"
-#include "format/table.h"
 
 enum {
 	INDENT = 2,
@@ -137,7 +137,7 @@ static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 	return take_row(reading, row, fg_str_trim(rest));
 }
 
-struct fg_error *fg_import_macos_sample(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct reading reading = {
 		.text = fg_text_reader_of(source, emitter),
@@ -159,3 +159,19 @@ struct fg_error *fg_import_macos_sample(struct fg_source *source, struct fg_emit
 	fg_buf_release(&reading.name);
 	return fg_text_reader_finish(&reading.text, err);
 }
+
+static bool is_macos_sample_line(struct fg_str line, struct fg_str after)
+{
+	if (fg_str_starts(line, "Analysis of sampling ") && fg_str_search(line, " (pid "))
+		return !fg_probe_ends_in_number(line);
+	struct fg_str next =
+		fg_str_is(line, "Call graph:") ? fg_probe_next_text(after) : fg_str("");
+	return next.len && fg_is_digit(next.data[0]);
+}
+
+static bool probe(const struct fg_head *head)
+{
+	return fg_probe_has_line(head, is_macos_sample_line);
+}
+
+const struct fg_format fg_format_macos_sample = { "macos-sample", probe, read_file, NULL };

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "format/shared/backlog.h"
-#include "format/table.h"
+#include "format/shared/probe.h"
 
 enum tag {
 	FRAME = 1,
@@ -376,7 +376,7 @@ static void describe(void *context, uint32_t origin, struct fg_sample *sample)
 	sample->unit_duration = profile->evented ? profile->unit_duration : 0;
 }
 
-struct fg_error *fg_import_speedscope(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	static const struct fg_json_grammar grammar = { .top = top,
 							.value = on_value,
@@ -401,3 +401,16 @@ struct fg_error *fg_import_speedscope(struct fg_source *source, struct fg_emitte
 	free(reader.times.items);
 	return err;
 }
+
+static bool probe(const struct fg_head *head)
+{
+	static const struct fg_json_sign signs[] = {
+		{ "$schema", "\"https://www.speedscope.app/" },
+		{ "shared", "{\"frames\"" },
+		{ "profiles", "[" },
+		{ 0 },
+	};
+	return fg_probe_json_has(head, signs);
+}
+
+const struct fg_format fg_format_speedscope = { "speedscope", probe, read_file, NULL };

@@ -1,39 +1,35 @@
 #include "format/table.h"
 
-#include "read/import.h"
+/* A row for each format. The first probe to agree wins, so magic numbers go first and loose
+ * likenesses last. */
+#define EACH_FORMAT(ROW)                                                                           \
+	ROW(html)                                                                                  \
+	ROW(perf_data)                                                                             \
+	ROW(pprof)                                                                                 \
+	ROW(xctrace)                                                                               \
+	ROW(cpuprofile)                                                                            \
+	ROW(speedscope)                                                                            \
+	ROW(chrome_trace)                                                                          \
+	ROW(bpftrace)                                                                              \
+	ROW(macos_sample)                                                                          \
+	ROW(jstack)                                                                                \
+	ROW(gdb)                                                                                   \
+	ROW(dtrace)                                                                                \
+	ROW(vtune)                                                                                 \
+	ROW(vsprof)                                                                                \
+	ROW(perf_script)                                                                           \
+	ROW(folded)
 
-static const struct {
-	const char *name;
-	fg_importer *read;
-} formats[] = {
-	{ "folded", fg_import_folded },
-	{ "html", fg_import_html },
-	{ "perf-data", fg_import_perf_data },
-	{ "perf-script", fg_import_perf_script },
-	{ "pprof", fg_import_pprof },
-	{ "xctrace", fg_import_xctrace },
-	{ "chrome-trace", fg_import_chrome_trace },
-	{ "cpuprofile", fg_import_cpuprofile },
-	{ "speedscope", fg_import_speedscope },
-	{ "bpftrace", fg_import_bpftrace },
-	{ "dtrace", fg_import_dtrace },
-	{ "gdb", fg_import_gdb },
-	{ "jstack", fg_import_jstack },
-	{ "macos-sample", fg_import_macos_sample },
-	{ "vsprof", fg_import_vsprof },
-	{ "vtune", fg_import_vtune },
-};
+#define DECLARE(name) extern const struct fg_format fg_format_##name;
+#define LIST(name) &fg_format_##name,
 
-fg_importer *fg_importer_for(const char *format)
+EACH_FORMAT(DECLARE)
+const struct fg_format *const fg_formats[] = { EACH_FORMAT(LIST) NULL };
+
+const struct fg_format *fg_format_named(const char *name)
 {
-	for (size_t i = 0; i < FG_COUNT(formats); i++)
-		if (strcmp(formats[i].name, format) == 0)
-			return formats[i].read;
-	return NULL;
-}
-
-void fg_import_format_names(struct fg_buf *names)
-{
-	for (size_t i = 0; i < FG_COUNT(formats); i++)
-		fg_buf_printf(names, "%s%s", i ? "|" : "", formats[i].name);
+	const struct fg_format *const *format = fg_formats;
+	while (*format && strcmp((*format)->name, name) != 0)
+		format++;
+	return *format;
 }

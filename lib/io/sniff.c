@@ -1,96 +1,61 @@
 #include "io/sniff.h"
 
-#include "io/foreign.h"
-#include "io/probe/probes.h"
-
-enum {
-	HEAD_SIZE = 64 << 10,
-	SILENCE_MS = 30,
-	MOST_BANNER_LINES = 100,
-};
-
-/* The first to agree wins, so magic numbers go first and loose likenesses last. */
-static const struct {
-	const char *format;
-	fg_probe *agrees;
-} probes[] = {
-	{ "html", fg_probe_html },
-	{ "perf-data", fg_probe_perf_data },
-	{ "pprof", fg_probe_pprof },
-	{ "xctrace", fg_probe_xctrace },
-	{ "chrome-trace", fg_probe_chrome_trace },
-	{ "cpuprofile", fg_probe_cpuprofile },
-	{ "speedscope", fg_probe_speedscope },
-	{ "bpftrace", fg_probe_bpftrace },
-	{ "macos-sample", fg_probe_macos_sample },
-	{ "jstack", fg_probe_jstack },
-	{ "gdb", fg_probe_gdb },
-	{ "dtrace", fg_probe_dtrace },
-	{ "vtune", fg_probe_vtune },
-	{ "vsprof", fg_probe_vsprof },
-	{ "perf-script", fg_probe_perf_script },
-	{ "folded", fg_probe_folded },
-};
-
-static const char *judge(const struct fg_head *head)
+/* ASCII with a NUL for every other byte. UTF-32's little-endian
+ * mark begins as UTF-16's does, so by now such text has been decoded as that. */
+static bool is_wide_text(struct fg_str head)
 {
-	/* A frame may look like the start of any format. Only perf's lines also end as these do. */
-	if (fg_probe_is_all_stacks(head))
-		return fg_probe_perf_script(head) ? "perf-script" : "folded";
-	for (size_t i = 0; i < FG_COUNT(probes); i++)
-		if (probes[i].agrees(head))
-			return probes[i].format;
+	enum {
+		SAMPLE = 16
+	};
+	size_t text[2] = { 0 }, zeros[2] = { 0 };
+	for (size_t i = 0; i < FG_MIN(head.len, SAMPLE); i++) {
+		char c = head.data[i];
+		text[i % 2] += (c >= ' ' && c <= '~') || c == '\t' || c == '\r' || c == '\n';
+		zeros[i % 2] += !c;
+	}
+	return text[0] + zeros[1] == SAMPLE || text[1] + zeros[0] == SAMPLE ||
+	       FG_HAS_AT(head, 0, "\0\0\xfe\xff");
+}
+
+static bool is_bzip2(struct fg_str head)
+{
+	return FG_HAS_AT(head, 0, "BZh") && FG_HAS_AT(head, 4, "1AY&SY");
+}
+
+static bool is_tar(struct fg_str head)
+{
+	return FG_HAS_AT(head, 257, "ustar\0") || FG_HAS_AT(head, 257, "ustar  \0");
+}
+
+const struct fg_foreign fg_foreign_binaries[] = {
+	{ "an ELF program or core file", "record the program with perf record -g",
+	  .magic = FG_MAGIC("\177ELF") },
+	{ "UTF-32, or UTF-16 without its byte-order mark", "convert it to UTF-8 with iconv",
+	  .agrees = is_wide_text },
+	{ "a zip archive", "unpack it with unzip", .magic = FG_MAGIC("PK\3\4") },
+	{ "a tar archive", "unpack it with tar -xf", .agrees = is_tar },
+	{ "a 7z archive", "unpack it with 7z x", .magic = FG_MAGIC("7z\xbc\xaf\x27\x1c") },
+	{ "xz-compressed data", "pipe it through xz -dc", .magic = FG_MAGIC("\3757zXZ\0") },
+	{ "bzip2-compressed data", "pipe it through bzip2 -dc", .agrees = is_bzip2 },
+	{ "LZ4-compressed data", "pipe it through lz4 -dc", .magic = FG_MAGIC("\x04\x22\x4d\x18") },
+	{ 0 },
+};
+
+const struct fg_foreign *fg_foreign_find(const struct fg_foreign *kinds, struct fg_str head)
+{
+	for (const struct fg_foreign *kind = kinds; kind->name; kind++)
+		if (kind->agrees ? kind->agrees(head) : fg_has_at(head, 0, kind->magic))
+			return kind;
 	return NULL;
 }
 
-/* Sets the whole lines, and says whether one of them is more than a comment. */
-static bool find_telling_lines(struct fg_head *head)
+struct fg_error *fg_foreign_error(const struct fg_foreign *kind, const char *path)
 {
-	const char *newline = fg_str_find_last(head->bytes, '\n');
-	head->lines =
-		(struct fg_str){ head->bytes.data, newline ? newline + 1 - head->bytes.data : 0 };
-	for (struct fg_str rest = head->lines, line; fg_str_next_line(&rest, &line);)
-		if (!fg_probe_is_comment(line))
-			return true;
-	return false;
+	return fg_error_new("%s: this is %s, which fg-tools cannot read; %s", path, kind->name,
+			    kind->remedy);
 }
 
-/* Without a telling line, the head may be the start of comments or of one long stack. */
-static bool is_certain(const struct fg_head *head)
-{
-	const char *format = judge(head);
-	return (format && strcmp(format, "folded") != 0) || fg_foreign_by_content(head->bytes);
-}
-
-static struct fg_error *peek_head(struct fg_source *source, bool live, struct fg_head *head)
-{
-	*head = (struct fg_head){ 0 };
-	for (size_t size = HEAD_SIZE;; size = FG_MIN(size * 2, FG_MAX_LINE + 1)) {
-		struct fg_error *err = fg_source_peek(source, 0, &head->bytes);
-		while (!err && head->bytes.len < size) {
-			if (live && !fg_source_wait(source, SILENCE_MS) &&
-			    (find_telling_lines(head) ? judge(head) != NULL : is_certain(head)))
-				return NULL;
-			size_t before = head->bytes.len;
-			err = fg_source_peek(source, before + 1, &head->bytes);
-			if (head->bytes.len == before) {
-				head->lines = head->bytes;
-				head->complete = true;
-				return err;
-			}
-		}
-		if (err)
-			return err;
-		/* How much a pipe happened to deliver must not sway the verdict. */
-		head->bytes.len = size;
-		if (find_telling_lines(head) || is_certain(head))
-			return NULL;
-		if (size > FG_MAX_LINE)
-			return head->lines.len ? NULL : fg_source_line_too_long(source, 1);
-	}
-}
-
-/* Text whose lines end in CR alone would pass for one long sample. JSON and XML do not mind. */
+/* JSON and XML do not mind them. */
 static bool has_bare_returns(struct fg_str bytes)
 {
 	bytes = fg_str_trim(fg_str_trim_line(bytes));
@@ -99,25 +64,27 @@ static bool has_bare_returns(struct fg_str bytes)
 	       !fg_str_starts(bytes, "[\r") && !fg_str_starts(bytes, "<?");
 }
 
-struct fg_error *fg_sniff_head(struct fg_source *source, bool live, struct fg_head *head)
+struct fg_error *fg_sniff_line_ends(const struct fg_source *source, struct fg_str head)
 {
-	struct fg_error *err = peek_head(source, live, head);
-	if (!err && has_bare_returns(head->bytes))
-		err = fg_error_new("%s: lines end in a carriage return alone; convert them with tr "
-				   "'\\r' '\\n'",
-				   fg_source_name(source));
-	return err;
+	return has_bare_returns(head)
+		       ? fg_error_new(
+				 "%s: lines end in a carriage return alone; convert them with tr "
+				 "'\\r' '\\n'",
+				 fg_source_name(source))
+		       : NULL;
 }
 
 struct fg_error *fg_source_open_lines(const char *path, const struct fg_log *log,
 				      struct fg_source **source)
 {
-	struct fg_head head;
+	struct fg_str head = { 0 };
 	struct fg_error *err = fg_source_open(path, log, source);
 	if (!err)
-		err = fg_sniff_head(*source, false, &head);
+		err = fg_source_peek(*source, FG_HEAD_SIZE, &head);
+	if (!err)
+		err = fg_sniff_line_ends(*source, head);
 	const struct fg_foreign *kind =
-		!err && fg_str_find(head.bytes, '\0') ? fg_foreign_by_content(head.bytes) : NULL;
+		!err && fg_str_find(head, '\0') ? fg_foreign_find(fg_foreign_binaries, head) : NULL;
 	if (kind)
 		err = fg_foreign_error(kind, fg_source_name(*source));
 	if (err) {
@@ -125,40 +92,4 @@ struct fg_error *fg_source_open_lines(const char *path, const struct fg_log *log
 		*source = NULL;
 	}
 	return err;
-}
-
-/* JSON and XML allow no banner, but one should not make them unknown. */
-static struct fg_error *check_for_banner(const struct fg_head *head, const char *name)
-{
-	struct fg_str rest = head->bytes, line;
-	for (int skipped = 1; skipped <= MOST_BANNER_LINES && fg_str_next_line(&rest, &line) &&
-			      !fg_probe_is_stack(line);
-	     skipped++) {
-		struct fg_head below = { rest, rest, true };
-		if (rest.len && strchr("{[<", rest.data[0]) &&
-		    (fg_probe_json(&below) || fg_probe_xctrace(&below)))
-			return fg_error_new("%s:%d: the profile starts here, below other text; "
-					    "remove that with tail -n +%d",
-					    name, skipped + 1, skipped + 1);
-	}
-	return NULL;
-}
-
-struct fg_error *fg_sniff(struct fg_source *source, bool live, const char **format)
-{
-	struct fg_head head;
-	struct fg_error *err = fg_sniff_head(source, live, &head);
-	*format = err ? NULL : judge(&head);
-	if (err || fg_probe_is_all_stacks(&head))
-		return err;
-	const struct fg_foreign *kind = fg_foreign_by_content(head.bytes);
-	if (!kind && (!*format || strcmp(*format, "folded") == 0)) {
-		kind = fg_foreign_by_looks(head.bytes);
-		err = kind ? NULL : check_for_banner(&head, fg_source_name(source));
-		if (err)
-			return err;
-	}
-	if (!kind && !*format)
-		kind = fg_foreign_by_name(fg_source_name(source));
-	return kind ? fg_foreign_error(kind, fg_source_name(source)) : NULL;
 }

@@ -1,13 +1,14 @@
 /* Many files. A small folded file is too short to share among threads, so each worker reads some
- * ahead of their turn, with an emitter of its own, and holds back their lines, warnings and errors.
+ * ahead of their turn, into a profile of its own, and holds back their lines, warnings and errors.
  * The commit passes those on in the order of the list, and reads any other file itself, with all
  * the threads. So nothing that the user sees depends on how many there are. */
-#include <sys/resource.h>
+#include "read/files.h"
+
 #include <sys/stat.h>
 
+#include "base/os.h"
 #include "base/workers.h"
-#include "read/emitter.h"
-#include "read/import.h"
+#include "format/table.h"
 #include "stack/folded/own-names.h"
 
 enum {
@@ -33,17 +34,16 @@ struct worker {
 	struct job jobs[LARGEST_BATCH];
 	size_t job_count;
 
-	struct fg_emitter *emitter; /* NULL until it is needed; it borrows the next four */
-	struct fg_import_opts opts;
+	struct fg_collapse collapse; /* zero until it is needed; it borrows the next three */
+	struct fg_collapse_opts opts;
 	struct fg_log log;
 	struct fg_own_names own;
-	struct fg_sink no_sink;
 	struct fg_ids frames;
 };
 
 struct reading {
-	struct fg_emitter *emitter;
-	const struct fg_import_files *files;
+	struct fg_collapse *collapse;
+	const struct fg_collapse_files *files;
 	bool reads_ahead;
 	size_t batch, taken;
 	size_t skipped, merged_ahead;
@@ -64,7 +64,7 @@ static struct fg_error *take(void *context, void *local, const atomic_bool *stop
 	(void)stop;
 	struct reading *reading = context;
 	struct worker *worker = local;
-	const struct fg_import_files *files = reading->files;
+	const struct fg_collapse_files *files = reading->files;
 	worker->job_count = FG_MIN(reading->batch, files->count - reading->taken);
 	for (struct job *job = worker->jobs; job < worker->jobs + worker->job_count; job++) {
 		job->path = files->paths[reading->taken++];
@@ -82,18 +82,15 @@ static void hold_warning(void *warnings, const char *message)
 	fg_buf_putc(warnings, '\0');
 }
 
-static struct fg_error *start_emitter(struct worker *worker, const struct fg_import_opts *opts)
+static struct fg_error *start_worker(struct worker *worker, const struct fg_collapse_opts *opts)
 {
 	worker->log =
 		(struct fg_log){ .warn = hold_warning, .strict = opts->log && opts->log->strict };
 	worker->opts = *opts;
 	worker->opts.log = &worker->log;
 	worker->opts.threads = 1;
-	struct fg_error *err = fg_import_new(&worker->opts, &worker->own.names, &worker->no_sink,
-					     &worker->emitter);
-	if (!err)
-		worker->emitter->folded_only = true;
-	return err;
+	return fg_collapse_init(&worker->collapse, &worker->opts, &worker->own.names,
+				(struct fg_consumer){ 0 });
 }
 
 /* A pipe could not be opened again, had it another format. */
@@ -105,11 +102,17 @@ static void read_ahead(struct worker *worker, struct job *job)
 		return;
 	job->size = status.st_size;
 	worker->log.context = &job->warnings;
-	job->error = fg_import_file(worker->emitter, job->path, fg_buf_str(&job->labels),
-				    &job->skippable);
-	job->settled = job->error != fg_error_stop();
-	job->lines = worker->emitter->result;
-	worker->emitter->result = (struct fg_profile){ .names = &worker->own.names };
+	struct fg_profile_file file;
+	job->error =
+		fg_profile_file_open(&file, job->path, worker->opts.format, false, &worker->log);
+	job->skippable = !fg_error_is_shortage(job->error);
+	job->settled = job->error || file.format == &fg_format_folded;
+	if (job->settled && !job->error)
+		job->error = fg_collapse_file(&worker->collapse, &file, fg_buf_str(&job->labels),
+					      &job->skippable);
+	fg_profile_file_close(&file);
+	job->lines = worker->collapse.delivery.merged;
+	worker->collapse.delivery.merged = (struct fg_profile){ .names = &worker->own.names };
 }
 
 static struct fg_error *work(void *context, void *local)
@@ -119,7 +122,7 @@ static struct fg_error *work(void *context, void *local)
 	if (!reading->reads_ahead)
 		return NULL;
 	struct fg_error *err =
-		worker->emitter ? NULL : start_emitter(worker, reading->emitter->opts);
+		worker->collapse.opts ? NULL : start_worker(worker, reading->collapse->opts);
 	fg_own_names_trim(&worker->own);
 	for (size_t i = 0; !err && i < worker->job_count; i++)
 		read_ahead(worker, &worker->jobs[i]);
@@ -145,7 +148,7 @@ static struct fg_error *merge_lines(struct fg_profile *result, struct worker *wo
 /* No one of these files takes long enough to show its own. */
 static void show_progress(struct reading *reading, const struct job *job)
 {
-	const struct fg_log *log = reading->emitter->opts->log;
+	const struct fg_log *log = reading->collapse->opts->log;
 	reading->bytes_ahead += job->size;
 	reading->merged_ahead++;
 	if (!log || !log->progress)
@@ -157,21 +160,22 @@ static void show_progress(struct reading *reading, const struct job *job)
 	fg_buf_release(&name);
 }
 
-/* What fg_import_file would do now, from what was held back. */
+/* What fg_collapse_path would do now, from what was held back. */
 static struct fg_error *pass_on(struct reading *reading, struct worker *worker, struct job *job,
 				bool *skippable)
 {
 	for (struct fg_str rest = fg_buf_str(&job->warnings), text;
 	     !job->warnings.failed && fg_str_next(&rest, '\0', &text);)
-		fg_warn(reading->emitter->opts->log, "%s", text.data);
+		fg_warn(reading->collapse->opts->log, "%s", text.data);
 	*skippable = job->skippable;
 	struct fg_error *err = job->error;
 	job->error = NULL;
 	if (err)
 		return err;
 	show_progress(reading, job);
-	err = job->warnings.failed ? fg_error_no_memory()
-				   : merge_lines(&reading->emitter->result, worker, &job->lines);
+	err = job->warnings.failed
+		      ? fg_error_no_memory()
+		      : merge_lines(&reading->collapse->delivery.merged, worker, &job->lines);
 	return err ? fg_error_at(err, "%s", job->path) : NULL;
 }
 
@@ -183,14 +187,14 @@ static struct fg_error *commit(void *context, void *local)
 		bool skippable;
 		struct fg_error *err =
 			job->settled ? pass_on(reading, worker, job, &skippable)
-				     : fg_import_file(reading->emitter, job->path,
-						      fg_buf_str(&job->labels), &skippable);
+				     : fg_collapse_path(reading->collapse, job->path,
+							fg_buf_str(&job->labels), &skippable);
 		release_job(job);
 		if (!err)
 			continue;
 		if (!skippable || !reading->files->keep_going)
 			return err;
-		fg_warn(reading->emitter->opts->log, "%s", fg_error_message(err));
+		fg_warn(reading->collapse->opts->log, "%s", fg_error_message(err));
 		fg_error_free(err);
 		reading->skipped++;
 	}
@@ -203,7 +207,7 @@ static void release(void *context, void *local)
 	struct worker *worker = local;
 	for (size_t i = 0; i < worker->job_count; i++)
 		release_job(&worker->jobs[i]);
-	fg_import_free(worker->emitter);
+	fg_collapse_release(&worker->collapse);
 	fg_own_names_release(&worker->own);
 	free(worker->frames.items);
 }
@@ -211,20 +215,19 @@ static void release(void *context, void *local)
 /* Each holds a file open. */
 static unsigned count_workers(unsigned threads)
 {
-	struct rlimit open_files = { RLIM_INFINITY, RLIM_INFINITY };
-	getrlimit(RLIMIT_NOFILE, &open_files);
-	rlim_t spare = (FG_MAX(open_files.rlim_cur, DESCRIPTORS_KEPT) - DESCRIPTORS_KEPT) / 2;
+	uint64_t spare = (FG_MAX(fg_os_open_file_limit(), DESCRIPTORS_KEPT) - DESCRIPTORS_KEPT) / 2;
 	threads = fg_workers_count(threads);
 	return FG_MIN(threads, FG_MAX(spare, 1));
 }
 
-struct fg_error *fg_import_files(struct fg_emitter *emitter, const struct fg_import_files *files)
+struct fg_error *fg_collapse_files(struct fg_collapse *collapse,
+				   const struct fg_collapse_files *files)
 {
-	const struct fg_import_opts *opts = emitter->opts;
+	const struct fg_collapse_opts *opts = collapse->opts;
 	struct reading reading = {
-		.emitter = emitter,
+		.collapse = collapse,
 		.files = files,
-		.reads_ahead = files->count > 1 && !emitter->streams && !opts->list,
+		.reads_ahead = files->count > 1 && !collapse->delivery.streams && !opts->list,
 	};
 	unsigned workers = reading.reads_ahead ? count_workers(opts->threads) : 1;
 	reading.batch = FG_MIN(files->count / workers / BATCHES_FOR_A_WORKER + 1, LARGEST_BATCH);

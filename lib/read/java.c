@@ -1,15 +1,6 @@
 #include "read/java.h"
 
-#include "read/sites.h"
-
-struct fg_str fg_java_module(struct fg_str path)
-{
-	if (fg_str_search(path, "_jit_app_cache:"))
-		return fg_str(FG_JIT_APP_CACHE);
-	if (fg_str_search(path, "_jit_zygote_cache:"))
-		return fg_str(FG_JIT_ZYGOTE_CACHE);
-	return fg_str_starts(fg_str_base_name(path), "TemporaryFile") ? fg_str(FG_JIT_CACHE) : path;
-}
+#include "format/shared/perf-names.h"
 
 /* Some are recorded with their signature: "void a.b.c(int, long)". */
 static struct fg_str method_of(struct fg_str function)
@@ -111,7 +102,7 @@ struct fg_error *fg_java_rename(struct fg_java *java, struct fg_symbol *symbol,
 
 /* A sample's sites, counted from the root. */
 struct stack {
-	const struct fg_sites *sites;
+	const struct fg_intern *sites;
 	const struct fg_sample *sample;
 };
 
@@ -123,7 +114,7 @@ static uint32_t site_at(struct stack stack, size_t i)
 
 static enum fg_java_kind kind_at(struct stack stack, size_t i)
 {
-	return i < stack.sample->site_count ? fg_sites_get(stack.sites, site_at(stack, i))->java
+	return i < stack.sample->site_count ? fg_site_at(stack.sites, site_at(stack, i))->java
 					    : FG_NOT_JAVA;
 }
 
@@ -144,9 +135,10 @@ static bool continues(const struct fg_site *callee, const struct fg_site *caller
 	       callee->method == caller->method && callee->method != FG_NONE;
 }
 
-struct fg_error *fg_java_tidy(struct fg_sites *sites, struct fg_sample *sample)
+struct fg_error *fg_java_tidy(struct fg_java *java, const struct fg_intern *sites,
+			      const struct fg_naming_opts *opts, struct fg_sample *sample)
 {
-	struct fg_ids *shown = &sites->java.shown;
+	struct fg_ids *shown = &java->shown;
 	if (!FG_RESERVE(shown, sample->site_count))
 		return fg_error_no_memory();
 	struct stack stack = { sites, sample };
@@ -155,8 +147,8 @@ struct fg_error *fg_java_tidy(struct fg_sites *sites, struct fg_sample *sample)
 	bool hiding = false;
 	shown->count = 0;
 	for (size_t i = 0; i < sample->site_count; i++) {
-		const struct fg_site *site = fg_sites_get(sites, site_at(stack, i));
-		if (!is_runtime(site->java) || sites->opts->art_frames)
+		const struct fg_site *site = fg_site_at(sites, site_at(stack, i));
+		if (!is_runtime(site->java) || opts->art_frames)
 			hiding = false;
 		else if (!is_runtime(above))
 			hiding = touches_java(stack, i);

@@ -2,17 +2,16 @@
 
 #include "stack/frame.h"
 
-struct fg_error *fg_labeller_init(struct fg_labeller *labeller, const struct fg_import_opts *opts)
+struct fg_error *fg_labeller_init(struct fg_labeller *labeller, const struct fg_collapse_opts *opts)
 {
 	*labeller = (struct fg_labeller){
 		.opts = opts,
-		.metric = opts->full || fg_import_wants_label(opts, "metric") ||
-			  fg_import_wants_label(opts, "unit"),
-		.comm = opts->full || fg_import_wants_label(opts, "comm"),
-		.pid = opts->full || fg_import_wants_label(opts, "pid"),
-		.tid = opts->full || fg_import_wants_label(opts, "tid"),
-		.cpu = fg_import_wants_label(opts, "cpu"),
-		.time = opts->time_bucket || fg_import_wants_label(opts, "time"),
+		.metric = fg_collapse_labels_metric(opts),
+		.comm = opts->full || fg_collapse_wants_label(opts, "comm"),
+		.pid = opts->full || fg_collapse_wants_label(opts, "pid"),
+		.tid = opts->full || fg_collapse_wants_label(opts, "tid"),
+		.cpu = fg_collapse_wants_label(opts, "cpu"),
+		.time = opts->time_bucket || fg_collapse_wants_label(opts, "time"),
 		.found = fg_calloc(opts->labels.count, sizeof(bool)),
 	};
 	return labeller->found ? NULL : fg_error_no_memory();
@@ -22,6 +21,7 @@ void fg_labeller_release(struct fg_labeller *labeller)
 {
 	free(labeller->found);
 	fg_buf_release(&labeller->key);
+	fg_buf_release(&labeller->labels);
 }
 
 static void add_text(struct fg_buf *labels, const char *start, struct fg_str value)
@@ -75,9 +75,26 @@ static void add_tags(struct fg_labeller *labeller, const struct fg_sample *sampl
 	}
 }
 
-void fg_labeller_write(struct fg_labeller *labeller, const struct fg_sample *sample,
-		       const struct fg_metric *metric, struct fg_buf *labels)
+static struct fg_error *finish(struct fg_labeller *labeller, struct fg_str extra)
 {
+	struct fg_buf *labels = &labeller->labels;
+	if (labeller->opts->per_frame.frames &&
+	    (labeller->metric || fg_labels_series(fg_buf_str(labels)).len))
+		fg_labels_set(labels, "unit", fg_str("ms"));
+	for (struct fg_label label; fg_labels_next(&extra, &label);) {
+		labeller->key.len = 0;
+		fg_buf_add(&labeller->key, label.key);
+		fg_labels_set(labels, fg_buf_cstr(&labeller->key), label.value);
+	}
+	return labels->failed ? fg_error_no_memory() : fg_buf_error(&labeller->key);
+}
+
+struct fg_error *fg_labeller_write(struct fg_labeller *labeller, const struct fg_sample *sample,
+				   const struct fg_metric *metric, struct fg_str extra)
+{
+	struct fg_buf *labels = &labeller->labels;
+	labels->len = 0;
+	labeller->used = true;
 	labeller->had |= sample->has;
 	labeller->had_comm |= sample->comm.len > 0;
 	if (labeller->metric) {
@@ -100,6 +117,22 @@ void fg_labeller_write(struct fg_labeller *labeller, const struct fg_sample *sam
 	}
 	if (labeller->opts->all_labels || labeller->opts->labels.count)
 		add_tags(labeller, sample, labels);
+	return finish(labeller, extra);
+}
+
+struct fg_error *fg_labeller_rewrite(struct fg_labeller *labeller, struct fg_str own,
+				     const int64_t *time, struct fg_str extra)
+{
+	struct fg_buf *labels = &labeller->labels;
+	labels->len = labeller->key.len = 0;
+	fg_buf_add(labels, own);
+	if (labeller->opts->meta.tids.count)
+		fg_meta_label_thread(&labeller->opts->meta, labels);
+	if (time) {
+		fg_time_format_exact(&labeller->key, *time);
+		fg_labels_set(labels, "time", fg_buf_str(&labeller->key));
+	}
+	return finish(labeller, extra);
 }
 
 static bool was_found(const struct fg_labeller *labeller, uint32_t id)
@@ -116,7 +149,9 @@ static bool was_found(const struct fg_labeller *labeller, uint32_t id)
 
 void fg_labeller_report(const struct fg_labeller *labeller)
 {
-	const struct fg_import_opts *opts = labeller->opts;
+	const struct fg_collapse_opts *opts = labeller->opts;
+	if (!labeller->used)
+		return;
 	for (uint32_t id = 0; id < opts->labels.count; id++)
 		if (!was_found(labeller, id))
 			fg_warn(opts->log,

@@ -1,7 +1,8 @@
 #include "read/metrics.h"
 
+#include "read/per-frame.h"
 #include "stack/frame.h"
-#include "stack/labels.h"
+#include "stack/span.h"
 
 enum {
 	METRICS_NAMED = 12,
@@ -34,7 +35,7 @@ static uint32_t rank_of(struct fg_buf *scratch, struct fg_str name, uint32_t ind
 }
 
 struct fg_error *fg_metrics_add(struct fg_metrics *metrics, const struct fg_metric *description,
-				const char *wanted, uint32_t *index)
+				uint32_t *index)
 {
 	struct fg_buf *key = &metrics->scratch;
 	key->len = 0;
@@ -52,7 +53,14 @@ struct fg_error *fg_metrics_add(struct fg_metrics *metrics, const struct fg_metr
 	struct fg_metric metric = { .side = metrics->keys.items[*index] };
 	fg_str_next(&metric.side, ';', &metric.name);
 	fg_str_next(&metric.side, ';', &metric.unit);
-	metric.rank = rank_of(key, metric.name, *index, wanted);
+	metric.span_unit = fg_span_unit(metric.name, metric.unit);
+	metric.rank = rank_of(key, metric.name, *index, fg_collapse_wanted_metric(metrics->opts));
+	const struct fg_per_frame_opts *per_frame = &metrics->opts->per_frame;
+	if (per_frame->frames && metric.rank != FG_NONE &&
+	    !fg_per_frame_takes(per_frame, metric.name, metric.unit)) {
+		metric.rank = FG_NONE;
+		metric.not_per_frame = true;
+	}
 	return FG_PUSH(metrics, metric) ? fg_buf_error(key) : fg_error_no_memory();
 }
 
@@ -61,16 +69,46 @@ void fg_metrics_release(struct fg_metrics *metrics)
 	free(metrics->items);
 	fg_intern_release(&metrics->keys);
 	fg_buf_release(&metrics->scratch);
-	*metrics = (struct fg_metrics){ 0 };
 }
 
-void fg_metrics_name(struct fg_buf *text, const struct fg_metrics *metrics,
-		     const struct fg_metric *except)
+struct fg_error *fg_metrics_count(struct fg_metrics *metrics, const struct fg_sample *sample)
+{
+	struct fg_metric *metric = &metrics->items[sample->metric];
+	const struct fg_metric *chosen = fg_metrics_chosen(metrics);
+	if (metric->rank < (chosen ? chosen->rank : FG_NONE) &&
+	    (!metrics->settled || metrics->all_written))
+		metrics->chosen = sample->metric;
+	metrics->samples++;
+	metric->seen = true;
+	metric->summed |= !sample->count;
+	metric->samples += sample->count;
+	if (!metrics->opts->list)
+		return NULL;
+	struct fg_error *err = fg_weight_add(&metric->total, sample->weight);
+	return err ? err : fg_weight_add(&metric->total_before, sample->before);
+}
+
+bool fg_metrics_is_chosen(const struct fg_metrics *metrics, const struct fg_metric *metric)
+{
+	const struct fg_metric *chosen = fg_metrics_chosen(metrics);
+	return metric == chosen || (chosen && fg_str_equal(metric->name, chosen->name) &&
+				    fg_str_equal(metric->unit, chosen->unit));
+}
+
+bool fg_metrics_may_change(const struct fg_metrics *metrics)
+{
+	for (size_t i = 0; !metrics->all_written && i < metrics->count; i++)
+		if (metrics->items[i].rank < fg_metrics_chosen(metrics)->rank)
+			return true;
+	return false;
+}
+
+void fg_metrics_name_others(struct fg_buf *text, const struct fg_metrics *metrics)
 {
 	size_t named = 0;
 	for (size_t i = 0; i < metrics->count && named <= METRICS_NAMED; i++) {
 		const struct fg_metric *metric = &metrics->items[i];
-		if (!metric->seen || (except && fg_metric_same(metric, except)))
+		if (!metric->seen || fg_metrics_is_chosen(metrics, metric))
 			continue;
 		fg_buf_puts(text, named++ ? ", " : "");
 		fg_buf_add(text, named > METRICS_NAMED ? fg_str("and more")

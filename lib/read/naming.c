@@ -1,14 +1,7 @@
 #include "read/naming.h"
 
+#include "format/shared/perf-names.h"
 #include "stack/frame.h"
-
-struct fg_str fg_module_name(struct fg_str path)
-{
-	fg_str_drop_suffix(&path, " (deleted)");
-	if (fg_str_is(path, FG_UNKNOWN))
-		return (struct fg_str){ 0 };
-	return fg_str_base_name(path);
-}
 
 /* V8 names a regular expression's code after its source, in which anything may stand. */
 static bool is_regexp(struct fg_str name)

@@ -2,14 +2,11 @@
 #ifndef FG_READ_NAMING_H
 #define FG_READ_NAMING_H
 
-#include "format/sample.h"
+#include "read/options.h"
 
 /* Appends the frame's text. */
 void fg_name_frame(struct fg_buf *text, const struct fg_symbol *symbol,
 		   const struct fg_naming_opts *opts);
-
-/* A module's base name, without " (deleted)"; empty if it is unknown. */
-struct fg_str fg_module_name(struct fg_str path);
 
 /* Takes the outermost function off a JIT map's "outer->inlined->inlined". */
 bool fg_next_jit_function(struct fg_str *rest, struct fg_str *function);

@@ -1,16 +1,12 @@
-/* What fg-collapse's flags ask of an import. Zero is each one's default. */
+/* How samples are to become stacks: fg-collapse's flags. Zero is each one's default. */
 #ifndef FG_READ_OPTIONS_H
 #define FG_READ_OPTIONS_H
 
-#include "base/intern.h"
-#include "base/log.h"
+#include "format/format.h"
+#include "io/sink.h"
 #include "read/meta.h"
-#include "stack/times.h"
-#include "stack/weight.h"
+#include "stack/input.h"
 #include "symbol/names/proguard.h"
-#include "symbol/options.h"
-
-#define FG_OFF_CPU_METRIC "offcpu-time"
 
 struct fg_naming_opts {
 	bool modules, lines, symbol_addresses;
@@ -27,8 +23,8 @@ struct fg_per_frame_opts {
 	fg_weight hertz; /* at most FG_MAX_HERTZ; 0 if the weights are to be times already */
 };
 
-struct fg_import_opts {
-	const char *format; /* NULL tells each file's from its content */
+struct fg_collapse_opts {
+	const struct fg_format *format; /* NULL tells each file's from its content */
 	unsigned threads, counts;
 	const struct fg_log *log;
 
@@ -45,7 +41,7 @@ struct fg_import_opts {
 	const char *metric;
 	bool off_cpu;
 	bool count_samples;
-	bool list; /* describe each file instead of writing its stacks */
+	struct fg_sink *list; /* if set, it gets a description of each file in place of stacks */
 	bool keep_order;
 
 	bool relative_time;
@@ -54,29 +50,40 @@ struct fg_import_opts {
 
 	struct fg_per_frame_opts per_frame;
 	struct fg_meta meta;
+
+	/* Of another command, or NULL. That chose the labels and lines, so their lack is no news.
+	 */
+	const struct fg_input *input;
 };
 
-static inline bool fg_import_wants_label(const struct fg_import_opts *opts, const char *key)
+static inline bool fg_collapse_wants_label(const struct fg_collapse_opts *opts, const char *key)
 {
 	return opts->all_labels || fg_intern_find(&opts->labels, fg_str(key)) != FG_NONE;
 }
 
+/* Whether lines say which metric they are of. */
+static inline bool fg_collapse_labels_metric(const struct fg_collapse_opts *opts)
+{
+	return opts->full || fg_collapse_wants_label(opts, "metric") ||
+	       fg_collapse_wants_label(opts, "unit");
+}
+
 /* The name of the metric that the flags ask for, or NULL. */
-static inline const char *fg_import_wanted_metric(const struct fg_import_opts *opts)
+static inline const char *fg_collapse_wanted_metric(const struct fg_collapse_opts *opts)
 {
 	return opts->metric || !opts->off_cpu ? opts->metric : FG_OFF_CPU_METRIC;
 }
 
-static inline bool fg_import_selects_by_time(const struct fg_import_opts *opts)
+static inline bool fg_collapse_selects_by_time(const struct fg_collapse_opts *opts)
 {
 	return opts->time.given || opts->meta.window.given;
 }
 
 /* Whether samples are written as they come, so that somebody may be waiting for them. */
-static inline bool fg_import_streams(const struct fg_import_opts *opts)
+static inline bool fg_collapse_streams(const struct fg_collapse_opts *opts)
 {
 	return !opts->list &&
-	       (opts->keep_order || (!opts->time_bucket && fg_import_wants_label(opts, "time")));
+	       (opts->keep_order || (!opts->time_bucket && fg_collapse_wants_label(opts, "time")));
 }
 
 #endif

@@ -11,31 +11,32 @@ static bool mentions(struct fg_str name, const char *word)
 }
 
 /* A profile that does not name its metric is taken at the user's word. */
-static bool may_be_cycles(const struct fg_metric *metric)
+static bool may_be_cycles(struct fg_str metric, struct fg_str unit)
 {
-	if (metric->unit.len && !fg_str_is(metric->unit, "count"))
-		return fg_str_is(metric->unit, "cycles");
-	return !metric->name.len || fg_str_is(metric->name, FG_UNNAMED_METRIC) ||
-	       mentions(metric->name, "cycle") || mentions(metric->name, "clk_unhalted");
+	if (unit.len && !fg_str_is(unit, "count"))
+		return fg_str_is(unit, "cycles");
+	return !metric.len || fg_str_is(metric, FG_UNNAMED_METRIC) || mentions(metric, "cycle") ||
+	       mentions(metric, "clk_unhalted");
 }
 
-bool fg_per_frame_takes(const struct fg_per_frame_opts *opts, const struct fg_metric *metric)
+bool fg_per_frame_takes(const struct fg_per_frame_opts *opts, struct fg_str metric,
+			struct fg_str unit)
 {
-	return opts->hertz ? may_be_cycles(metric) : fg_time_unit(metric->unit) != 0;
+	return opts->hertz ? may_be_cycles(metric, unit) : fg_time_unit(unit) != 0;
 }
 
-struct fg_error *fg_per_frame_refusal(const struct fg_per_frame_opts *opts,
-				      const struct fg_metric *metric)
+struct fg_error *fg_per_frame_refusal(const struct fg_per_frame_opts *opts, struct fg_str metric,
+				      struct fg_str unit)
 {
-	if (!opts->hertz && may_be_cycles(metric))
+	if (!opts->hertz && may_be_cycles(metric, unit))
 		return fg_error_new(
 			"milliseconds per frame need --cpu-freq, to turn cycles into time");
-	if (fg_time_unit(metric->unit))
+	if (fg_time_unit(unit))
 		return fg_error_new("%.*s is in %.*s, not cycles; leave out --cpu-freq",
-				    FG_SHOW(metric->name), FG_SHOW(metric->unit));
+				    FG_SHOW(metric), FG_SHOW(unit));
 	return fg_error_new("the metric '%.*s' is neither cycles nor time, so it has no "
 			    "milliseconds per frame; record cycles or cpu-clock",
-			    FG_SHOW(metric->name));
+			    FG_SHOW(metric));
 }
 
 static struct fg_error *scale_both(fg_weight *weight, fg_weight *before, struct fg_ratio ratio)
@@ -44,9 +45,9 @@ static struct fg_error *scale_both(fg_weight *weight, fg_weight *before, struct 
 	return err || !*before ? err : fg_weight_scale(before, ratio);
 }
 
-struct fg_error *fg_per_frame_to_ticks(const struct fg_metric *metric, struct fg_sample *sample)
+struct fg_error *fg_per_frame_to_ticks(struct fg_str unit, struct fg_sample *sample)
 {
-	struct fg_ratio nanoseconds = { fg_time_unit(metric->unit), 1 };
+	struct fg_ratio nanoseconds = { fg_time_unit(unit), 1 };
 	return nanoseconds.numerator > 1 ? scale_both(&sample->weight, &sample->before, nanoseconds)
 					 : NULL;
 }

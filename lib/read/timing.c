@@ -1,59 +1,70 @@
 #include "read/timing.h"
 
-/* The window holds an instant at its end, but no stretch of time that starts there. */
-static bool in_window(const struct fg_time_range *window, const struct fg_sample *sample)
-{
-	return !window->given || fg_time_range_has(window, sample->time) ||
-	       (sample->time == window->end && !sample->unit_duration);
-}
+#include <inttypes.h>
 
-bool fg_timing_place(struct fg_emitter *emitter, struct fg_sample *sample)
+enum {
+	MOST_BUCKETS = 1000000, /* one event with a wrong time must not fill the memory */
+};
+
+bool fg_timing_select(struct fg_timing *timing, const struct fg_collapse_opts *opts, int64_t origin,
+		      struct fg_span *span)
 {
-	const struct fg_import_opts *opts = emitter->opts;
-	struct fg_import_file *file = &emitter->file;
-	if (!(sample->has & FG_HAS_TIME))
-		return !fg_import_selects_by_time(opts);
-	fg_emitter_start_time(emitter, sample->time);
-	if (!file->timed++)
-		file->earliest = file->latest = sample->time;
-	file->earliest = FG_MIN(file->earliest, sample->time);
-	file->latest = FG_MAX(file->latest, sample->time);
-	if (!in_window(&opts->meta.window, sample)) {
-		file->outside_window++;
+	if (!timing->timed++)
+		timing->earliest = timing->latest = span->start;
+	timing->earliest = FG_MIN(timing->earliest, span->start);
+	timing->latest = FG_MAX(timing->latest, span->start);
+	/* The window holds an instant at its end, but no span that starts there. */
+	const struct fg_time_range *window = &opts->meta.window;
+	if (window->given && (span->unit || span->start != window->end) &&
+	    !fg_span_clip(span, window->start, window->end)) {
+		timing->outside_window++;
 		return false;
 	}
 	if (opts->relative_time)
-		sample->time -= file->first_time;
-	if (opts->time.given && !fg_time_range_has(&opts->time, sample->time)) {
-		file->outside_time++;
+		span->start -= origin;
+	if (opts->time.given && !fg_span_clip(span, opts->time.start, opts->time.end)) {
+		timing->outside_time++;
 		return false;
 	}
-	if (opts->time_bucket)
-		sample->time = fg_time_floor(sample->time, opts->time_bucket);
 	return true;
 }
 
-/* Shortens `*span`, which starts at `time`, so that it crosses no bound of `range`. Says whether
- * it is inside. */
-static bool stop_at_bounds(const struct fg_time_range *range, int64_t time, int64_t *span)
+struct fg_error *fg_timing_check_buckets(const struct fg_span *span, int64_t bucket)
 {
-	int64_t bound = time < range->start ? range->start : range->end, distance;
-	if (range->given && bound > time && !__builtin_sub_overflow(bound, time, &distance))
-		*span = FG_MIN(*span, distance);
-	return !range->given || fg_time_range_has(range, time);
+	if (((uint64_t)fg_span_end(span) - (uint64_t)span->start) / bucket <= MOST_BUCKETS)
+		return NULL;
+	return fg_error_new("one event lasts over the limit of 1,000,000 time buckets; give a "
+			    "longer --time-bucket, or a range with --time");
 }
 
-int64_t fg_timing_until_bound(const struct fg_emitter *emitter, int64_t time)
+struct fg_error *fg_timing_report(const struct fg_timing *timing,
+				  const struct fg_collapse_opts *opts, const char *file,
+				  uint64_t samples, int64_t origin)
 {
-	const struct fg_import_opts *opts = emitter->opts;
-	const struct fg_import_file *file = &emitter->file;
-	int64_t span = INT64_MAX;
-	bool inside = stop_at_bounds(&opts->meta.window, time, &span);
-	if (opts->relative_time)
-		time -= file->started ? file->first_time : time;
-	inside &= stop_at_bounds(&opts->time, time, &span);
-	if (inside && opts->time_bucket)
-		span = FG_MIN(span,
-			      opts->time_bucket - (time - fg_time_floor(time, opts->time_bucket)));
-	return span;
+	const char *flag = opts->time.given	     ? "--time"
+			   : opts->meta.window.given ? "--meta"
+			   : opts->time_bucket	     ? "--time-bucket"
+						     : NULL;
+	if (!flag || !samples)
+		return NULL;
+	if (!timing->timed)
+		return fg_error_new("%s: %s needs times, and no sample has one", file, flag);
+	if (fg_collapse_selects_by_time(opts) && timing->timed < samples)
+		fg_warn(opts->log,
+			"%s: %s left out %" PRIu64 " of %" PRIu64 " samples for having no time",
+			file, flag, samples - timing->timed, samples);
+	if (timing->outside_window == timing->timed) {
+		fg_warn(opts->log,
+			"%s: no sample is between start_ts and end_ts of --meta; they run from "
+			"%.3f to %.3f ms",
+			file, (double)timing->earliest / FG_MILLISECOND,
+			(double)timing->latest / FG_MILLISECOND);
+	} else if (timing->outside_window + timing->outside_time == timing->timed) {
+		origin = opts->relative_time ? origin : 0;
+		fg_warn(opts->log, "%s: no sample is within --time; they run from %.6f to %.6f%s",
+			file, (double)(timing->earliest - origin) / FG_SECOND,
+			(double)(timing->latest - origin) / FG_SECOND,
+			opts->relative_time ? "" : ", and --relative-time counts from the first");
+	}
+	return NULL;
 }

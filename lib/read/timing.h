@@ -3,12 +3,25 @@
 #ifndef FG_READ_TIMING_H
 #define FG_READ_TIMING_H
 
-#include "read/emitter.h"
+#include "read/options.h"
+#include "stack/span.h"
 
-/* Applies them. False if the sample is left out. */
-bool fg_timing_place(struct fg_emitter *emitter, struct fg_sample *sample);
+/* Of one file. Ready for use when zeroed. */
+struct fg_timing {
+	uint64_t timed, outside_window, outside_time; /* samples */
+	int64_t earliest, latest;
+};
 
-/* How long after `time` they next treat a sample differently, or INT64_MAX. */
-int64_t fg_timing_until_bound(const struct fg_emitter *emitter, int64_t time);
+/* Applies all but the last, with `origin` as the file's first time. False if nothing is left. */
+bool fg_timing_select(struct fg_timing *timing, const struct fg_collapse_opts *opts, int64_t origin,
+		      struct fg_span *span);
+
+/* Refuses a span that --time-bucket would cut into too many lines. */
+struct fg_error *fg_timing_check_buckets(const struct fg_span *span, int64_t bucket);
+
+/* An error if the flags need times that the file lacks; else warns of what they left out. */
+struct fg_error *fg_timing_report(const struct fg_timing *timing,
+				  const struct fg_collapse_opts *opts, const char *file,
+				  uint64_t samples, int64_t origin);
 
 #endif

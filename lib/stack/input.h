@@ -10,9 +10,12 @@
  * always gives all that it holds. */
 struct fg_input_wants {
 	const struct fg_intern *labels; /* keys; may be NULL */
-	bool lines;			/* source positions in frames */
-	bool keep_order;		/* a stack for each sample, unmerged */
-	bool one_program;		/* warn if the stacks are of several programs */
+	const char *metric; /* one that the user named, which may have to be asked for; or NULL */
+	bool lines;	    /* source positions in frames */
+	bool keep_order;    /* a stack for each sample, unmerged */
+	/* The consumer merges threads and processes into one view. So stacks may come unmerged and
+	 * in any order, and it is worth a warning if they are of several programs. */
+	bool one_program;
 };
 
 /* What the reader learnt of a profiler's own format. It is set before the stacks that it is about

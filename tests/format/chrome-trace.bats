@@ -169,14 +169,18 @@ EOF
 	} | gzip >in
 	exits 0 fg-collapse in
 	out_is $'\xff\xc3\xa9 : 1'
-	exits 2 fg-invert in
-	err_has 'this is chrome-trace input'
 }
 
 @test "other JSON is no profile, and frames in brackets stay folded text" {
 	echo '{"name": "package", "list": [1]}' >in
 	exits 2 fg-collapse in
 	err_has 'not a profile in any known format'
+	{ printf '{"rows": [' && repeat 20000 '{"ph": "X"},' && echo '{}]}'; } >long
+	exits 2 fg-report long
+	err_has 'long: not a profile in any known format'
+	{ printf '[' && repeat 20000 '{"name": "x"},' && echo '{}]'; } >long
+	exits 2 fg-collapse long
+	err_has 'long: not a profile in any known format'
 	exits 2 fg-collapse --format chrome-trace in
 	err_has "in: this JSON is no Chrome trace: it has no 'traceEvents'"
 	lines '[{closure}];{main} 1' >in

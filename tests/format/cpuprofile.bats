@@ -96,3 +96,13 @@ EOF
 	exits 0 fg-collapse --lines busy.cpuprofile
 	grep -q ';outer (/.*/busy.js:2:15);inner (/.*/busy.js:1:15) ' out
 }
+
+@test "functions may have the names that other JSON formats have as keys" {
+	local name id=1 nodes=
+	for name in meta stackTable snapshot node_fields traceEvents; do
+		nodes+="{\"id\": $id, \"callFrame\": {\"functionName\": \"$name\"}, \"children\": [$((++id))]},"
+	done
+	echo "{\"nodes\": [$nodes {\"id\": $id, \"callFrame\": {\"functionName\": \"ph\"}}], \"samples\": [$id]}" >in
+	exits 0 fg-collapse in
+	out_is 'meta;stackTable;snapshot;node_fields;traceEvents;ph 1'
+}

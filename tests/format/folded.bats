@@ -134,11 +134,6 @@ merge() {
 	err_has 'lines end in a carriage return alone'
 }
 
-@test "a profiler's own format is sent to fg-collapse" {
-	exits 2 fg-invert "$DATA/cases/perf-comm-with-digits.in"
-	err_has 'this is perf-script input, not folded text; pipe it through fg-collapse'
-}
-
 @test "gzip and zstd are read through all their members" {
 	{ lines 'a 1' | gzip && lines 'a 2' | gzip && head -c 512 /dev/zero; } | exits 0 merge
 	out_is 'a 3'

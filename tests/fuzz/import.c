@@ -2,10 +2,12 @@
  * input stays a file that fg-collapse can be given. */
 #include <zlib.h>
 
+#include "format/detect.h"
+#include "format/table.h"
 #include "fuzz.h"
 #include "io/base64.h"
-#include "io/sniff.h"
-#include "read/import.h"
+#include "read/collapse.h"
+#include "stack/folded/writer.h"
 #include "symbol/names/proguard.h"
 
 #define OUTPUT "output"
@@ -41,9 +43,9 @@ static void make_side_files(void)
 	fuzz_succeed(fg_meta_read(&meta, COPY, NULL));
 }
 
-static struct fg_import_opts choose_opts(enum flags flags)
+static struct fg_collapse_opts choose_opts(enum flags flags)
 {
-	struct fg_import_opts opts = { .threads = 1, .symbols.threads = 1, .log = &fuzz_log };
+	struct fg_collapse_opts opts = { .threads = 1, .log = &fuzz_log };
 	switch (flags) {
 	case EVERYTHING:
 		opts.all_labels = opts.mark_truncated = opts.expand_inlined = true;
@@ -57,11 +59,7 @@ static struct fg_import_opts choose_opts(enum flags flags)
 			.addresses = true,
 			.proguard = &mapping,
 		};
-		opts.symbols.lines = true;
 		opts.symbols.kallsyms = "kallsyms";
-		break;
-	case LIST:
-		opts.list = true;
 		break;
 	case OFF_CPU:
 		opts.off_cpu = opts.tid_in_root = opts.naming.art_frames = true;
@@ -86,21 +84,24 @@ static struct fg_import_opts choose_opts(enum flags flags)
 	return opts;
 }
 
-static struct fg_error *collapse(const struct fg_import_opts *opts, const char *from,
+static struct fg_error *collapse(struct fg_collapse_opts opts, bool list, const char *from,
 				 const char *to)
 {
 	struct fg_intern names = { 0 };
 	struct fg_sink sink = { .fd = fuzz_file(to, fg_str("")), .name = to };
-	struct fg_emitter *import;
-	bool skippable, wrote;
-	struct fg_error *err = fg_import_new(opts, &names, &sink, &import);
+	struct fg_writer writer = { .sink = &sink, .names = &names };
+	struct fg_collapse state;
+	bool skippable;
+	opts.list = list ? &sink : NULL;
+	struct fg_error *err = fg_collapse_init(&state, &opts, &names, fg_writer_consumer(&writer));
 	if (!err)
-		err = fg_import_file(import, from, fg_str(""), &skippable);
+		err = fg_collapse_path(&state, from, fg_str(""), &skippable);
 	if (!err)
-		err = fg_import_finish(import, &wrote);
+		err = fg_collapse_finish(&state, &sink);
 	if (!err)
 		err = fg_sink_flush(&sink);
-	fg_import_free(import);
+	fg_collapse_release(&state);
+	fg_writer_release(&writer);
 	fg_sink_release(&sink);
 	fg_intern_release(&names);
 	return err;
@@ -128,18 +129,18 @@ static void require_same_copy(const char *how)
 
 static void check_reading_back(void)
 {
-	static const struct fg_import_opts opts = {
-		.format = "folded", .threads = 1, .log = &strict, .keep_order = true
+	static const struct fg_collapse_opts opts = {
+		.format = &fg_format_folded, .threads = 1, .log = &strict, .keep_order = true
 	};
-	fuzz_succeed(collapse(&opts, OUTPUT, COPY));
+	fuzz_succeed(collapse(opts, false, OUTPUT, COPY));
 	require_same_copy("read back");
 }
 
 /* This also puts the ends of blocks and buffers all over a small input. */
-static void check_slow_pipe(const struct fg_import_opts *opts, size_t size)
+static void check_slow_pipe(const struct fg_collapse_opts *opts, size_t size)
 {
 	fuzz_trickle(1 + size / 8);
-	struct fg_error *err = collapse(opts, FUZZ_INPUT, COPY);
+	struct fg_error *err = collapse(*opts, false, FUZZ_INPUT, COPY);
 	fuzz_trickle(0);
 	fuzz_succeed(err);
 	require_same_copy("from a slow pipe");
@@ -149,9 +150,9 @@ void fuzz_import(struct fg_str input, const char *format)
 {
 	make_side_files();
 	enum flags flags = input.len % FLAGS_COUNT;
-	struct fg_import_opts opts = choose_opts(flags);
-	opts.format = format;
-	if (!fuzz_accepted(collapse(&opts, FUZZ_INPUT, OUTPUT)))
+	struct fg_collapse_opts opts = choose_opts(flags);
+	opts.format = fg_format_named(format);
+	if (!fuzz_accepted(collapse(opts, flags == LIST, FUZZ_INPUT, OUTPUT)))
 		return;
 	if (flags == PLAIN || flags == EVERYTHING)
 		check_reading_back();
@@ -162,11 +163,11 @@ void fuzz_import(struct fg_str input, const char *format)
 void fuzz_sniff(struct fg_str input)
 {
 	struct fg_source *source;
-	const char *format;
+	const struct fg_format *format;
 	bool live = input.len % 4 == 0;
 	fuzz_trickle(live ? 1 + input.len / 3 : 0);
 	if (fuzz_accepted(fg_source_open(FUZZ_INPUT, &fuzz_log, &source)))
-		fuzz_accepted(fg_sniff(source, live, &format));
+		fuzz_accepted(fg_detect(source, live, &format));
 	fuzz_trickle(0);
 	fg_source_close(source);
 }

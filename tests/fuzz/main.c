@@ -122,7 +122,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 		list_targets();
 		exit(0);
 	}
-	target = fg_importer_for(name) ? import : NULL;
+	target = fg_format_named(name) ? import : NULL;
 	for (size_t i = 0; i < FG_COUNT(targets); i++)
 		if (strcmp(targets[i].name, name) == 0)
 			target = targets[i].run;

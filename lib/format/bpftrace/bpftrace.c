@@ -1,7 +1,7 @@
 /* The maps that bpftrace prints: "@name[KEY]: VALUE", where a key with a stack spans lines. */
 #include "format/bpftrace/entry.h"
-#include "format/table.h"
-#include "io/sniff.h"
+#include "format/detect.h"
+#include "format/shared/probe.h"
 
 static struct fg_str map_name(struct fg_str entry)
 {
@@ -103,11 +103,10 @@ static const char *find_json(struct fg_str head)
 	return NULL;
 }
 
-struct fg_error *fg_import_bpftrace(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct fg_head head;
-	struct fg_error *err =
-		fg_sniff_head(source, fg_import_streams(fg_emitter_opts(emitter)), &head);
+	struct fg_error *err = fg_detect_head(source, emitter->wants.live, &head);
 	if (err)
 		return err;
 	struct fg_bpftrace reading = { .text = fg_text_reader_of(source, emitter) };
@@ -117,3 +116,24 @@ struct fg_error *fg_import_bpftrace(struct fg_source *source, struct fg_emitter 
 	err = json ? fg_bpftrace_read_json(&reading) : read_text(&reading);
 	return fg_bpftrace_finish(&reading, err);
 }
+
+static bool is_bpftrace_line(struct fg_str line, struct fg_str after)
+{
+	(void)after;
+	fg_str_drop_prefix(&line, "^C");
+	if (fg_str_starts(line, "{\"type\":") || fg_str_starts(line, "{\"data\":") ||
+	    fg_str_starts(fg_str_trim(line), "\"type\":"))
+		return fg_str_search(line, "\"attached_probes\"") || fg_str_search(line, "{\"@");
+	if (fg_str_starts(line, "Attaching ") || fg_str_starts(line, "Attached "))
+		return fg_str_ends(line, " probe...") || fg_str_ends(line, " probes...") ||
+		       fg_str_ends(line, " probe") || fg_str_ends(line, " probes");
+	return fg_str_starts(line, "@") && fg_str_find(line, '[') &&
+	       (fg_str_ends(line, "[") || fg_str_ends(line, ",") || fg_str_search(line, "[]: "));
+}
+
+static bool probe(const struct fg_head *head)
+{
+	return fg_probe_has_line(head, is_bpftrace_line);
+}
+
+const struct fg_format fg_format_bpftrace = { "bpftrace", probe, read_file, NULL };

@@ -1,5 +1,5 @@
 #include "format/chrome/v8.h"
-#include "format/table.h"
+#include "format/shared/probe.h"
 
 enum {
 	SAMPLE_BATCH = 1024,
@@ -27,7 +27,7 @@ static void describe(void *metric, uint32_t origin, struct fg_sample *sample)
 	sample->metric = *(uint32_t *)metric;
 }
 
-struct fg_error *fg_import_cpuprofile(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	static const struct fg_json_rule top[] = {
 		{ NULL, FG_JSON_OBJECT, 0, fg_v8_profile_rules },
@@ -54,3 +54,19 @@ struct fg_error *fg_import_cpuprofile(struct fg_source *source, struct fg_emitte
 	fg_backlog_release(&backlog);
 	return err;
 }
+
+static bool probe(const struct fg_head *head)
+{
+	static const struct fg_json_sign signs[] = {
+		{ "nodes", "[{" },
+		{ "head", "{" },
+		{ "samples", "[0" },
+		{ "timeDeltas", "[" },
+		{ "timestamps", "[" },
+		{ "profile", "{\"nodes\"" },
+		{ 0 },
+	};
+	return fg_probe_json_has(head, signs);
+}
+
+const struct fg_format fg_format_cpuprofile = { "cpuprofile", probe, read_file, NULL };

@@ -7,7 +7,7 @@
 #include "format/chrome/slices.h"
 #include "format/chrome/threads.h"
 #include "format/shared/perf-names.h"
-#include "format/table.h"
+#include "format/shared/probe.h"
 
 #define SLICE_METRIC "wall-time"
 
@@ -330,13 +330,14 @@ static struct fg_error *read_trace(struct trace *trace, struct fg_source *source
 	return err;
 }
 
-struct fg_error *fg_import_chrome_trace(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
-	const struct fg_import_opts *opts = fg_emitter_opts(emitter);
+	const struct fg_format_wants *wants = &emitter->wants;
 	struct trace trace = {
 		.backlog = fg_backlog_for(source, emitter),
 		.piece = { .backlog = &trace.backlog },
-		.wants_slices = opts->list || fg_str_is(fg_str(opts->metric), SLICE_METRIC),
+		.wants_slices =
+			wants->totals_only || fg_str_is(fg_str(wants->metric), SLICE_METRIC),
 		.slice_metric = FG_NONE,
 	};
 	struct fg_error *err = read_trace(&trace, source);
@@ -350,3 +351,21 @@ struct fg_error *fg_import_chrome_trace(struct fg_source *source, struct fg_emit
 	fg_intern_release(&trace.comms);
 	return err;
 }
+
+static bool probe(const struct fg_head *head)
+{
+	static const struct fg_json_sign signs[] = {
+		{ "traceEvents", "" },
+		{ "stackFrames", "{" },
+		{ "samples", "[{" },
+		{ 0 },
+	};
+	struct fg_str text = head->bytes;
+	if (fg_probe_json_starts(text, "[{"))
+		return fg_probe_json_find(&text, (struct fg_json_sign[]){ { "ph", "" }, { 0 } });
+	/* Only a trace has so much else to say first, such as source maps or ftrace's text. */
+	return fg_probe_json_has(head, signs) ||
+	       (text.len > FG_MAX_LINE && fg_probe_json_is_open(head));
+}
+
+const struct fg_format fg_format_chrome_trace = { "chrome-trace", probe, read_file, NULL };

@@ -2,7 +2,7 @@
 #ifndef FG_FORMAT_CSV_CALL_TREE_H
 #define FG_FORMAT_CSV_CALL_TREE_H
 
-#include "format/sample.h"
+#include "format/format.h"
 
 struct fg_csv_metric {
 	struct fg_str name;

@@ -148,3 +148,16 @@ bool fg_csv_number(struct fg_str number, char decimal_mark, int power, fg_weight
 	return fg_decimal_parse((struct fg_str){ plain, len }, FG_WEIGHT_PLACES + power, value) &&
 	       *value < FG_WEIGHT_LIMIT;
 }
+
+bool fg_csv_has_heading(struct fg_str line, const char *heading)
+{
+	for (size_t start = 0, end = 0; end <= line.len; end++) {
+		if (end < line.len && !strchr(",;\t|\"", line.data[end]))
+			continue;
+		struct fg_str cell = { line.data + start, end - start };
+		if (cell.len < line.len && fg_str_is_caseless(fg_str_trim(cell), heading))
+			return true;
+		start = end + 1;
+	}
+	return false;
+}

@@ -33,4 +33,7 @@ char fg_csv_decimal_mark(struct fg_str number);
 /* Reads a number times 10^`power`. Its digits may be grouped by anything but `decimal_mark`. */
 bool fg_csv_number(struct fg_str number, char decimal_mark, int power, fg_weight *value);
 
+/* Whether a cell of the line, in any kind of CSV, has this text. */
+bool fg_csv_has_heading(struct fg_str line, const char *heading);
+
 #endif

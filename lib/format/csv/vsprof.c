@@ -1,6 +1,7 @@
 /* The call tree that Visual Studio's profiler exports, of sampling or of instrumentation. */
 #include "format/csv/call-tree.h"
-#include "format/table.h"
+#include "format/csv/cells.h"
+#include "format/shared/probe.h"
 
 static bool metric_for(struct fg_str heading, struct fg_csv_metric *metric)
 {
@@ -33,7 +34,7 @@ static bool metric_for(struct fg_str heading, struct fg_csv_metric *metric)
 	return false;
 }
 
-struct fg_error *fg_import_vsprof(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	static const struct fg_csv_layout layout = {
 		.function = "Function Name",
@@ -46,3 +47,24 @@ struct fg_error *fg_import_vsprof(struct fg_source *source, struct fg_emitter *e
 	};
 	return fg_csv_tree_read(source, emitter, &layout);
 }
+
+static bool starts_with_level(struct fg_str line, char level)
+{
+	return line.len > 2 && line.data[0] == level && strchr(",;", line.data[1]) &&
+	       line.data[2] == '"';
+}
+
+/* A header in another language cannot be read, but the rows show what to say. */
+static bool is_vsprof_line(struct fg_str line, struct fg_str after)
+{
+	return (fg_csv_has_heading(line, "Level") && fg_csv_has_heading(line, "Function Name")) ||
+	       (starts_with_level(line, '0') && fg_str_search(line, ".exe\"") &&
+		starts_with_level(fg_probe_next_text(after), '1'));
+}
+
+static bool probe(const struct fg_head *head)
+{
+	return fg_probe_has_line(head, is_vsprof_line);
+}
+
+const struct fg_format fg_format_vsprof = { "vsprof", probe, read_file, NULL };

@@ -1,6 +1,7 @@
 /* VTune's top-down report. */
 #include "format/csv/call-tree.h"
-#include "format/table.h"
+#include "format/csv/cells.h"
+#include "format/shared/probe.h"
 
 /* Such as "CPU Time:Self" and "Hardware Event Count:INST_RETIRED.ANY:Self". Ratios do not add. */
 static bool metric_for(struct fg_str heading, struct fg_csv_metric *metric)
@@ -19,7 +20,7 @@ static bool metric_for(struct fg_str heading, struct fg_csv_metric *metric)
 	return true;
 }
 
-struct fg_error *fg_import_vtune(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	static const struct fg_csv_layout layout = {
 		.function = "Function Stack",
@@ -31,3 +32,16 @@ struct fg_error *fg_import_vtune(struct fg_source *source, struct fg_emitter *em
 	};
 	return fg_csv_tree_read(source, emitter, &layout);
 }
+
+static bool is_vtune_line(struct fg_str line, struct fg_str after)
+{
+	(void)after;
+	return fg_csv_has_heading(line, "Function Stack");
+}
+
+static bool probe(const struct fg_head *head)
+{
+	return fg_probe_has_line(head, is_vtune_line);
+}
+
+const struct fg_format fg_format_vtune = { "vtune", probe, read_file, NULL };

@@ -1,8 +1,8 @@
 /* DTrace's aggregations by stack(), ustack() or jstack(). */
 #include "format/dtrace/parser.h"
+#include "format/shared/probe.h"
 #include "format/shared/rust-names.h"
 #include "format/shared/text-reader.h"
-#include "format/table.h"
 
 struct reading {
 	struct fg_text_reader text;
@@ -121,7 +121,7 @@ static void release(void *local)
 	fg_dtrace_parser_release(local);
 }
 
-struct fg_error *fg_import_dtrace(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct reading reading = { .text = fg_text_reader_of(source, emitter) };
 	struct fg_block_parser parser = {
@@ -129,7 +129,30 @@ struct fg_error *fg_import_dtrace(struct fg_source *source, struct fg_emitter *e
 	};
 	struct fg_error *err = fg_emitter_counts(emitter, &reading.metric);
 	if (!err)
-		err = fg_blocks_read(source, &parser, fg_emitter_opts(emitter)->threads);
+		err = fg_blocks_read(source, &parser, emitter->wants.threads);
 	fg_buf_release(&reading.name);
 	return fg_text_reader_finish(&reading.text, err);
 }
+
+static bool is_dtrace_line(struct fg_str line, struct fg_str after)
+{
+	struct fg_str text = fg_str_trim(line);
+	if (fg_str_starts(text, "CPU ") && fg_str_ends(text, " FUNCTION:NAME"))
+		return true;
+	if ((!fg_str_find(text, '`') && !fg_str_starts(text, "0x")) ||
+	    fg_probe_ends_in_number(text))
+		return false;
+	/* A stack's last frame and its count, perhaps after more keys. */
+	struct fg_str count = fg_probe_next_text(after);
+	uint64_t number;
+	return fg_str_to_u64(count, 10, &number) ||
+	       (fg_is_blank(line.data[0]) && fg_str_search(count, "   ") &&
+		fg_str_to_u64(fg_str_last_word(count), 10, &number));
+}
+
+static bool probe(const struct fg_head *head)
+{
+	return fg_probe_has_line(head, is_dtrace_line);
+}
+
+const struct fg_format fg_format_dtrace = { "dtrace", probe, read_file, NULL };

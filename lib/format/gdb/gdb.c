@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "format/gdb/frame.h"
+#include "format/shared/probe.h"
 #include "format/shared/text-reader.h"
-#include "format/table.h"
 
 enum {
 	MOST_WRAP_INDENT = 4, /* "bt full" indents variables further */
@@ -166,7 +166,7 @@ static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 	return NULL;
 }
 
-struct fg_error *fg_import_gdb(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct reading reading = {
 		.text = fg_text_reader_of(source, emitter),
@@ -187,3 +187,26 @@ struct fg_error *fg_import_gdb(struct fg_source *source, struct fg_emitter *emit
 	free(reading.loose.items);
 	return fg_text_reader_finish(&reading.text, err);
 }
+
+/* The notes of new threads may fill the whole head. */
+static bool is_gdb_line(struct fg_str line, struct fg_str after)
+{
+	(void)after;
+	while (fg_str_drop_prefix(&line, "(gdb) "))
+		;
+	line = fg_str_trim(line);
+	if (fg_str_starts(line, "[New Thread ") || fg_str_starts(line, "[New LWP "))
+		return fg_str_ends(line, "]");
+	/* A web page makes one blank of the two, or the second a no-break space. */
+	return (fg_str_starts(line, "#0  ") || fg_str_starts(line, "#0 \u00a0") ||
+		fg_str_starts(line, "#0 0x") ||
+		(fg_str_starts(line, "#0 ") && fg_str_search(line, ") at "))) &&
+	       !fg_probe_ends_in_number(line);
+}
+
+static bool probe(const struct fg_head *head)
+{
+	return fg_probe_has_line(head, is_gdb_line);
+}
+
+const struct fg_format fg_format_gdb = { "gdb", probe, read_file, NULL };

@@ -37,8 +37,7 @@ struct fg_error *fg_perf_backlog_pass(struct fg_perf_backlog *backlog,
 	if (!is_loading(backlog->awaited))
 		backlog->awaited = walker->awaited;
 	bool waits = is_loading(backlog->awaited) && !batch->idle &&
-		     backlog->bytes < BACKLOG_SIZE &&
-		     fg_emitter_opts(output->emitter)->threads != 1;
+		     backlog->bytes < BACKLOG_SIZE && output->emitter->wants.threads != 1;
 	if (waits &&
 	    FG_PUSH(&backlog->batches, (struct fg_perf_walked){ *batch, walker->frames.items })) {
 		backlog->bytes += batch->capacity * sizeof(*batch->items) +

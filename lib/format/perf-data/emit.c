@@ -48,9 +48,9 @@ static struct fg_str unit_of(const struct fg_perf_event *event)
 static struct fg_error *declare_events(struct fg_perf_output *output,
 				       const struct fg_perf_batch *batch)
 {
-	const struct fg_import_opts *opts = fg_emitter_opts(output->emitter);
+	const struct fg_format_wants *wants = &output->emitter->wants;
 	struct fg_error *err = NULL;
-	if (opts->off_cpu && !output->event_count && batch->event_count)
+	if (wants->waits && !output->event_count && batch->event_count)
 		err = prepare_off_cpu(output, batch);
 	for (; !err && output->event_count < batch->event_count; output->event_count++) {
 		struct fg_perf_event *event =

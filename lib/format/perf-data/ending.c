@@ -1,6 +1,6 @@
 #include "format/perf-data/ending.h"
 
-#include "read/naming.h"
+#include "format/shared/perf-names.h"
 
 static bool is_code(const struct fg_perf_place *place)
 {

@@ -4,12 +4,12 @@
  *   walk    turns call chains and copies of stacks into places;
  *   emit    names each new place, and hands the samples on. */
 #include "base/workers.h"
+#include "format/format.h"
 #include "format/perf-data/backlog.h"
 #include "format/perf-data/report.h"
-#include "format/table.h"
 
 struct reading {
-	const struct fg_import_opts *opts;
+	const struct fg_format_wants *wants;
 	struct fg_perf_batcher batcher;
 	struct fg_perf_backlog backlog;
 	struct fg_perf_output output;
@@ -32,11 +32,11 @@ static struct fg_error *work(void *context, void *local)
 	struct fg_perf_batch *batch = &((struct worker *)local)->batch;
 	struct fg_perf_walker *walker = &((struct worker *)local)->walker;
 	walker->places = reading->output.places;
-	walker->keeps_addresses = reading->opts->naming.addresses;
+	walker->keeps_addresses = reading->wants->addresses;
 	walker->frames.count = 0;
 
 	struct fg_error *err = NULL;
-	for (size_t i = 0; !err && !reading->opts->list && i < batch->count; i++) {
+	for (size_t i = 0; !err && !reading->wants->totals_only && i < batch->count; i++) {
 		struct fg_perf_item *item = &batch->items[i];
 		if (item->kind != FG_PERF_ITEM_SAMPLE && item->kind != FG_PERF_ITEM_LEADER)
 			continue;
@@ -68,7 +68,7 @@ static void release(void *context, void *local)
 static struct fg_error *run(struct reading *reading)
 {
 	struct fg_stages stages = { reading, sizeof(struct worker), take, work, commit, release };
-	struct fg_error *err = fg_workers_run(&stages, reading->opts->threads);
+	struct fg_error *err = fg_workers_run(&stages, reading->wants->threads);
 	/* What waited came before any error, and so do its own. */
 	struct fg_error *earlier = fg_perf_backlog_drain(&reading->backlog, &reading->output);
 	if (earlier)
@@ -76,24 +76,24 @@ static struct fg_error *run(struct reading *reading)
 	return earlier ? earlier : err;
 }
 
-struct fg_error *fg_import_perf_data(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
-	const struct fg_import_opts *opts = fg_emitter_opts(emitter);
+	const struct fg_format_wants *wants = &emitter->wants;
 	struct fg_perf_recording recording = { 0 };
 	struct fg_perf_input input = { 0 };
-	struct fg_perf_modules modules = { .recording = &recording, .opts = &opts->symbols };
+	struct fg_perf_modules modules = { .recording = &recording, .opts = &wants->symbols };
 	struct fg_perf_places places = { .modules = &modules, .lock = PTHREAD_MUTEX_INITIALIZER };
 	struct reading reading = {
-		.opts = opts,
+		.wants = wants,
 		.batcher = { .order = { .input = &input, .recording = &recording },
 			     .tasks = { .modules = &modules },
-			     .wants_switches = opts->off_cpu },
+			     .wants_switches = wants->waits },
 		.output = { .name = fg_source_name(source), .emitter = emitter, .places = &places },
 	};
 
 	struct fg_error *err = fg_perf_input_open(&input, source, &recording);
 	if (!err)
-		err = fg_binaries_new(&opts->symbols, &modules.binaries);
+		err = fg_binaries_new(&wants->symbols, &modules.binaries);
 	if (!err)
 		err = fg_simpleperf_start(&recording.simpleperf, &reading.batcher.tasks);
 	if (!err)
@@ -113,3 +113,17 @@ struct fg_error *fg_import_perf_data(struct fg_source *source, struct fg_emitter
 	fg_perf_recording_release(&recording);
 	return err;
 }
+
+/* read_file refuses the last three by name: another byte order, and the first version. */
+static bool probe(const struct fg_head *head)
+{
+	static const char *const magics[] = { "PERFILE2", "2ELIFREP", "PERFFILE", "ELIFFREP" };
+	/* The header's size follows, so text that starts with such a word has no NUL there. */
+	struct fg_str start = { head->bytes.data, FG_MIN(head->bytes.len, 16) };
+	for (size_t i = 0; i < FG_COUNT(magics); i++)
+		if (fg_str_starts(start, magics[i]) && fg_str_find(start, '\0'))
+			return true;
+	return false;
+}
+
+const struct fg_format fg_format_perf_data = { "perf-data", probe, read_file, &fg_perf_advice };

@@ -5,8 +5,8 @@
 
 #include <pthread.h>
 
+#include "format/format.h"
 #include "format/perf-data/modules.h"
-#include "format/sample.h"
 
 struct fg_perf_place_key {
 	uint64_t offset;

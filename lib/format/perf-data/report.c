@@ -62,7 +62,7 @@ static bool is_worth_explaining(const struct fg_perf_module *module, uint64_t st
 static struct fg_error *warn_of_shortfalls(const struct fg_perf_modules *modules,
 					   const struct fg_perf_output *output)
 {
-	const struct fg_log *log = fg_emitter_opts(output->emitter)->log;
+	const struct fg_log *log = output->emitter->log;
 	struct fg_buf text = { 0 };
 	for (size_t i = 0; i < modules->count; i++) {
 		const struct fg_perf_module *module = modules->items[i];
@@ -111,7 +111,7 @@ static struct fg_error *warn_of_newer(const struct fg_perf_modules *modules,
 		fg_buf_add(&path, module->name);
 		if (stat(fg_buf_cstr(&path), &status) == 0 &&
 		    is_later(status.st_mtim, recorded.st_mtim))
-			fg_warn(fg_emitter_opts(output->emitter)->log,
+			fg_warn(output->emitter->log,
 				"%s: %.0f%% of samples may have a wrong name, as %s is newer than "
 				"the "
 				"recording, which has no build id for it: give the recorded file "
@@ -202,6 +202,47 @@ static void warn_of_unread(const struct fg_perf_order *order, const char *name,
 			name);
 }
 
+static const char *const truncation_advice[FG_TRUNCATION_COUNT] = {
+	[FG_TRUNCATED_NOT_RECORDED] = "no callers were recorded; record with -g",
+	[FG_TRUNCATED_FRAME_POINTERS] =
+		"record with --call-graph dwarf, or build with -fno-omit-frame-pointer",
+	[FG_TRUNCATED_MAX_STACK] =
+		"they are deeper than the kernel follows; raise sysctl kernel.perf_event_max_stack",
+	[FG_TRUNCATED_BRANCH_RECORDS] =
+		"the CPU keeps only the last few calls; record with --call-graph fp or dwarf",
+	[FG_TRUNCATED_STACK_COPY] = "too little of the stack was copied; record with more, up to "
+				    "--call-graph dwarf,65528",
+	[FG_TRUNCATED_STACK_ABSENT] =
+		"the kernel could not copy the stack; build with frame pointers and record with -g",
+	[FG_TRUNCATED_UNWIND_RULES] =
+		"unwinding needs the very binary that was recorded (--symfs), "
+		"built with -fasynchronous-unwind-tables or frame pointers",
+	[FG_TRUNCATED_MACHINE] =
+		"only x86-64 and arm64 programs are unwound; give the text of perf script instead",
+	[FG_TRUNCATED_LEFT_TO_HOST] =
+		"only x86-64 and arm64 programs are unwound; record without --no-unwind",
+	[FG_TRUNCATED_ON_DEVICE] = "simpleperf could not unwind further; record with unstripped "
+				   "libraries (app_profiler.py -lib), or with --call-graph fp",
+};
+
+#define NO_LINES "build with -g, or install debug files"
+
+const struct fg_advice fg_perf_advice = {
+	.lost = "perf record -m",
+	.no_lines = NO_LINES,
+	.truncated = truncation_advice,
+	.has_waits = true,
+};
+
+static const struct fg_advice simpleperf_advice = {
+	.lost = "simpleperf record -m and --user-buffer-size",
+	.no_symbols =
+		"give unstripped binaries with --symfs, as binary_cache_builder.py gathers them",
+	.no_lines = NO_LINES,
+	.truncated = truncation_advice,
+	.has_waits = true,
+};
+
 struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 				const struct fg_perf_output *output, struct fg_source *source)
 {
@@ -211,11 +252,11 @@ struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 	fg_emitter_fact(emitter, FG_FACT_COMMAND, fg_buf_str(&recording->command));
 	state_date(recording, source, emitter);
 	if (recording->simpleperf.recorded)
-		fg_emitter_by_simpleperf(emitter);
+		emitter->notes.advice = &simpleperf_advice;
 
 	/* perf ends a file with each event's total of the losses that it reported along the way. */
-	fg_emitter_lost(emitter, FG_MAX(recording->lost_records, recording->lost_samples));
-	warn_of_unread(&batcher->order, output->name, fg_emitter_opts(emitter)->log);
+	emitter->notes.lost = FG_MAX(recording->lost_records, recording->lost_samples);
+	warn_of_unread(&batcher->order, output->name, emitter->log);
 	if (output->wait_event)
 		fg_perf_waits_report(&output->waits, output->name);
 	struct fg_error *err = warn_of_shortfalls(batcher->tasks.modules, output);

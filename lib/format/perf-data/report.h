@@ -9,4 +9,6 @@
 struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 				const struct fg_perf_output *output, struct fg_source *source);
 
+extern const struct fg_advice fg_perf_advice;
+
 #endif

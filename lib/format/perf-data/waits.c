@@ -44,7 +44,7 @@ struct fg_error *fg_perf_waits_end(struct fg_perf_waits *waits, int64_t tid, int
 
 void fg_perf_waits_report(const struct fg_perf_waits *waits, const char *file)
 {
-	const struct fg_log *log = fg_emitter_opts(waits->emitter)->log;
+	const struct fg_log *log = waits->emitter->log;
 	uint64_t open = 0;
 	double open_time = 0;
 	for (size_t i = 0; i < waits->by_tid.count; i++) {

@@ -2,7 +2,7 @@
 #ifndef FG_FORMAT_PERF_DATA_WAITS_H
 #define FG_FORMAT_PERF_DATA_WAITS_H
 
-#include "format/sample.h"
+#include "format/format.h"
 
 /* Set the first two, and zero the rest. */
 struct fg_perf_waits {

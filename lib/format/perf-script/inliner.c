@@ -39,7 +39,7 @@ struct fg_error *fg_perf_inliner_new(struct fg_emitter *emitter, struct fg_perf_
 	if (!*result)
 		return fg_error_no_memory();
 	(*result)->emitter = emitter;
-	return fg_binaries_new(&fg_emitter_opts(emitter)->symbols, &(*result)->binaries);
+	return fg_binaries_new(&emitter->wants.symbols, &(*result)->binaries);
 }
 
 void fg_perf_inliner_free(struct fg_perf_inliner *inliner)
@@ -150,7 +150,7 @@ struct fg_error *fg_perf_inliner_report(const struct fg_perf_inliner *inliner, c
 	struct fg_error *err = fg_binaries_check(inliner->binaries);
 	if (err)
 		return err;
-	const struct fg_log *log = fg_emitter_opts(inliner->emitter)->log;
+	const struct fg_log *log = inliner->emitter->log;
 	struct fg_buf text = { 0 };
 	size_t troubled = 0;
 	for (size_t i = 0; i < inliner->modules.count; i++) {

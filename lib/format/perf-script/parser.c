@@ -252,7 +252,7 @@ static bool is_cut_frame(const struct pass *pass, struct fg_str line)
 }
 
 struct fg_error *fg_perf_parse(struct fg_perf_parser *parser, const struct fg_perf_layout *layout,
-			       const struct fg_naming_opts *naming, struct fg_block *block)
+			       const struct fg_format_wants *wants, struct fg_block *block)
 {
 	if (parser->keys.arena.total > FG_WORKER_CACHE_SIZE) {
 		fg_intern_release(&parser->keys);
@@ -260,9 +260,8 @@ struct fg_error *fg_perf_parse(struct fg_perf_parser *parser, const struct fg_pe
 	}
 	parser->entries.count = parser->frames.count = 0;
 	struct pass pass = { .parser = parser, .layout = layout };
-	pass.wants_modules = naming->modules || naming->mark_kernel || naming->mark_jit;
-	pass.wants_source_lines = pass.wants_modules || naming->lines || naming->mark_inlined ||
-				  naming->symbol_addresses;
+	pass.wants_modules = wants->modules;
+	pass.wants_source_lines = wants->modules || wants->positions;
 
 	struct fg_str rest = block->text, line;
 	for (; !pass.failed && fg_str_next_line(&rest, &line); pass.line++) {

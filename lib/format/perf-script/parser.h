@@ -3,6 +3,7 @@
 #ifndef FG_FORMAT_PERF_SCRIPT_PARSER_H
 #define FG_FORMAT_PERF_SCRIPT_PARSER_H
 
+#include "format/emitter.h"
 #include "format/perf-script/layout.h"
 #include "io/blocks.h"
 
@@ -34,7 +35,7 @@ struct fg_perf_parser {
 };
 
 struct fg_error *fg_perf_parse(struct fg_perf_parser *parser, const struct fg_perf_layout *layout,
-			       const struct fg_naming_opts *naming, struct fg_block *block);
+			       const struct fg_format_wants *wants, struct fg_block *block);
 void fg_perf_parser_release(struct fg_perf_parser *parser);
 
 /* False if the key is no frame. */

@@ -1,14 +1,13 @@
 /* The text of perf script, and of simpleperf's report_sample.py. */
 #include <inttypes.h>
 
+#include "format/detect.h"
 #include "format/perf-script/inliner.h"
+#include "format/perf-script/probe.h"
 #include "format/shared/perf-names.h"
-#include "format/table.h"
-#include "io/sniff.h"
 
 struct reading {
 	struct fg_perf_layout layout;
-	const struct fg_naming_opts *naming;
 	struct fg_emitter *emitter;
 	struct fg_perf_inliner *inliner; /* or NULL */
 	struct fg_skips skips;
@@ -40,7 +39,7 @@ static void note_record(struct fg_emitter *emitter, struct fg_str record)
 	uint64_t count;
 	if (fg_str_starts(record, "PERF_RECORD_LOST") &&
 	    fg_str_to_u64(fg_str_last_word(record), 10, &count))
-		fg_emitter_lost(emitter, count);
+		emitter->notes.lost += count;
 }
 
 /* Replaces keys with their sites. */
@@ -142,7 +141,7 @@ static size_t cut(const void *context, struct fg_str text)
 static struct fg_error *parse(const void *context, void *local, struct fg_block *block)
 {
 	const struct reading *reading = context;
-	return fg_perf_parse(local, &reading->layout, reading->naming, block);
+	return fg_perf_parse(local, &reading->layout, &reading->emitter->wants, block);
 }
 
 static void release(void *local)
@@ -150,30 +149,37 @@ static void release(void *local)
 	fg_perf_parser_release(local);
 }
 
-struct fg_error *fg_import_perf_script(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
-	const struct fg_import_opts *opts = fg_emitter_opts(emitter);
+	const struct fg_format_wants *wants = &emitter->wants;
 	struct fg_head head;
-	struct fg_error *err = fg_sniff_head(source, fg_import_streams(opts), &head);
+	struct fg_error *err = fg_detect_head(source, wants->live, &head);
 	if (err)
 		return err;
 	read_facts(head.lines, emitter);
 	struct reading reading = {
 		.layout = fg_perf_layout_learn(head.lines),
-		.naming = &opts->naming,
 		.emitter = emitter,
-		.skips = { opts->log, fg_source_name(source), 0 },
+		.skips = { emitter->log, fg_source_name(source), 0 },
 	};
 	struct fg_block_parser parser = {
 		&reading, sizeof(struct fg_perf_parser), cut, parse, commit, release, false,
 	};
-	if (opts->expand_inlined && !opts->list)
+	if (wants->inlined && !wants->totals_only)
 		err = fg_perf_inliner_new(emitter, &reading.inliner);
 	if (!err)
-		err = fg_blocks_read(source, &parser, opts->threads);
+		err = fg_blocks_read(source, &parser, wants->threads);
 	if (!err && reading.inliner)
 		err = fg_perf_inliner_report(reading.inliner, reading.skips.file);
 	fg_perf_inliner_free(reading.inliner);
 	fg_buf_release(&reading.event);
 	return err ? err : fg_skips_finish(&reading.skips, reading.good_lines);
 }
+
+static const struct fg_advice advice = {
+	.lost = "perf record -m",
+	.no_lines = "print them with perf script -F +srcline",
+};
+
+const struct fg_format fg_format_perf_script = { "perf-script", fg_perf_script_probe, read_file,
+						 &advice };

@@ -1,9 +1,9 @@
 /* pprof's profile.proto. Its tables may follow the samples that use them, so it is held whole. */
 #include <time.h>
 
+#include "format/pprof/probe.h"
 #include "format/pprof/stacks.h"
 #include "format/pprof/tags.h"
-#include "format/table.h"
 
 struct sample_type {
 	struct fg_str name, unit;
@@ -115,13 +115,13 @@ static struct fg_error *survey_values(struct reader *reader)
 
 static struct fg_error *emit_values(struct reader *reader, struct fg_sample *sample)
 {
-	const struct fg_import_opts *opts = fg_emitter_opts(reader->emitter);
+	const struct fg_format_wants *wants = &reader->emitter->wants;
 	struct fg_error *err = NULL;
 	for (size_t rank = 0; !err && rank < reader->type_count; rank++) {
 		const struct sample_type *type = type_by_rank(reader, rank);
 		/* A 0 only fills its column. But a type with nothing else must still be there to
 		 * choose, or another would silently stand in for it. */
-		if (!type->value && type->weighs && !opts->list && !opts->count_samples)
+		if (!type->value && type->weighs && !wants->totals_only && !wants->sample_counts)
 			continue;
 		sample->metric = type->metric;
 		sample->weight = type->value > 0 ? fg_weight_of(type->value) : 0;
@@ -133,8 +133,8 @@ static struct fg_error *emit_values(struct reader *reader, struct fg_sample *sam
 
 static struct fg_error *read_sample(struct reader *reader, struct fg_str message)
 {
-	const struct fg_import_opts *opts = fg_emitter_opts(reader->emitter);
-	bool wants_tags = reader->tags.own || opts->all_labels || opts->labels.count;
+	const struct fg_format_wants *wants = &reader->emitter->wants;
+	bool wants_tags = reader->tags.own || wants->tags;
 	struct fg_error *err = read_values(reader, message);
 	struct fg_str rest = message;
 	for (struct fg_pb_field field; !err && fg_pb_next(&rest, &field);) {
@@ -197,21 +197,21 @@ static struct fg_error *give_facts(const struct reader *reader)
 
 static void warn(const struct reader *reader, const char *file)
 {
-	const struct fg_import_opts *opts = fg_emitter_opts(reader->emitter);
-	if (opts->list || !reader->pprof.samples.count)
+	const struct fg_format_wants *wants = &reader->emitter->wants;
+	if (wants->totals_only || !reader->pprof.samples.count)
 		return;
 	const struct sample_type *type = type_by_rank(reader, 0);
-	if (opts->count_samples)
-		fg_warn(opts->log,
+	if (wants->sample_counts)
+		fg_warn(reader->emitter->log,
 			"%s: --weight samples counts pprof's records, each of which may sum many "
 			"samples; --list shows whether a metric has the true count",
 			file);
-	else if (!type->weighs && !opts->metric)
-		fg_warn(opts->log,
+	else if (!type->weighs && !wants->metric)
+		fg_warn(reader->emitter->log,
 			"%s: its default metric, %.*s, is 0 throughout; --list shows each total",
 			file, FG_SHOW(type->name));
 	if (reader->differential)
-		fg_warn(opts->log,
+		fg_warn(reader->emitter->log,
 			"%s: it has negative values, so the lines are differential: decreases "
 			"before, increases after",
 			file);
@@ -237,7 +237,7 @@ static struct fg_error *read_profile(struct reader *reader, struct fg_str bytes)
 	return err;
 }
 
-struct fg_error *fg_import_pprof(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct fg_str bytes;
 	struct fg_error *err = fg_source_read_all(source, &bytes);
@@ -257,3 +257,5 @@ struct fg_error *fg_import_pprof(struct fg_source *source, struct fg_emitter *em
 	fg_pprof_release(&reader.pprof);
 	return err ? fg_error_at(err, "%s", fg_source_name(source)) : NULL;
 }
+
+const struct fg_format fg_format_pprof = { "pprof", fg_pprof_probe, read_file, NULL };

@@ -88,7 +88,7 @@ static struct fg_error *read_function(struct fg_pprof_stacks *stacks, struct fg_
 				      &symbol->file);
 	if (err || !system_name.len)
 		return err;
-	bool mangled = fg_emitter_opts(stacks->emitter)->symbols.no_demangle;
+	bool mangled = stacks->emitter->wants.symbols.no_demangle;
 	if (mangled || !symbol->function.len)
 		symbol->function = system_name;
 	return mangled ? NULL : demangle(stacks, &symbol->function);
@@ -172,7 +172,7 @@ static struct fg_error *is_dropped(struct fg_pprof_stacks *stacks, struct fg_str
 /* Of the first `count` symbols. */
 static struct fg_error *add_site(struct fg_pprof_stacks *stacks, size_t count, uint32_t *site)
 {
-	if (fg_emitter_opts(stacks->emitter)->symbols.no_inline)
+	if (stacks->emitter->wants.symbols.no_inline)
 		count = FG_MIN(count, 1);
 	return fg_emitter_site(stacks->emitter, stacks->symbols.items, count, site);
 }

@@ -3,8 +3,8 @@
 #define FG_FORMAT_PPROF_STACKS_H
 
 #include "base/pattern.h"
+#include "format/format.h"
 #include "format/pprof/document.h"
-#include "format/sample.h"
 
 /* Set the first two, zero the rest, and call fg_pprof_stacks_start. */
 struct fg_pprof_stacks {

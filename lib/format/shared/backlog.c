@@ -2,12 +2,10 @@
 
 struct fg_backlog fg_backlog_for(struct fg_source *source, struct fg_emitter *emitter)
 {
-	const struct fg_import_opts *opts = fg_emitter_opts(emitter);
 	return (struct fg_backlog){
 		.source = source,
 		.emitter = emitter,
-		.keeps_each = opts->keep_order || opts->list || fg_import_selects_by_time(opts) ||
-			      opts->time_bucket || fg_import_wants_label(opts, "time"),
+		.keeps_each = emitter->wants.each_sample,
 	};
 }
 

@@ -4,7 +4,7 @@
 #ifndef FG_FORMAT_SHARED_BACKLOG_H
 #define FG_FORMAT_SHARED_BACKLOG_H
 
-#include "format/sample.h"
+#include "format/format.h"
 #include "format/shared/call-tree.h"
 #include "format/shared/json.h"
 

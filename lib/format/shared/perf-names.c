@@ -1,6 +1,23 @@
 #include "format/shared/perf-names.h"
 
-#include "read/naming.h"
+#include "stack/frame.h"
+
+struct fg_str fg_module_name(struct fg_str path)
+{
+	fg_str_drop_suffix(&path, " (deleted)");
+	if (fg_str_is(path, FG_UNKNOWN))
+		return (struct fg_str){ 0 };
+	return fg_str_base_name(path);
+}
+
+struct fg_str fg_java_module(struct fg_str path)
+{
+	if (fg_str_search(path, "_jit_app_cache:"))
+		return fg_str(FG_JIT_APP_CACHE);
+	if (fg_str_search(path, "_jit_zygote_cache:"))
+		return fg_str(FG_JIT_ZYGOTE_CACHE);
+	return fg_str_starts(fg_str_base_name(path), "TemporaryFile") ? fg_str(FG_JIT_CACHE) : path;
+}
 
 static bool is_kernel(struct fg_str module, struct fg_str name)
 {

@@ -4,6 +4,17 @@
 
 #include "format/sample.h"
 
+/* A module's base name, without " (deleted)"; empty if it is unknown. */
+struct fg_str fg_module_name(struct fg_str path);
+
+/* As simpleperf's reports name the modules of JIT code. */
+#define FG_JIT_APP_CACHE "[JIT app cache]"
+#define FG_JIT_ZYGOTE_CACHE "[JIT zygote cache]"
+#define FG_JIT_CACHE "[JIT cache]"
+
+/* The one of those three that `path` stands for, or `path` itself. */
+struct fg_str fg_java_module(struct fg_str path);
+
 /* Sets the module, and whether it is the kernel's or a JIT's. */
 void fg_perf_set_module(struct fg_symbol *symbol, struct fg_str module);
 

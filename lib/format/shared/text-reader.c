@@ -9,7 +9,7 @@ struct fg_text_reader fg_text_reader_of(struct fg_source *source, struct fg_emit
 	return (struct fg_text_reader){
 		.source = source,
 		.emitter = emitter,
-		.skips = { fg_emitter_opts(emitter)->log, fg_source_name(source), 0 },
+		.skips = { emitter->log, fg_source_name(source), 0 },
 	};
 }
 

@@ -3,7 +3,7 @@
 #ifndef FG_FORMAT_SHARED_TEXT_READER_H
 #define FG_FORMAT_SHARED_TEXT_READER_H
 
-#include "format/sample.h"
+#include "format/format.h"
 
 struct fg_text_reader {
 	struct fg_source *source;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-#include "read/java.h"
+#include "format/shared/perf-names.h"
 #include "symbol/names/demangle.h"
 
 #define LINKER_PREFIX "__dl_" /* bionic's linker has it before all its symbols, mangled or not */

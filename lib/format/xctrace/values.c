@@ -143,7 +143,7 @@ static struct fg_error *push_site(struct fg_xc_values *values, struct fg_symbol 
 {
 	struct fg_buf *text = &values->scratch;
 	if (symbol.function.len) {
-		if (!fg_emitter_opts(values->emitter)->symbols.no_demangle)
+		if (!values->emitter->wants.symbols.no_demangle)
 			symbol.function = fg_rust_tidy(symbol.function, text);
 	} else if (symbol.address) {
 		text->len = 0;

@@ -3,7 +3,7 @@
 #ifndef FG_FORMAT_XCTRACE_VALUES_H
 #define FG_FORMAT_XCTRACE_VALUES_H
 
-#include "format/sample.h"
+#include "format/format.h"
 #include "format/xctrace/xml.h"
 
 enum fg_xc_kind {

@@ -1,7 +1,7 @@
 /* The tables that Instruments' xctrace export writes: a schema, then a row for each sample. */
 #include <inttypes.h>
 
-#include "format/table.h"
+#include "format/shared/probe.h"
 #include "format/xctrace/values.h"
 
 struct reader {
@@ -153,7 +153,7 @@ static struct fg_error *sum_up(const struct reader *reader, const struct fg_sour
 	return NULL;
 }
 
-struct fg_error *fg_import_xctrace(struct fg_source *source, struct fg_emitter *emitter)
+static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct reader reader = { .values.emitter = emitter };
 	struct fg_error *err = fg_xc_start(&reader.values);
@@ -164,3 +164,12 @@ struct fg_error *fg_import_xctrace(struct fg_source *source, struct fg_emitter *
 	fg_xc_release(&reader.values);
 	return err;
 }
+
+static bool probe(const struct fg_head *head)
+{
+	struct fg_str line = fg_probe_next_text(head->bytes);
+	return fg_str_starts(line, "<trace-query-result>") ||
+	       (fg_str_starts(line, "<?xml") && fg_str_search(head->bytes, "<trace-query-result"));
+}
+
+const struct fg_format fg_format_xctrace = { "xctrace", probe, read_file, NULL };

@@ -3,12 +3,9 @@
 #include "stack/folded/reader.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/workers.h"
 #include "io/blocks.h"
-#include "io/sniff.h"
 #include "stack/folded/line.h"
 #include "stack/folded/own-names.h"
 #include "stack/frame.h"
@@ -264,9 +261,8 @@ static void warn_of_lone_weight(const struct fg_source *source, size_t number, s
 		fg_source_name(source), number, pairs);
 }
 
-/* The weights on each line of a file: 2 if all its first lines have two, 0 if it has no line. The
- * first line of a plain file nearly always settles it, so a live stream is not held up. */
-static struct fg_error *detect_counts(struct fg_source *source, unsigned *counts)
+/* The first line of a plain file nearly always settles it, so a live stream is not held up. */
+struct fg_error *fg_folded_counts(struct fg_source *source, unsigned *counts)
 {
 	struct fg_buf labels = { 0 };
 	struct fg_str head, line;
@@ -296,19 +292,18 @@ static struct fg_error *detect_counts(struct fg_source *source, unsigned *counts
 	return err;
 }
 
-struct fg_error *fg_folded_read_source(struct fg_source *source, const struct fg_input *input,
-				       struct fg_intern *names, const struct fg_consumer *consumer)
+struct fg_error *fg_folded_read(struct fg_source *source, unsigned threads, unsigned counts,
+				struct fg_intern *names, const struct fg_consumer *consumer)
 {
-	unsigned counts = input->counts;
-	struct fg_error *err = counts ? NULL : detect_counts(source, &counts);
+	struct fg_error *err = counts ? NULL : fg_folded_counts(source, &counts);
 	if (err)
 		return err;
 	struct reading reading = {
 		.names = names,
 		.consumer = consumer,
 		.differential = counts == 2,
-		.one_worker = fg_workers_count(input->threads) == 1,
-		.skips = { input->log, fg_source_name(source), 0 },
+		.one_worker = fg_workers_count(threads) == 1,
+		.skips = { fg_source_log(source), fg_source_name(source), 0 },
 	};
 	struct fg_block_parser parser = {
 		.context = &reading,
@@ -318,46 +313,7 @@ struct fg_error *fg_folded_read_source(struct fg_source *source, const struct fg
 		.release = release_worker,
 		.prefers_mapping = true,
 	};
-	err = fg_blocks_read(source, &parser, input->threads);
+	err = fg_blocks_read(source, &parser, threads);
 	free(reading.frames.items);
 	return err ? err : fg_skips_finish(&reading.skips, reading.good_lines);
-}
-
-static struct fg_error *read_path(const char *path, struct fg_input *input, struct fg_intern *names,
-				  const struct fg_consumer *consumer, unsigned *counts_so_far)
-{
-	struct fg_source *source = NULL;
-	const char *format = NULL;
-	struct fg_error *err = fg_source_open(path, input->log, &source);
-	if (!err)
-		err = fg_sniff(source, true, &format);
-	if (!err && format && strcmp(format, "folded") != 0)
-		err = fg_error_new("%s: this is %s input, not folded text; pipe it through "
-				   "fg-collapse",
-				   fg_source_name(source), format);
-	if (!err && !input->counts)
-		err = detect_counts(source, &input->counts);
-	if (!err && input->counts && *counts_so_far && input->counts != *counts_so_far)
-		err = fg_error_at(fg_stack_kinds_mixed(), "%s", fg_source_name(source));
-	if (input->counts)
-		*counts_so_far = input->counts;
-	if (!err)
-		err = fg_folded_read_source(source, input, names, consumer);
-	fg_source_close(source);
-	return err;
-}
-
-struct fg_error *fg_folded_read(const struct fg_input *input, struct fg_intern *names,
-				const struct fg_consumer *consumer)
-{
-	struct fg_error *err = NULL;
-	unsigned counts = 0;
-	for (size_t i = 0; !err && i < input->path_count; i++) {
-		/* The next file may be a pipe that keeps us waiting. */
-		err = i ? fg_consumer_idle(consumer) : NULL;
-		struct fg_input one = *input;
-		if (!err)
-			err = read_path(input->paths[i], &one, names, consumer, &counts);
-	}
-	return err == fg_error_stop() ? NULL : err;
 }

@@ -3,16 +3,15 @@
 #define FG_STACK_FOLDED_READER_H
 
 #include "io/source.h"
-#include "stack/input.h"
+#include "stack/stack.h"
 
-/* Gives `consumer` the stacks of all the input's files, and adds their frames to `names`. Refuses a
- * profiler's own format, and a mix of plain and differential files. A consumer's fg_error_stop()
- * ends the reading and is no error. */
-struct fg_error *fg_folded_read(const struct fg_input *input, struct fg_intern *names,
-				const struct fg_consumer *consumer);
+/* The weights on each line: 2 if all the first lines have two, 0 if there is no line, else 1.
+ * Consumes nothing. */
+struct fg_error *fg_folded_counts(struct fg_source *source, unsigned *counts);
 
-/* The same for one source that is taken to be folded text; the input's paths are not used. */
-struct fg_error *fg_folded_read_source(struct fg_source *source, const struct fg_input *input,
-				       struct fg_intern *names, const struct fg_consumer *consumer);
+/* Gives `consumer` the stacks of `source`, and adds their frames to `names`. With `counts` 0, the
+ * text shows it; with `threads` 0, each usable core gets one. */
+struct fg_error *fg_folded_read(struct fg_source *source, unsigned threads, unsigned counts,
+				struct fg_intern *names, const struct fg_consumer *consumer);
 
 #endif

@@ -1,79 +1,27 @@
-#include "io/foreign.h"
+#include "format/foreign.h"
 
+#include <errno.h>
+
+#include "format/shared/probe.h"
 #include "io/protobuf.h"
-
-#define MAGIC(literal)                                                                             \
-	{                                                                                          \
-		literal, sizeof(literal) - 1                                                       \
-	}
-
-/* A kind has a `magic` or else `agrees`, and perhaps a file name's `ending` too. */
-struct fg_foreign {
-	const char *name, *remedy;
-	struct fg_str magic;
-	bool (*agrees)(struct fg_str head);
-	const char *ending;
-};
-
-static bool has_at(struct fg_str head, size_t offset, struct fg_str bytes)
-{
-	return head.len >= offset + bytes.len && !memcmp(head.data + offset, bytes.data, bytes.len);
-}
-
-#define HAS_AT(head, offset, literal) has_at(head, offset, (struct fg_str)MAGIC(literal))
-
-static struct fg_str first_line(struct fg_str head)
-{
-	struct fg_str line = { 0 };
-	while (!line.len && fg_str_next_line(&head, &line))
-		;
-	return fg_str_trim(line);
-}
 
 /* Whether the text starts so, and not with a frame of folded text. */
 static bool opens_with(struct fg_str head, const char *start)
 {
-	struct fg_str line = first_line(head);
+	struct fg_str line = fg_probe_next_text(head);
 	return fg_str_starts(line, start) && !fg_str_find(line, ';');
-}
-
-/* ASCII with a NUL for every other byte. UTF-32's little-endian
- * mark begins as UTF-16's does, so by now such text has been decoded as that. */
-static bool is_wide_text(struct fg_str head)
-{
-	enum {
-		SAMPLE = 16
-	};
-	size_t text[2] = { 0 }, zeros[2] = { 0 };
-	for (size_t i = 0; i < FG_MIN(head.len, SAMPLE); i++) {
-		char c = head.data[i];
-		text[i % 2] += (c >= ' ' && c <= '~') || c == '\t' || c == '\r' || c == '\n';
-		zeros[i % 2] += !c;
-	}
-	return text[0] + zeros[1] == SAMPLE || text[1] + zeros[0] == SAMPLE ||
-	       HAS_AT(head, 0, "\0\0\xfe\xff");
-}
-
-static bool is_bzip2(struct fg_str head)
-{
-	return HAS_AT(head, 0, "BZh") && HAS_AT(head, 4, "1AY&SY");
-}
-
-static bool is_tar(struct fg_str head)
-{
-	return HAS_AT(head, 257, "ustar\0") || HAS_AT(head, 257, "ustar  \0");
 }
 
 /* After the first buffer's header comes the 32-bit or 64-bit event that describes the log. */
 static bool is_etl(struct fg_str head)
 {
-	return HAS_AT(head, 0, "\0") && HAS_AT(head, 78, "\0\0") &&
-	       (HAS_AT(head, 74, "\x01\xc0") || HAS_AT(head, 74, "\x02\xc0"));
+	return FG_HAS_AT(head, 0, "\0") && FG_HAS_AT(head, 78, "\0\0") &&
+	       (FG_HAS_AT(head, 74, "\x01\xc0") || FG_HAS_AT(head, 74, "\x02\xc0"));
 }
 
 static bool is_go_trace(struct fg_str head)
 {
-	return HAS_AT(head, 0, "go 1.") && HAS_AT(head, 7, " trace\0");
+	return FG_HAS_AT(head, 0, "go 1.") && FG_HAS_AT(head, 7, " trace\0");
 }
 
 static bool is_perfetto_packet(struct fg_str packet)
@@ -103,8 +51,9 @@ static bool is_perfetto(struct fg_str head)
 
 static bool is_legacy_pprof(struct fg_str head)
 {
-	return HAS_AT(head, 0, "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0") ||
-	       HAS_AT(head, 0, "\0\0\0\0\3\0\0\0\0\0\0\0") || opens_with(head, "heap profile: ") ||
+	return FG_HAS_AT(head, 0, "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0") ||
+	       FG_HAS_AT(head, 0, "\0\0\0\0\3\0\0\0\0\0\0\0") ||
+	       opens_with(head, "heap profile: ") ||
 	       opens_with(head, "goroutine profile: total ") ||
 	       opens_with(head, "threadcreate profile: total ") ||
 	       opens_with(head, "--- contention:") || opens_with(head, "--- mutex:");
@@ -117,7 +66,7 @@ static bool is_jemalloc(struct fg_str head)
 
 static bool is_callgrind(struct fg_str head)
 {
-	return fg_str_is(first_line(head), "# callgrind format") ||
+	return fg_str_is(fg_probe_next_text(head), "# callgrind format") ||
 	       ((fg_str_starts(head, "events: ") || fg_str_search(head, "\nevents: ")) &&
 		fg_str_search(head, "\nfn="));
 }
@@ -132,29 +81,33 @@ static bool is_v8_log(struct fg_str head)
 	return opens_with(head, "v8-version,");
 }
 
-static bool is_json_object(struct fg_str head)
+/* Whether the document is an object with the member `outer`, itself an object that fits a sign. */
+static bool has_inner(struct fg_str head, const char *outer, const struct fg_json_sign *signs)
 {
-	struct fg_str line = first_line(head);
-	return fg_str_is(line, "{") || fg_str_starts(line, "{\"") || fg_str_starts(line, "{ \"");
+	return fg_probe_json_starts(head, "{\"") &&
+	       fg_probe_json_find(&head, (struct fg_json_sign[]){ { outer, "{" }, { 0 } }) &&
+	       fg_probe_json_find(&head, signs);
 }
 
 static bool is_firefox(struct fg_str head)
 {
-	return is_json_object(head) && fg_str_search(head, "\"meta\"") &&
-	       (fg_str_search(head, "\"preprocessedProfileVersion\"") ||
-		fg_str_search(head, "\"markerSchema\"") || fg_str_search(head, "\"stackwalk\"") ||
-		fg_str_search(head, "\"stackTable\""));
+	static const struct fg_json_sign signs[] = {
+		{ "preprocessedProfileVersion", "0" },
+		{ "markerSchema", "[" },
+		{ "stackwalk", "" },
+		{ 0 },
+	};
+	return has_inner(head, "meta", signs);
 }
 
 static bool is_heap_snapshot(struct fg_str head)
 {
-	return is_json_object(head) && fg_str_search(head, "\"snapshot\"") &&
-	       fg_str_search(head, "\"node_fields\"");
+	return has_inner(head, "snapshot", (struct fg_json_sign[]){ { "meta", "{" }, { 0 } });
 }
 
 static bool is_svg(struct fg_str head)
 {
-	struct fg_str line = first_line(head);
+	struct fg_str line = fg_probe_next_text(head);
 	return fg_str_starts(line, "<svg ") || opens_with(head, "<svg") ||
 	       fg_str_starts(line, "<!DOCTYPE svg") ||
 	       (fg_str_starts(line, "<?xml ") && fg_str_search(head, "<svg") &&
@@ -163,12 +116,12 @@ static bool is_svg(struct fg_str head)
 
 static bool is_xctrace_contents(struct fg_str head)
 {
-	return fg_str_starts(first_line(head), "<") && fg_str_search(head, "<trace-toc>");
+	return fg_str_starts(fg_probe_next_text(head), "<") && fg_str_search(head, "<trace-toc>");
 }
 
 static bool is_html(struct fg_str head)
 {
-	struct fg_str line = first_line(head);
+	struct fg_str line = fg_probe_next_text(head);
 	return fg_str_starts(line, "<!DOCTYPE html") || fg_str_starts(line, "<!doctype html") ||
 	       opens_with(head, "<html");
 }
@@ -180,15 +133,15 @@ static bool is_html(struct fg_str head)
 
 static const struct fg_foreign kinds[] = {
 	{ "a Java Flight Recorder (JFR) recording",
-	  "convert it with async-profiler's jfrconv -o collapsed", MAGIC("FLR\0"),
+	  "convert it with async-profiler's jfrconv -o collapsed", FG_MAGIC("FLR\0"),
 	  .ending = ".jfr" },
 	{ "a Windows event trace (ETL)",
 	  "open it in PerfView, and save the stack view in speedscope's format", .agrees = is_etl,
 	  .ending = ".etl" },
 	{ "a .NET nettrace file", "convert it with dotnet-trace convert --format speedscope",
-	  MAGIC("Nettrace\x14\0"), .ending = ".nettrace" },
+	  FG_MAGIC("Nettrace\x14\0"), .ending = ".nettrace" },
 	{ "simpleperf's protobuf report", "use the perf.data that it was made from",
-	  .magic = MAGIC("SIMPLEPERF\1\0") },
+	  .magic = FG_MAGIC("SIMPLEPERF\1\0") },
 	{ "a Perfetto trace",
 	  "convert it with traceconv profile --perf for samples, or traceconv json for slices",
 	  .agrees = is_perfetto, .ending = ".pftrace" },
@@ -204,7 +157,7 @@ static const struct fg_foreign kinds[] = {
 	  .agrees = is_callgrind },
 	{ "massif output", "view it with ms_print", .agrees = is_massif },
 	{ "gprof's data", "it holds no whole stacks, so record with perf record -g",
-	  .magic = MAGIC("gmon\1\0\0\0") },
+	  .magic = FG_MAGIC("gmon\1\0\0\0") },
 	{ "a Firefox Profiler profile",
 	  "use the perf.data that it was made from, or open it in speedscope and export it",
 	  .agrees = is_firefox },
@@ -212,20 +165,11 @@ static const struct fg_foreign kinds[] = {
 	{ "a V8 heap snapshot", "it holds objects, not stacks, so open it in Chrome's DevTools",
 	  .agrees = is_heap_snapshot },
 	{ "a Java heap dump", "it holds objects, not samples, so open it in a heap analyzer",
-	  .magic = MAGIC("JAVA PROFILE 1.0.2\0") },
+	  .magic = FG_MAGIC("JAVA PROFILE 1.0.2\0") },
 	{ "the table of contents of an Instruments trace", EXPORT_XCTRACE,
 	  .agrees = is_xctrace_contents },
 	{ "an SVG picture", USE_THE_SOURCE, .agrees = is_svg },
-	{ "an ELF program or core file", "record the program with perf record -g",
-	  .magic = MAGIC("\177ELF") },
-	{ "UTF-32, or UTF-16 without its byte-order mark", "convert it to UTF-8 with iconv",
-	  .agrees = is_wide_text },
-	{ "a zip archive", "unpack it with unzip", .magic = MAGIC("PK\3\4") },
-	{ "a tar archive", "unpack it with tar -xf", .agrees = is_tar },
-	{ "a 7z archive", "unpack it with 7z x", .magic = MAGIC("7z\xbc\xaf\x27\x1c") },
-	{ "xz-compressed data", "pipe it through xz -dc", .magic = MAGIC("\3757zXZ\0") },
-	{ "bzip2-compressed data", "pipe it through bzip2 -dc", .agrees = is_bzip2 },
-	{ "LZ4-compressed data", "pipe it through lz4 -dc", .magic = MAGIC("\x04\x22\x4d\x18") },
+	{ 0 },
 };
 
 static const struct fg_foreign web_page = { .name = "an HTML page that fg-render did not write",
@@ -234,36 +178,31 @@ static const struct fg_foreign web_page = { .name = "an HTML page that fg-render
 static const struct fg_foreign trace_bundle = { .name = "an Instruments trace bundle",
 						.remedy = EXPORT_XCTRACE };
 
-const struct fg_foreign *fg_foreign_by_content(struct fg_str head)
+const struct fg_foreign *fg_foreign_by_content(const struct fg_head *head)
 {
-	for (const struct fg_foreign *kind = kinds; kind < kinds + FG_COUNT(kinds); kind++)
-		if (kind->agrees ? kind->agrees(head) : has_at(head, 0, kind->magic))
-			return kind;
-	return NULL;
+	const struct fg_foreign *kind = fg_foreign_find(kinds, head->bytes);
+	return kind ? kind : fg_foreign_find(fg_foreign_binaries, head->bytes);
 }
 
-const struct fg_foreign *fg_foreign_by_looks(struct fg_str head)
+const struct fg_foreign *fg_foreign_by_looks(const struct fg_head *head)
 {
-	return is_html(head) ? &web_page : NULL;
+	return is_html(head->bytes) ? &web_page : NULL;
 }
 
 const struct fg_foreign *fg_foreign_by_name(const char *path)
 {
-	for (const struct fg_foreign *kind = kinds; kind < kinds + FG_COUNT(kinds); kind++)
+	for (const struct fg_foreign *kind = kinds; kind->name; kind++)
 		if (kind->ending && fg_str_ends(fg_str(path), kind->ending))
 			return kind;
 	return NULL;
 }
 
-const struct fg_foreign *fg_foreign_folder(const char *path)
+struct fg_error *fg_foreign_explain_folder(struct fg_error *error, const char *path)
 {
 	struct fg_str name = fg_str(path);
 	fg_str_drop_suffix(&name, "/");
-	return fg_str_ends(name, ".trace") ? &trace_bundle : NULL;
-}
-
-struct fg_error *fg_foreign_error(const struct fg_foreign *kind, const char *path)
-{
-	return fg_error_new("%s: this is %s, which fg-tools cannot read; %s", path, kind->name,
-			    kind->remedy);
+	if (fg_error_number(error) != EISDIR || !fg_str_ends(name, ".trace"))
+		return error;
+	fg_error_free(error);
+	return fg_foreign_error(&trace_bundle, path);
 }

@@ -1,4 +1,6 @@
-#include "io/probe/probes.h"
+#include "format/perf-script/probe.h"
+
+#include "format/shared/probe.h"
 
 enum {
 	PERF_ADDRESS_WIDTH = 16,
@@ -50,7 +52,7 @@ static bool is_perf_script_line(struct fg_str line)
 	return false;
 }
 
-bool fg_probe_perf_script(const struct fg_head *head)
+bool fg_perf_script_probe(const struct fg_head *head)
 {
 	for (struct fg_str rest = head->lines, line; fg_str_next_line(&rest, &line);) {
 		if (fg_probe_is_comment(line))

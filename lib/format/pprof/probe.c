@@ -1,12 +1,13 @@
 /* pprof has no magic, and its fields come in any order. Text often parses as protobuf for a while
  * and other protobufs do throughout, so a field counts only if it fits the schema and holds a
  * control byte. */
+#include "format/pprof/probe.h"
+
 #include "io/pprof-schema.h"
-#include "io/probe/probes.h"
 
 enum {
 	ENOUGH_IF_SOUND = 2,
-	ENOUGH_DESPITE_DAMAGE = 4, /* which the importer can then name */
+	ENOUGH_DESPITE_DAMAGE = 4, /* which the reading can then name */
 	LAST_CONTROL_TAG = 3,	   /* the tags of higher fields are printable */
 };
 
@@ -52,7 +53,7 @@ static enum fit fit_field(const struct fg_pb_field *field, size_t *strings)
 	return field->number <= FG_PPROF_FIELDS || *strings ? POSSIBLE : WRONG;
 }
 
-bool fg_probe_pprof(const struct fg_head *head)
+bool fg_pprof_probe(const struct fg_head *head)
 {
 	struct fg_str rest = head->bytes;
 	struct fg_pb_field field;
