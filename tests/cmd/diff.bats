@@ -273,3 +273,22 @@ named() {
 	exits 0 fg-diff --fail-above 1 --summary verdict.md old new
 	grep -xF '1 metric that only one side has went unchecked.' verdict.md
 }
+
+@test "two recordings of one Node program have its functions in common, and pass the gate" {
+	needs_perf
+	echo 'function spin(n) { return n < 2 ? n : spin(n - 1) + spin(n - 2); } spin(35);' >app.js
+	local run
+	for run in old new; do
+		perf record -qBN --no-bpf-event -g -o $run.data node --perf-basic-prof app.js
+	done
+	exits 0 fg-diff old.data new.data -o both
+	fg-filter --strip generated both | fg-report --format csv >rows
+	grep -E '^perf\.map`JS:spin [^,]*(,[1-9][0-9]*){4},' rows
+
+	# Cut down to spin, each run gives it all the weight, however the samples fell: only a
+	# name that differs between the runs can fail this.
+	for run in old new; do
+		fg-filter --show-from 'JS:.*spin' --max-depth 1 $run.data -o $run
+	done
+	exits 0 fg-diff -n --fail-above 10 old new
+}
