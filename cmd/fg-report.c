@@ -111,6 +111,7 @@ static void settle_options(struct cli *cli)
 	table.format = format.index;
 	cli->input.wants.one_program = true;
 	cli->input.wants.lines = annotate;
+	cli->input.wants.metric = opts->metric;
 	if (timeline)
 		cli_want_label(cli, fg_str("time"));
 }
