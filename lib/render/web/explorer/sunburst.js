@@ -2,7 +2,7 @@
 import { branchColors } from "./colors.js";
 import { subjectOf, tipFor } from "./details.js";
 import { clamp, element, pointIn } from "./dom.js";
-import { shortName } from "./names.js";
+import { fitName } from "./names.js";
 import { showTip } from "./overlays.js";
 import { fitText, FONT, Surface } from "./surface.js";
 import { formatShare, formatWeight } from "../shared/units.js";
@@ -19,7 +19,8 @@ const LEAST_TURN = 1 / 1500;
 const LEAST_RING = 15;
 const HUB = 0.24;
 const LEAST_NAMED_HUB = 60;
-const CUT_NOTE = "more frames: zoom in";
+/** In two lines, which fit the corner beside a circle that fills its square. */
+const CUT_NOTE = ["zoom in", "for more frames"];
 const CUT_GAP = 2;
 const CUT_THICKNESS = 4;
 const TURN = 2 * Math.PI;
@@ -220,16 +221,17 @@ export class Sunburst {
 				pen.stroke();
 			}
 		});
-		const [x, y] = [-this.surface.width / 2, this.surface.height / 2 - 10];
+		const [x, y] = [-this.surface.width / 2, this.surface.height / 2 - 22];
 		Object.assign(pen, { fillStyle: muted, font: FONT, textAlign: "left" });
 		pen.fillRect(x, y - CUT_THICKNESS / 2, 14, CUT_THICKNESS);
-		pen.fillText(CUT_NOTE, x + 20, y);
+		pen.fillText(CUT_NOTE[0], x + 20, y);
+		pen.fillText(CUT_NOTE[1], x, y + 14);
 	}
 
-	/** @param {Branch} branch */
-	#nameOf(branch) {
+	/** @param {Pen} pen @param {Branch} branch @param {number} room */
+	#nameOf(pen, branch, room) {
 		const frame = this.app.profile.frames[branch.level];
-		return frame ? shortName(frame) : branch.text;
+		return frame ? fitName(pen, frame, room) : branch.text;
 	}
 
 	/**
@@ -242,7 +244,7 @@ export class Sunburst {
 		const room = Math.min(to - from, 0.45) * TURN * radius - 10;
 		if (room < 28 || this.#thickness < 13) return;
 		pen.font = this.#thickness < 20 ? FONT.replace("12", "10") : FONT;
-		const characters = [...fitText(pen, own ? SELF : this.#nameOf(branch), room, true)];
+		const characters = [...(own ? fitText(pen, SELF, room) : this.#nameOf(pen, branch, room))];
 		const widths = characters.map((character) => pen.measureText(character).width);
 		const middle = to - from > 0.999 ? 0 : ((from + to) / 2) * TURN;
 		const upright = Math.cos(middle) >= 0 ? 1 : -1;
@@ -265,7 +267,7 @@ export class Sunburst {
 		pen.fillText(formatShare(branch.size, analysis.sizeOf(branch.growth.side)), 0, 0);
 		if (room < LEAST_NAMED_HUB) return;
 		pen.font = FONT;
-		pen.fillText(fitText(pen, this.#nameOf(branch), room * 0.9, true), 0, -size / 2 - 10);
+		pen.fillText(this.#nameOf(pen, branch, room * 0.9), 0, -size / 2 - 10);
 		pen.fillStyle = theme.muted;
 		const weight = formatWeight(analysis.metric, branch.size);
 		if (pen.measureText(weight).width <= room) pen.fillText(weight, 0, size / 2 + 10);

@@ -79,19 +79,19 @@ export class Surface {
 }
 
 /**
- * The text, or as much of its start or end as fits, with "…"; nothing if that is too little to read.
+ * The text, or as much of its start as fits, with "…"; nothing if that is too little to read.
  * @param {Pen} pen
  * @param {string} text
  * @param {number} room
  */
-export function fitText(pen, text, room, keepEnd = false) {
-	const characters = [...(keepEnd ? text.slice(-1000) : text.slice(0, 1000))];
+export function fitText(pen, text, room) {
+	const characters = [...text.slice(0, 1000)];
 	let width = pen.measureText(characters.join("")).width;
 	if (width <= room) return text;
-	for (let count = characters.length; ;) {
+	for (let count = characters.length; ; ) {
 		count = Math.min(count - 1, Math.floor((count * room) / width));
 		if (count < 3) return "";
-		const cut = keepEnd ? `…${characters.slice(-count).join("")}` : `${characters.slice(0, count).join("")}…`;
+		const cut = `${characters.slice(0, count).join("")}…`;
 		width = pen.measureText(cut).width;
 		if (width <= room) return cut;
 	}
