@@ -32,11 +32,11 @@ test("the sunburst: self segments, trail, legend and zoom", async (t) => {
 	);
 	assert.deepEqual((await tipAt(page, sunburstPoint(page, 0.97, ring(1, 4)))).slice(0, 2), [
 		"<self> of app`main",
-		"total 5 samples (5.00%)",
+		"total 5 (5.00%)",
 	]);
 	assert.deepEqual((await tipAt(page, sunburstPoint(page, 0.84, ring(3, 4)))).slice(0, 2), [
 		"app`lex",
-		"total 30 samples (30.00%)",
+		"total 30 (30.00%)",
 	]);
 	assert.deepEqual(await texts(page, "#trail button"), ["all", "main", "parse", "parse", "lex"]);
 
@@ -46,6 +46,22 @@ test("the sunburst: self segments, trail, legend and zoom", async (t) => {
 	await page.mouse.click(...(await sunburstPoint(page, 0, 0)));
 	await tab(page, "Flame graph");
 	assert.deepEqual(await texts(page, "#trail button"), ["all", "main"]);
+});
+
+test("the sunburst's legend is of the zoom, in every direction and order", async (t) => {
+	const page = await explore(t, STACKS, { fragment: "#view=sunburst" });
+	const legend = () => texts(page, "#legend li");
+	await page.mouse.click(...(await sunburstPoint(page, 0.7, 0.5)));
+	assert.deepEqual(await legend(), ["app75.00%", "libc25.00%"]);
+	await page.mouse.click(...(await sunburstPoint(page, 0, 0)));
+	assert.deepEqual(await legend(), ["gl55.00%", "app35.00%", "libc10.00%"]);
+
+	await page.getByLabel("Order").selectOption("As read");
+	await page.mouse.click(...(await sunburstPoint(page, 0.2, 0.5)));
+	assert.deepEqual(await legend(), ["app75.00%", "libc25.00%"]);
+	await button(page, "Bottom-up");
+	await page.mouse.click(...(await sunburstPoint(page, 0.05, 0.3)));
+	assert.deepEqual(await legend(), ["libc100.00%"]);
 });
 
 test("the sunburst marks where it leaves frames out, deep or thin", async (t) => {
@@ -67,6 +83,12 @@ test("the sunburst marks where it leaves frames out, deep or thin", async (t) =>
 	assert.deepEqual([await beyond(rings, 0.75), await beyond(1, 0.75)], ["", ""]);
 });
 
+// As `rows` gives them, and with the ids that follow a name.
+async function threadsShown(page) {
+	const ids = await texts(page, ".body [role=row] [role=gridcell] > .id");
+	return (await rows(page)).map((row, i) => `${row} ${ids[i]}`);
+}
+
 // Rows as the table of threads has them, from the lines that pass `filter`.
 function threadRows(page, filter) {
 	const table = (commands) =>
@@ -79,50 +101,49 @@ function threadRows(page, filter) {
 }
 
 test("a box in the timeline fills the threads, whose rows narrow every other view", async (t) => {
-	const page = await explore(t, TIMED);
+	const page = await explore(t, TIMED, { fragment: "#tracks=id" });
 	await tab(page, "Timeline");
-	assert.deepEqual(await rows(page), threadRows(page, "cat"));
+	assert.deepEqual(await threadsShown(page), threadRows(page, "cat"));
 	await drag(page, timelinePoint(page, 3, 0.655), timelinePoint(page, 1, 0.245));
 	const box = "fg-filter --time 502.45,506.55 --hide-label tid=7";
-	assert.deepEqual(await rows(page), threadRows(page, box));
+	assert.deepEqual(await threadsShown(page), threadRows(page, box));
 
 	await page.getByRole("row", { name: "db 9/10" }).click();
 	await page.getByRole("row", { name: "app 7/8" }).click();
 	assert.deepEqual(await texts(page, ".chip b"), ["Time", "Rows", "Threads"]);
-	assert.deepEqual(await rows(page), threadRows(page, box));
+	assert.deepEqual(await threadsShown(page), threadRows(page, box));
 	const chosen = `${box} --hide-label tid=9`;
 	await tab(page, "Functions");
 	assert.deepEqual(await rows(page), report(page, `${chosen} | fg-report`));
 	await press(page, "4", "+");
 	assert.deepEqual(await rows(page), report(page, `${chosen} | fg-report --tree`));
-	const total = `all | total ${page.shell(`${chosen} -c`).trim()} samples (100.00%)`;
+	const total = `all | total ${page.shell(`${chosen} -c`).trim()} (100.00%)`;
 	for (const key of ["1", "3"]) {
 		await press(page, key, "0");
 		assert.ok((await status(page)).startsWith(total));
 	}
 
 	await tab(page, "Timeline");
-	await page.mouse.click(...(await timelinePoint(page, 0, 0.1)));
+	await page.mouse.click(...(await timelinePoint(page, 3, 0.01)));
 	assert.deepEqual(await texts(page, ".chip"), []);
 });
 
 test("the timeline: marks by process, the call chain on hover, zoom and pan", async (t) => {
-	const page = await explore(t, TIMED, { fragment: "#view=timeline" });
+	const page = await explore(t, TIMED, { fragment: "#view=timeline&tracks=id" });
 	const sample = [
 		"app 7/8",
-		"50 samples at 4.900000 s (time 504.900000)",
+		"weight 50 at 4.900000 s (time 504.900000)",
 		"app`lex",
 		"app`parse",
 		"app`parse",
 		"app`main",
 	];
-	assert.deepEqual(await tipAt(page, timelinePoint(page, 1, 0.49)), sample);
-	assert.deepEqual(await tipAt(page, timelinePoint(page, 1, 0.51)), []);
+	assert.deepEqual(await tipAt(page, timelinePoint(page, 1, 0.5)), sample);
+	assert.deepEqual(await tipAt(page, timelinePoint(page, 3, 0.01)), []);
 	const marks = [];
 	for (let row = 0; row < 4; row++) {
-		const [x, y] = await timelinePoint(page, row, 0.92 + row / 100);
-		const near = await Promise.all([-1, 0, 1].map((by) => colorAt(page, [x + by, y])));
-		marks.push(near.find((color) => color > "#2"));
+		const [x, y] = await timelinePoint(page, row, 0.955);
+		marks.push(await colorAt(page, [x, y]));
 	}
 	assert.ok(
 		marks.every(Boolean) && marks[0] === marks[1] && marks[2] === marks[3] && marks[0] !== marks[2],
@@ -141,14 +162,14 @@ test("the timeline: marks by process, the call chain on hover, zoom and pan", as
 	await page.mouse.move(...(await timelinePoint(page, 1, 0.4)));
 	await page.mouse.wheel(0, -240);
 	await spanIs(502, 507);
-	assert.deepEqual(await tipAt(page, timelinePoint(page, 1, 0.58)), sample);
+	assert.deepEqual(await tipAt(page, timelinePoint(page, 1, 0.62)), sample);
 	await drag(page, timelinePoint(page, -0.75, 0.6), timelinePoint(page, -0.75, 0.2));
 	await spanIs(504, 509);
 	await press(page, "ArrowLeft", "+", "Enter");
 	await spanIs(504.25, 506.75);
-	assert.deepEqual(await rows(page), threadRows(page, "fg-filter --time 504.25,506.75"));
+	assert.deepEqual(await threadsShown(page), threadRows(page, "fg-filter --time 504.25,506.75"));
 	await press(page, "0", "Escape");
-	assert.deepEqual(await fragmentOf(page), { view: "timeline" });
+	assert.deepEqual(await fragmentOf(page), { view: "timeline", tracks: "id" });
 });
 
 test("scrolling the timeline keeps the scale of its bars, and renews the tooltip", async (t) => {
@@ -179,13 +200,14 @@ test("the summary says how much has no time", async (t) => {
 	const lines = ["@tid=1;@time=1;main;a 10", "@tid=2;@time=2;main;b 10", "@tid=1;main;c 980"];
 	const page = await explore(t, lines);
 	const summary = () => page.textContent("#summary");
-	assert.equal(await summary(), "1,000 samples · 3 stacks · 98.00% has no time");
+	assert.equal(await summary(), "weight 1,000 · 3 stacks · 98.00% has no time");
 	await tab(page, "Timeline");
 	assert.match(await summary(), /98.00% has no time$/);
 	await drag(page, timelinePoint(page, 0, 0.5), timelinePoint(page, 1, -0.01));
-	assert.equal(await summary(), "10 samples · 1.00% of all · 1 stack · 980 samples without a time left out");
+	assert.equal(await summary(), "weight 10 · 1.00% of all · 1 stack · 980 without a time left out");
+	await press(page, "Escape");
 	await page.mouse.click(...(await timelinePoint(page, 1, -0.1)));
-	assert.equal(await summary(), "10 samples · 1.00% of all · 1 stack");
+	assert.equal(await summary(), "weight 10 · 1.00% of all · 1 stack");
 });
 
 test("a drag in the strip selects a time", async (t) => {
@@ -201,20 +223,20 @@ test("without times the table of threads still works, from the keyboard too", as
 		TIMED.map((line) => line.replace(/@time=.*?;/, "")),
 	);
 	await tab(page, "Threads");
-	assert.deepEqual(await rows(page), threadRows(page, "cat"));
+	assert.deepEqual(await threadsShown(page), threadRows(page, "cat"));
 	await press(page, "j", "Space", "5");
 	assert.deepEqual(await rows(page), report(page, "fg-filter --label tid=10 | fg-report"));
 });
 
 test("the timeline's buttons, Shift, and a filter that reaches it", async (t) => {
-	const page = await explore(t, TIMED, { fragment: "#view=timeline&time=502,504&hide-stack=zap" });
+	const page = await explore(t, TIMED, { fragment: "#view=timeline&tracks=id&time=502,504&hide-stack=zap" });
 	await button(page, "Zoom to selection");
-	assert.equal((await tipAt(page, timelinePoint(page, 1, 0.25)))[1], "26 samples at 2.500000 s (time 502.500000)");
-	assert.deepEqual(await tipAt(page, timelinePoint(page, 1, 0.45)), []);
+	assert.equal((await tipAt(page, timelinePoint(page, 1, 0.3)))[1], "weight 26 at 2.500000 s (time 502.500000)");
+	assert.deepEqual(await tipAt(page, timelinePoint(page, 1, 0.5)), []);
 	await page.keyboard.down("Shift");
 	await drag(page, timelinePoint(page, 1, 0.25), timelinePoint(page, 1, 0.75));
 	await page.keyboard.up("Shift");
-	assert.equal((await tipAt(page, timelinePoint(page, 1, 0.75)))[1], "26 samples at 2.500000 s (time 502.500000)");
+	assert.equal((await tipAt(page, timelinePoint(page, 1, 0.8)))[1], "weight 26 at 2.500000 s (time 502.500000)");
 	await button(page, "Show all");
 
 	await button(page, "Thread");

@@ -100,7 +100,7 @@ export class Analysis {
 		const lines = this.passing(name);
 		return this.keep(`side ${name}`, [lines, String(time), String(threads ?? box)], () => {
 			const stacks = this.#stacks(name);
-			const weighed = weigh(this.profile, narrow(this.profile, lines, time, threads ?? box), stacks);
+			const weighed = weigh(this.profile, narrow(this.profile, lines, time, threads ?? box), stacks, time);
 			return {
 				...stacks,
 				...weighed,
@@ -161,7 +161,7 @@ export class Analysis {
 		const { time, box } = this.state;
 		const lines = this.passing();
 		return this.keep("threads", [lines, String(time), String(box)], () =>
-			tallyThreads(this.profile, narrow(this.profile, lines, time, box)),
+			tallyThreads(this.profile, narrow(this.profile, lines, time, box), time),
 		);
 	}
 

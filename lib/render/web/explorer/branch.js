@@ -186,14 +186,15 @@ function frameReader({ tree, reversed }, nodes) {
 
 /** @param {Profile} profile @param {Side} side @param {Arrangement} arrangement */
 export function growCalls(profile, side, arrangement) {
-	const { frames, lines } = profile;
+	const { frames } = profile;
+	const lines = side.columns;
 	const growth = { side, arrangement, textOf: (/** @type {number} */ level) => frames[level].text };
 	if (arrangement.sort === "input") {
 		const next = frameReader(
 			side,
 			lines.node.map((node) => side.place[node]),
 		);
-		return mergeItems(growth, Array.from(byTime(profile, side.lines)), {
+		return mergeItems(growth, Array.from(byTime(side)), {
 			weight: lines.weight,
 			before: lines.before ?? new Uint8Array(lines.count),
 			next,

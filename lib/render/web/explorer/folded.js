@@ -38,7 +38,8 @@ function sideLabel(analysis, side) {
  */
 function spellWeights(profile, { weight, before }, line) {
 	const { lines, sets } = profile;
-	if (weight[line] === lines.weight[line] && before?.[line] === lines.before?.[line]) return profile.spellWeights(line);
+	if (weight[line] === lines.weight[line] && before?.[line] === lines.before?.[line])
+		return profile.spellWeights(line);
 	const decimals = Math.round(Math.log10(sets[lines.set[line]].metric.scale));
 	const spell = (/** @type {number} */ scaled) => {
 		const digits = String(BigInt(Math.round(scaled))).padStart(decimals + 1, "0");
@@ -61,7 +62,10 @@ export function* foldedChunks(analysis, progress = () => {}) {
 	for (const { lines, columns, tree, place, reversed, label } of sides) {
 		for (const line of lines) {
 			const frames = pathTo(tree, place[columns.node[line]]).map((frame) => profile.frames[frame].text);
-			const labels = spellLabels(profile, line, columns.time[line]).replace(SERIES_LABELS, (series) => series + label);
+			const labels = spellLabels(profile, line, columns.time[line]).replace(
+				SERIES_LABELS,
+				(series) => series + label,
+			);
 			text += `${labels}${spellStack(reversed ? frames.reverse() : frames, labels !== "")} ${spellWeights(profile, columns, line)}\n`;
 			done++;
 			if (text.length < CHUNK) continue;

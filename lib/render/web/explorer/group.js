@@ -66,7 +66,8 @@ export function groupKeysOf({ sets, frames }) {
  * @param {Profile} profile
  * @param {import("./selection.js").Side} side
  */
-function distinctLines({ lines, sets }, side) {
+function distinctLines({ sets }, side) {
+	const lines = side.columns;
 	/** @type {Record<"set" | "node" | "weight" | "before", number[]>} */
 	const items = { set: [], node: [], weight: [], before: [] };
 	/** @type {Map<number, number>} */

@@ -14,7 +14,13 @@ export const NO_VALUE = "[none]";
  * @property {import("./display.js").Unit} unit
  * @property {number} scale its weights are kept multiplied by this
  *
- * @typedef {{name: string, labels: Labels, process: number}} Thread
+ * @typedef {object} Thread
+ * @property {string} name its title and then its ids
+ * @property {string} title the command's name, or without one the ids
+ * @property {string} ids "pid/tid", unless that is the title
+ * @property {Labels} labels
+ * @property {number} process
+ *
  * @typedef {{text: string, labels: Labels, series: number, metric: Metric, thread: number}} LabelSet
  */
 
@@ -101,8 +107,9 @@ function findThreads(sets) {
 	let process = -1;
 	const threads = sorted.map(([, labels], i) => {
 		if (!i || processOf(labels) !== processOf(sorted[i - 1][1])) process++;
-		const ids = [labels.get("pid"), labels.get("tid")].filter(Boolean).join("/");
-		return { name: shown([labels.get("comm"), ids].filter(Boolean).join(" ") || NO_VALUE), labels, process };
+		const parts = [labels.get("comm") ?? "", [labels.get("pid"), labels.get("tid")].filter(Boolean).join("/")];
+		const [title = NO_VALUE, ids = ""] = parts.filter(Boolean).map(shown);
+		return { name: ids ? `${title} ${ids}` : title, title, ids, labels, process };
 	});
 	const numbers = new Map(sorted.map(([key], thread) => [key, thread]));
 	return { threads, ofSet: identities.map((key) => numbers.get(key) ?? 0) };

@@ -140,7 +140,7 @@ export function selectionStages(analysis, file) {
 
 /** @param {Analysis} analysis */
 function drawStages(analysis) {
-	const { profile, state, sides, before, colorKey: color } = analysis;
+	const { state, sides, before, colorKey: color } = analysis;
 	const flags = [
 		"--inverted",
 		{ weight: "--sort weight", input: "--flamechart" }[state.sort],
@@ -148,7 +148,7 @@ function drawStages(analysis) {
 		before ? "--negate" : "",
 	];
 	const swap = "LC_ALL=C sed -E 's/ ([^ ]+) ([^ ]+)$/ \\2 \\1/'";
-	const needsSorting = keepsOrder(analysis) && sides.some(({ lines }) => byTime(profile, lines) !== lines);
+	const needsSorting = keepsOrder(analysis) && sides.some((side) => byTime(side) !== side.lines);
 	return [
 		...(needsSorting ? SORT_BY_TIME : []),
 		...(before ? [swap] : []),

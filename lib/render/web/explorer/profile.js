@@ -120,7 +120,10 @@ function readProfile(message, displayMessage) {
 	before?.widenScales(metricOf);
 	// A span can be cut at any tick, and its parts must be whole too.
 	for (const { labels, metric } of sets) metric.scale = Math.max(metric.scale, spanUnit(labels) / clock.tick);
-	const tickWeightOfSet = Float64Array.from(sets, ({ labels, metric }) => (metric.scale * clock.tick) / spanUnit(labels));
+	const tickWeightOfSet = Float64Array.from(
+		sets,
+		({ labels, metric }) => (metric.scale * clock.tick) / spanUnit(labels),
+	);
 	const lines = {
 		count,
 		set,

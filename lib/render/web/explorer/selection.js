@@ -77,10 +77,9 @@ export function withoutTime({ lines: { time } }, lines) {
 
 /**
  * Stable, with the lines that have no time last. It gives `lines` itself if they are in that order.
- * @param {{lines: {time: Float64Array}}} profile
- * @param {Uint32Array} lines
+ * @param {Weighed} side
  */
-export function byTime({ lines: { time } }, lines) {
+export function byTime({ columns: { time }, lines }) {
 	const when = (/** @type {number} */ line) => (Number.isNaN(time[line]) ? Number.MAX_VALUE : time[line]);
 	const isSorted = lines.every((line, i) => !i || when(lines[i - 1]) <= when(line));
 	return isSorted ? lines : lines.toSorted((a, b) => when(a) - when(b));
@@ -111,7 +110,7 @@ function sumBy(lines, weights, via, keyOf, keys) {
  * @param {Range | null} range that the lines were narrowed to
  * @returns {Weighed}
  */
-export function weigh(profile, lines, { tree, place }, range = null) {
+export function weigh(profile, lines, { tree, place }, range) {
 	const columns = cutSpans(profile, lines, range);
 	const { weight, before, node } = columns;
 	const [now, then] = [weight, before].map((weights) => sumBy(lines, weights, node, place, tree.parent.length));
@@ -124,7 +123,7 @@ export function weigh(profile, lines, { tree, place }, range = null) {
  * @param {Uint32Array} lines
  * @param {Range | null} range that the lines were narrowed to
  */
-export function tallyThreads(profile, lines, range = null) {
+export function tallyThreads(profile, lines, range) {
 	const { threadOfSet, threads } = profile;
 	const { weight, before, set } = cutSpans(profile, lines, range);
 	const [now, then] = [weight, before].map((weights) => sumBy(lines, weights, set, threadOfSet, threads.length));

@@ -4,6 +4,7 @@
 /**
  * @typedef {import("./profile.js").Profile} Profile
  * @typedef {Profile["lines"]} Columns
+ * @typedef {import("./labels.js").Labels} Labels
  */
 
 const ELAPSED_METRICS = ["offcpu-time", "wall-time", "wall"];
@@ -15,13 +16,21 @@ const TIME_UNITS = [
 ];
 
 /**
- * The nanoseconds in a weight of 1 if lines with these labels are spans, or else 0.
- * @param {import("./labels.js").Labels} labels
+ * The nanoseconds in a weight of 1, or 0 if the unit is not of time.
+ * @param {Labels} labels
+ */
+export function timeUnit(labels) {
+	const rank = TIME_UNITS.findIndex((names) => names.includes(labels.get("unit") ?? ""));
+	return rank < 0 ? 0 : 1000 ** rank;
+}
+
+/**
+ * The same, but 0 unless lines with these labels are spans.
+ * @param {Labels} labels
  */
 export function spanUnit(labels) {
-	const rank = TIME_UNITS.findIndex((names) => names.includes(labels.get("unit") ?? ""));
 	const isElapsed = ELAPSED_METRICS.includes(labels.get("metric") ?? "");
-	return isElapsed && rank >= 0 && labels.has("tid") && labels.has("time") ? 1000 ** rank : 0;
+	return isElapsed && labels.has("tid") && labels.has("time") ? timeUnit(labels) : 0;
 }
 
 /**

@@ -4,6 +4,7 @@ import { byId, clamp, onDrag } from "./dom.js";
 import { narrow } from "./selection.js";
 import { FONT, penFor } from "./surface.js";
 import { ticksOf } from "./timeline-paint.js";
+import { weighOverTime } from "./tracks.js";
 
 /** @typedef {import("./state.js").Range} Range */
 
@@ -36,20 +37,10 @@ export class Strip {
 	/** @param {number} count */
 	#bins(count) {
 		const { analysis, profile, state } = this.app;
-		const [passing, threads, { sizes }, [first, last]] = [
-			analysis.passing(),
-			state.threads ?? state.box,
-			analysis,
-			this.extent,
-		];
-		return analysis.keep("strip", [passing, String(threads), sizes, count], () => {
-			const bins = new Float64Array(count);
-			const lines = narrow(profile, passing, this.extent, threads);
-			const scale = count / (last - first);
-			for (let i = 0; i < lines.length; i++)
-				bins[Math.floor((profile.lines.time[lines[i]] - first) * scale)] += sizes[lines[i]];
-			return bins;
-		});
+		const [passing, threads, { sizes }] = [analysis.passing(), state.threads ?? state.box, analysis];
+		return analysis.keep("strip", [passing, String(threads), sizes, count], () =>
+			weighOverTime(profile, this.extent, narrow(profile, passing, this.extent, threads), sizes, count),
+		);
 	}
 
 	render(time = this.app.state.time) {

@@ -1,11 +1,12 @@
 // Drawing the timeline: an axis, and a row of marks for each thread.
 import { ACCENT, MATCH, processColor } from "./colors.js";
-import { fitText } from "./surface.js";
-import { binEdges, binStarts, heaviestBin } from "./tracks.js";
+import { shorten } from "../shared/shorten.js";
+import { binStarts, fillBins, heaviestBin } from "./tracks.js";
 
 /**
  * @typedef {import("./surface.js").Pen} Pen
  * @typedef {import("./state.js").Range} Range
+ * @typedef {import("./tracks.js").Track} Track
  *
  * @typedef {object} Scene In pixels.
  * @property {number} width
@@ -14,8 +15,9 @@ import { binEdges, binStarts, heaviestBin } from "./tracks.js";
  * @property {number} gutter the width of the names
  * @property {number} row the height of one
  * @property {Range} span
- * @property {import("./tracks.js").Track[]} tracks
- * @property {Float64Array[] | null} matched by track: running sums of the weight that the search matches
+ * @property {boolean} narrow a thread's id stands under its name, not beside it
+ * @property {Track[]} tracks
+ * @property {Map<number, Track> | null} matched by thread: what the search matches
  * @property {Range | null} time what is selected
  * @property {number[] | null} threads
  */
@@ -25,6 +27,9 @@ const TICK_SPACING = 90;
 const BIN = 2;
 const MARGIN = 3;
 const FAINT = 64;
+const SEAM = 170;
+/** A sample or span of this many bins is set off from its neighbours. */
+const LEAST_SET_OFF = 8;
 
 /** @param {Scene} scene @param {number} time */
 export function xOf({ span: [start, end], gutter, width }, time) {
@@ -74,18 +79,25 @@ function pixelOf(pen, color, alpha) {
 }
 
 /**
- * Wherever a sample is there is a faint mark of full height, and over it a bar as high as their weight.
+ * Wherever a sample or span is there is a faint mark of full height, and over it a bar as high as their weight.
  * @param {Uint32Array} pixels a row of the timeline, with a column for each bin
- * @param {{edges: Uint32Array, sums: Float64Array, most: number, faint: number, solid: number}} bars
+ * @param {ReturnType<typeof fillBins>} marks
+ * @param {{bars: Float64Array, most: number, faint: number, solid: number, seam: number}} look
  */
-function plotBars(pixels, { edges, sums, most, faint, solid }) {
-	const bins = edges.length - 1;
+function plotBars(pixels, { weights, edges }, { bars, most, faint, solid, seam }) {
+	const bins = weights.length;
 	const room = pixels.length / bins - 2 * MARGIN;
 	for (let bin = 0; bin < bins; bin++) {
-		if (edges[bin + 1] === edges[bin]) continue;
-		const weight = sums[edges[bin + 1]] - sums[edges[bin]];
-		const barTop = room - (weight && Math.ceil((room * weight) / most));
-		for (let y = 0; y < room; y++) pixels[(MARGIN + y) * bins + bin] = y < barTop ? faint : solid;
+		const hasStart = edges[bin + 1] > edges[bin];
+		if (!hasStart && !weights[bin]) continue;
+		const isSeam =
+			hasStart &&
+			weights[bin - 1] > 0 &&
+			weights[bin + 1] > 0 &&
+			(edges[bin - LEAST_SET_OFF] === edges[bin] || edges[bin + 1 + LEAST_SET_OFF] === edges[bin + 1]);
+		const barTop = room - (bars[bin] && Math.max(Math.round((room * bars[bin]) / most), 1));
+		const bar = isSeam ? seam : solid;
+		for (let y = 0; y < room; y++) pixels[(MARGIN + y) * bins + bin] = y < barTop ? faint : bar;
 	}
 }
 
@@ -110,20 +122,16 @@ function paintBars(pen, image, { gutter, width }, y) {
  * @param {number} y
  * @param {number} thread
  */
-function paintName(pen, { theme, profile }, { gutter, row }, y, thread) {
-	const { name, labels } = profile.threads[thread];
-	const id = labels.has("comm") && labels.has("tid") ? name.slice(name.search(/[^ /]*$/)) : "";
-	const stacked = id !== "" && gutter < 120 && row >= 32;
-	const idWidth = id && gutter >= 120 ? pen.measureText(id).width + 6 : 0;
+function paintName(pen, { theme, profile }, { gutter, row, narrow }, y, thread) {
+	const { title, ids } = profile.threads[thread];
+	const id = ids.slice(ids.indexOf("/") + 1);
+	const idWidth = id && !narrow ? pen.measureText(id).width + 6 : 0;
+	const apart = id && narrow ? 6.5 : 0;
+	const name = shorten(title, (text) => pen.measureText(text).width <= gutter - idWidth - (narrow ? 8 : 14));
 	Object.assign(pen, { fillStyle: theme.ink, globalAlpha: 1 });
-	pen.fillText(
-		fitText(pen, id ? name.replace(/ \S*$/, "") : name, gutter - idWidth - 10),
-		4,
-		y + row / 2 - (stacked ? 7 : 0),
-	);
+	pen.fillText(name, 4, y + row / 2 - apart);
 	pen.fillStyle = theme.muted;
-	if (stacked) pen.fillText(id, 4, y + row / 2 + 8);
-	if (idWidth) pen.fillText(id, gutter - idWidth - 4, y + row / 2);
+	pen.fillText(id, narrow ? 4 : gutter - idWidth - 4, y + row / 2 + apart);
 }
 
 /**
@@ -163,14 +171,15 @@ export function paintTimeline(pen, app, scene) {
 	const image = new ImageData(bins, Math.max(inSight.length, 1) * row);
 	const yOf = (/** @type {number} */ i) => AXIS + (first + i) * row - top;
 	inSight.forEach((track, i) => {
-		const { thread, sums } = track;
-		const color = processColor(app.profile.threads[thread].process);
-		plotBars(new Uint32Array(image.data.buffer, i * row * bins * 4, row * bins), {
-			edges: binEdges(track, starts),
-			sums: matched?.[first + i] ?? sums,
+		const color = processColor(app.profile.threads[track.thread].process);
+		const marks = fillBins(track, starts);
+		const found = matched?.get(track.thread);
+		plotBars(new Uint32Array(image.data.buffer, i * row * bins * 4, row * bins), marks, {
+			bars: (found ? fillBins(found, starts) : marks).weights,
 			most,
 			faint: pixelOf(pen, color, FAINT),
-			solid: pixelOf(pen, matched ? MATCH : color, 255),
+			solid: pixelOf(pen, found ? MATCH : color, 255),
+			seam: pixelOf(pen, found ? MATCH : color, SEAM),
 		});
 		Object.assign(pen, { fillStyle: app.theme.ink, globalAlpha: 0.035 });
 		if ((first + i) % 2 === 0) pen.fillRect(0, yOf(i), width, row);

@@ -1,25 +1,30 @@
-// The timeline and its table of threads: panning, zooming, selecting a box, and the stack under the pointer.
-import { frameColor } from "./colors.js";
+// The timeline and its table of threads: panning, zooming, finding a thread, selecting, and the stack under the pointer.
+import { chainInTip, FRAMES_IN_TIP, showChain } from "./call-chain.js";
 import { showStatus } from "./details.js";
-import { button, byId, clamp, element, onDrag, onKeys, pointIn, swatch } from "./dom.js";
+import { button, byId, clamp, element, onDrag, onKeys, pointIn, segments } from "./dom.js";
+import { missingLabelsNote } from "./notes.js";
 import { hideTip, showTip } from "./overlays.js";
 import { Surface } from "./surface.js";
-import { counted, shown } from "../shared/text.js";
+import { counted, grouped } from "../shared/text.js";
 import { ThreadTable } from "./thread-table.js";
-import { AXIS, paintTimeline, timeAt, xOf } from "./timeline-paint.js";
-import { placeOf, runningSums } from "./tracks.js";
-import { matchedOnPath, pathTo } from "./tree.js";
+import { AXIS, paintTimeline, timeAt } from "./timeline-paint.js";
+import { matchedTracks, shownTracks, threadFinder } from "./timeline-rows.js";
+import { lineAt } from "./tracks.js";
+import { pathTo } from "./tree.js";
 import { formatWeight } from "../shared/units.js";
 
 /**
  * @typedef {import("./state.js").Range} Range
  * @typedef {import("./dom.js").Point} Point
+ * @typedef {Pick<import("./state.js").State, "time" | "box" | "threads">} Selection
  */
 
-const LEAST_DRAG = 4;
-const REACH = 5;
+/** In pixels: how far a click may slip, and how far it may miss a mark. */
+const SLACK = { mouse: 4, finger: 12 };
 const LEAST_SPAN = 10;
-const FRAMES_IN_TIP = 24;
+/** So few are taken in at a glance, and need no finding or sorting. */
+const FEW_THREADS = 6;
+const NOTHING = { time: null, box: null, threads: null };
 
 export class Timeline {
 	surface = new Surface(
@@ -27,8 +32,22 @@ export class Timeline {
 		() => this.#paint(),
 		() => this.#paint(),
 	);
-	/** @type {{time: Range | null, box: number[] | null} | null} While a box is being dragged. */
+	/** @type {Selection | null} While a box is being dragged. */
 	#draft = null;
+	/** The last press on the canvas. */
+	#press = { slack: SLACK.mouse, dragged: false };
+	/** @type {number | undefined} The line that the tooltip was last about. */
+	#pointed;
+	/** The rows and the chosen threads when the timeline was last shown. */
+	#seen = { rows: "", chosen: new Set() };
+	#findBox = element("input", {
+		id: "find-thread",
+		"aria-label": "Find a thread",
+		placeholder: "Thread name or id  t",
+		spellcheck: false,
+		autocomplete: "off",
+		autocapitalize: "off",
+	});
 	#zoomOut = button("−", () => this.#zoom(2), { "aria-label": "Zoom out" });
 	#showAll = button("Show all", () => this.app.update({ span: null }));
 
@@ -37,7 +56,7 @@ export class Timeline {
 		this.app = app;
 		/** @type {Range} */
 		this.extent = app.profile.extent ?? [0, 1];
-		this.table = new ThreadTable(app);
+		this.table = new ThreadTable(app, (thread) => this.#scrollTo([thread]));
 		this.element = element(
 			"div",
 			{ id: "timeline" },
@@ -45,14 +64,22 @@ export class Timeline {
 			this.table.grid.element,
 		);
 		const { canvas } = this.surface;
-		onDrag(canvas, (from, event) =>
-			from.y < AXIS || event.shiftKey || event.button ? this.#pan(from) : this.#drawBox(from),
-		);
+		onDrag(canvas, (from, event) => {
+			const pans = from.y < AXIS || event.shiftKey || event.button > 0;
+			this.#press = { slack: event.pointerType === "touch" ? SLACK.finger : SLACK.mouse, dragged: pans };
+			return pans ? this.#pan(from) : this.#drawBox(from);
+		});
+		canvas.addEventListener("click", (event) => this.#press.dragged || this.#click(event));
 		canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-		this.surface.onPoint((event) => (event.buttons ? hideTip() : this.#hover(event)));
+		this.surface.onPoint((event) => (event.buttons ? hideTip() : this.#point(event, SLACK.mouse)));
 		canvas.addEventListener("pointerleave", hideTip);
-		// A finger cannot hover.
-		canvas.addEventListener("click", (event) => this.#hover(event));
+		this.#findBox.addEventListener("input", () => app.update({ thread: this.#findBox.value }, "thread"));
+		this.#findBox.addEventListener("blur", () => app.address.endGesture());
+		this.#connectKeys();
+	}
+
+	#connectKeys() {
+		const { app } = this;
 		onKeys(this.surface.element, {
 			"+ = w": () => this.#zoom(0.5),
 			"- s": () => this.#zoom(2),
@@ -61,9 +88,16 @@ export class Timeline {
 			"0 Home": () => app.update({ span: null }),
 			z: () => app.update({ span: app.state.time }),
 			Enter: () => app.update({ time: app.state.span }),
-			Escape: () =>
-				!!(app.state.time ?? app.state.box ?? app.state.threads) &&
-				app.update({ time: null, box: null, threads: null }),
+			Escape: () => !!(app.state.time ?? app.state.box ?? app.state.threads) && app.update(NOTHING),
+		});
+		onKeys(this.element, { t: () => this.#findBox.focus() });
+		const leaveBox = (/** @type {Partial<import("./state.js").State>} */ change) => {
+			this.focus();
+			app.update(change);
+		};
+		onKeys(this.#findBox, {
+			Enter: () => leaveBox(app.state.thread && this.#found.length ? { threads: this.#found, box: null } : {}),
+			Escape: () => leaveBox({ thread: "" }),
 		});
 	}
 
@@ -73,29 +107,87 @@ export class Timeline {
 
 	controls() {
 		const { app } = this;
-		const buttons = [
+		const { profile, state } = app;
+		const zooms = [
 			button("+", () => this.#zoom(0.5), { "aria-label": "Zoom in" }),
 			this.#zoomOut,
 			button("Zoom to selection", () => app.update({ span: app.state.time }), {
-				disabled: app.state.time ? undefined : "",
+				disabled: state.time ? undefined : "",
 			}),
 			this.#showAll,
 		];
-		return app.profile.extent && element("div", { class: "segments" }, ...buttons);
+		/** @type {import("./dom.js").Choices} */
+		const orders = [
+			["weight", "By weight"],
+			["id", "By id"],
+		];
+		const hasMany = profile.threads.length > FEW_THREADS;
+		return element(
+			"div",
+			{ id: "timeline-controls" },
+			profile.extent && element("div", { class: "segments" }, ...zooms),
+			hasMany &&
+				profile.extent &&
+				segments("Order of the threads", orders, state.tracks, (tracks) => app.update({ tracks })),
+			(hasMany || state.thread) && this.#findBox,
+		);
+	}
+
+	/** The threads that the find box leaves. */
+	get #found() {
+		return [...this.app.profile.threads.keys()].filter(threadFinder(this.app.analysis));
 	}
 
 	render() {
 		const { app } = this;
-		const timed = app.profile.extent;
 		// Before anything else changes, or measuring the canvas would lay the page out again.
-		if (timed) this.#paint();
+		if (app.profile.extent) this.#paint();
 		this.#zoomOut.disabled = this.#showAll.disabled = !app.state.span;
+		if (this.#findBox.value !== app.state.thread) this.#findBox.value = app.state.thread;
 		// Zooming and panning leave the rest as it is.
 		app.analysis.keep("thread table", [JSON.stringify({ ...app.state, span: null })], () => this.table.render());
-		const hint = timed
-			? "Drag to select, scroll to zoom, drag the axis to pan. Choose rows to narrow the selection."
-			: "Choose rows to narrow the selection. For threads and a timeline, use fg-collapse --full --labels time.";
+		this.#followSelection();
+		const hint = this.#hint;
 		if (byId("status").textContent !== hint) showStatus(app, hint);
+	}
+
+	get #hint() {
+		const { profile, state } = this.app;
+		if (state.thread) {
+			const { length } = this.#found;
+			return length
+				? `Found ${grouped(length)} of ${counted(profile.threads.length, "thread")}. Enter chooses ${length > 1 ? "them" : "it"}, and Esc shows all.`
+				: `No thread has “${state.thread}” in its name or ids.`;
+		}
+		return profile.extent
+			? "Drag to select, scroll to zoom, drag the axis to pan. Choose rows to narrow the selection."
+			: missingLabelsNote(profile);
+	}
+
+	/** Leads to a thread that was just chosen, or to the selection once the rows have moved. */
+	#followSelection() {
+		const { tracks, thread, metric, threads, box } = this.app.state;
+		const [rows, chosen] = [JSON.stringify([tracks, thread, metric]), threads ?? box ?? []];
+		const seen = this.#seen;
+		this.#seen = { rows, chosen: new Set(chosen) };
+		if (rows !== seen.rows) this.surface.element.scrollTop = 0;
+		const sought = rows === seen.rows ? chosen.filter((one) => !seen.chosen.has(one)) : chosen;
+		this.#scrollTo(sought);
+		if (threads) this.table.moveTo(sought);
+	}
+
+	/**
+	 * Brings the first of them to the middle, unless one is in sight.
+	 * @param {number[]} threads
+	 */
+	#scrollTo(threads) {
+		if (!threads.length || !this.app.profile.extent) return;
+		const { tracks, row, top, height } = this.#scene;
+		const wanted = new Set(threads);
+		const middles = tracks.flatMap(({ thread }, i) => (wanted.has(thread) ? (i + 0.5) * row : []));
+		const room = height - AXIS;
+		if (middles.length && !middles.some((middle) => middle >= top && middle <= top + room))
+			this.surface.element.scrollTop = middles[0] - room / 2;
 	}
 
 	picture() {
@@ -109,38 +201,23 @@ export class Timeline {
 	/** @returns {import("./timeline-paint.js").Scene} */
 	get #scene() {
 		const { analysis, state } = this.app;
-		const { tracks } = analysis;
 		const { width, height, top } = this.surface;
-		const selected = this.#draft
-			? { time: this.#draft.time, threads: this.#draft.box }
-			: { time: state.time, threads: state.threads ?? state.box };
-		const row = clamp(Math.floor(320 / tracks.length), 24, 48);
+		const { time, threads, box } = this.#draft ?? state;
+		const tracks = shownTracks(analysis);
+		const narrow = width < 600;
 		return {
 			width,
 			height,
 			top,
-			row,
-			gutter: width < 600 ? 84 : 180,
+			narrow,
+			row: clamp(Math.floor(320 / tracks.length), narrow ? 30 : 24, 48),
+			gutter: narrow ? 104 : 180,
 			span: state.span ?? this.extent,
 			tracks,
-			matched: this.#matched,
-			...selected,
+			matched: matchedTracks(analysis),
+			time,
+			threads: threads ?? box,
 		};
-	}
-
-	get #matched() {
-		const { analysis, profile } = this.app;
-		const { tracks, matches, sizes } = analysis;
-		return analysis.keep("matched tracks", [tracks, matches], () => {
-			const { tree, place } = analysis.side();
-			const onPath = matches && matchedOnPath(tree, matches);
-			return (
-				onPath &&
-				tracks.map(({ lines }) =>
-					runningSums(lines, (line) => onPath[place[profile.lines.node[line]]] * sizes[line]),
-				)
-			);
-		});
 	}
 
 	#paint() {
@@ -198,89 +275,115 @@ export class Timeline {
 	}
 
 	/**
-	 * A click clears the selection, or on a name selects that thread.
-	 * @param {Point} from
+	 * The selection once these names are chosen. The time stays, and the box too if they lie in it.
+	 * @param {number[]} threads
+	 * @returns {Selection}
 	 */
-	#drawBox(from) {
-		const scene = this.#scene;
-		const { tracks, gutter, width } = scene;
-		const firstRow = this.#rowAt(from.y);
-		/** @param {Point} to */
-		const boxTo = (to) => {
-			const [low, high] = [firstRow, this.#rowAt(to.y)]
-				.map((row) => clamp(row, 0, tracks.length - 1))
-				.sort((a, b) => a - b);
-			const [start, end] = [from.x, to.x]
-				.map((x) => Math.round(timeAt(scene, clamp(x, gutter, width))))
-				.sort((a, b) => a - b);
-			const isWide = Math.abs(to.x - from.x) >= LEAST_DRAG && start < end;
-			const isClick = !isWide && from.x >= gutter && Math.abs(to.y - from.y) < LEAST_DRAG;
-			const box =
-				isClick || high - low + 1 === tracks.length
-					? null
-					: tracks.slice(low, high + 1).map(({ thread }) => thread);
-			return { time: isWide ? /** @type {Range} */ ([start, end]) : null, box };
-		};
-		return {
-			move: (/** @type {Point} */ to) => {
-				this.#draft = boxTo(to);
-				this.#paint();
-			},
-			end: (/** @type {Point | null} */ to) => {
-				this.#draft = null;
-				this.app.update(to ? { ...boxTo(to), threads: null } : {});
-			},
-		};
-	}
-
-	/** @param {MouseEvent} event */
-	#hover(event) {
-		const scene = this.#scene;
-		const { x, y } = pointIn(event, this.surface.canvas);
-		this.surface.canvas.style.cursor = y < AXIS ? "grab" : x < scene.gutter ? "pointer" : "";
-		const track = y >= AXIS && scene.tracks[this.#rowAt(y)];
-		if (!track) return hideTip();
-		if (x < scene.gutter) return showTip([element("h3", {}, this.app.profile.threads[track.thread].name)], event);
-		const after = placeOf(track.times, timeAt(scene, x));
-		const distance = (/** @type {number} */ place) =>
-			place in track.times ? Math.abs(xOf(scene, track.times[place]) - x) : Infinity;
-		const nearest = distance(after - 1) < distance(after) ? after - 1 : after;
-		if (distance(nearest) > REACH) return hideTip();
-		showTip(this.#describe(track.thread, track.lines[nearest]), event);
+	#choose(threads) {
+		const { time, box } = this.app.state;
+		return { time, threads, box: threads.every((thread) => box?.includes(thread)) ? box : null };
 	}
 
 	/**
-	 * A sample and its call chain, from the leaf.
-	 * @param {number} thread
+	 * Down the names it chooses a run of threads.
+	 * @param {Point} from
+	 */
+	#drawBox(from) {
+		const [scene, press] = [this.#scene, this.#press];
+		const { tracks, gutter, width } = scene;
+		const firstRow = this.#rowAt(from.y);
+		const ascending = (/** @type {number} */ a, /** @type {number} */ b) => a - b;
+		/** @param {Point} to @returns {Selection | null} */
+		const boxTo = (to) => {
+			press.dragged ||= Math.hypot(to.x - from.x, to.y - from.y) >= press.slack;
+			if (!press.dragged || !tracks.length) return null;
+			const [low, high] = [firstRow, this.#rowAt(to.y)]
+				.map((row) => clamp(row, 0, tracks.length - 1))
+				.sort(ascending);
+			const [start, end] = [from.x, to.x]
+				.map((x) => Math.round(timeAt(scene, clamp(x, gutter, width))))
+				.sort(ascending);
+			const run = tracks
+				.slice(low, high + 1)
+				.map(({ thread }) => thread)
+				.sort(ascending);
+			const isWide = Math.abs(to.x - from.x) >= SLACK.mouse && start < end;
+			if (!isWide && from.x < gutter) return this.#choose(run);
+			const isAll = run.length === this.app.analysis.tracks.length;
+			return { time: isWide ? [start, end] : null, box: isAll ? null : run, threads: null };
+		};
+		return {
+			move: (/** @type {Point} */ to) => {
+				if ((this.#draft = boxTo(to))) this.#paint();
+			},
+			end: (/** @type {Point | null} */ to) => {
+				const selection = to && boxTo(to);
+				this.#draft = null;
+				if (press.dragged) this.app.update(selection ?? {});
+			},
+		};
+	}
+
+	/**
+	 * A finger cannot hover, so its first tap on a mark shows the tooltip, and only the second the whole call chain.
+	 * @param {MouseEvent} event
+	 */
+	#click(event) {
+		const pointed = this.#pointed;
+		const { thread, line, isName } = this.#point(event, this.#press.slack);
+		if (isName) {
+			this.app.update(this.#choose([thread]));
+		} else if (line === undefined) {
+			this.app.update(NOTHING);
+		} else if (line === pointed && this.#chainOf(line).length > FRAMES_IN_TIP) {
+			showChain(
+				this.app.analysis,
+				this.app.profile.threads[thread].name,
+				this.#figuresOf(line),
+				this.#chainOf(line),
+			);
+		}
+	}
+
+	/**
+	 * Shows the tooltip for what is under the pointer, and says what that is.
+	 * @param {MouseEvent} event
+	 * @param {number} slack
+	 */
+	#point(event, slack) {
+		const { analysis, profile } = this.app;
+		const scene = this.#scene;
+		const { x, y } = pointIn(event, this.surface.canvas);
+		const track = y >= AXIS ? scene.tracks[this.#rowAt(y)] : undefined;
+		const isName = !!track && x < scene.gutter;
+		const time = timeAt(scene, x);
+		const line = track && !isName ? lineAt(track, time, timeAt(scene, x + slack) - time) : undefined;
+		this.#pointed = line;
+		this.surface.canvas.style.cursor = y < AXIS ? "grab" : isName ? "pointer" : "";
+		const details = line === undefined ? [] : [this.#figuresOf(line), chainInTip(analysis, this.#chainOf(line))];
+		if (track && (isName || details.length))
+			showTip([element("h3", {}, profile.threads[track.thread].name), ...details], event);
+		else hideTip();
+		return { thread: track?.thread ?? -1, line, isName };
+	}
+
+	/**
+	 * From the leaf.
 	 * @param {number} line
 	 */
-	#describe(thread, line) {
-		const {
-			analysis,
-			profile: { lines, frames, threads, clock },
-		} = this.app;
-		const { tree, place, leafFirst } = analysis.side();
-		const path = pathTo(tree, place[lines.node[line]]);
-		const chain = leafFirst ? path : path.reverse();
-		const others = chain.splice(FRAMES_IN_TIP).length;
-		const items = chain.map((frame) =>
-			element(
-				"li",
-				{},
-				swatch(frameColor(analysis, frame)),
-				element("span", { class: "name" }, shown(frames[frame].name)),
-			),
-		);
-		const when = ` at ${clock.describe(lines.time[line] - this.extent[0], 1)} (time ${clock.spell(lines.time[line])})`;
-		return [
-			element("h3", {}, threads[thread].name),
-			element("p", {}, element("b", {}, formatWeight(analysis.metric, analysis.sizes[line])), when),
-			element(
-				"ol",
-				{},
-				...items,
-				others > 0 && element("li", { class: "muted" }, `and ${counted(others, "more caller")}`),
-			),
-		];
+	#chainOf(line) {
+		const { tree, place, leafFirst } = this.app.analysis.side();
+		const path = pathTo(tree, place[this.app.profile.lines.node[line]]);
+		return leafFirst ? path : path.reverse();
+	}
+
+	/** @param {number} line */
+	#figuresOf(line) {
+		const { analysis, profile } = this.app;
+		const { lines, clock, tickWeightOfSet } = profile;
+		const isSpan = Number.isFinite(tickWeightOfSet[lines.set[line]]);
+		const when = `${clock.describe(lines.time[line] - this.extent[0], 1)} (time ${clock.spell(lines.time[line])})`;
+		const weight = element("b", {}, formatWeight(analysis.metric, analysis.sizes[line]));
+		return element("p", {}, !analysis.metric.unit.name && "weight ", weight, isSpan ? " from " : " at ", when);
 	}
 }

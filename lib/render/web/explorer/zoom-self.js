@@ -12,7 +12,7 @@ function selfOfRun({ growth: { side, arrangement }, start, size }) {
 	const sizes = (arrangement.before && columns.before) || columns.weight;
 	const self = new Float64Array(side.self.length);
 	let passed = 0;
-	for (const line of byTime({ lines: columns }, side.lines)) {
+	for (const line of byTime(side)) {
 		if (passed >= start && passed < start + size) self[place[columns.node[line]]] += sizes[line];
 		passed += sizes[line];
 	}

@@ -1,0 +1,48 @@
+// Which tracks the timeline shows, in what order, and what the search matches in them.
+import { trackOf } from "./tracks.js";
+import { matchedOnPath } from "./tree.js";
+
+/** @typedef {import("./analysis.js").Analysis} Analysis */
+
+/**
+ * Whether each word that the user typed is in a thread's name or ids, in any case.
+ * @param {Analysis} analysis
+ */
+export function threadFinder({ profile, state }) {
+	const words = state.thread.toLowerCase().split(" ");
+	return (/** @type {number} */ thread) =>
+		words.every((word) => profile.threads[thread].name.toLowerCase().includes(word));
+}
+
+/**
+ * Weights are those of the whole time, so that rows stay in place as one zooms and selects.
+ * @param {Analysis} analysis
+ */
+export function shownTracks(analysis) {
+	const { tracks, state } = analysis;
+	return analysis.keep("shown tracks", [tracks, state.tracks, state.thread], () => {
+		const isFound = threadFinder(analysis);
+		const found = tracks.filter(({ thread }) => isFound(thread));
+		return state.tracks === "weight" ? found.sort((a, b) => b.total - a.total) : found;
+	});
+}
+
+/**
+ * By thread: a track of just the lines that the search matches. Null without a search.
+ * @param {Analysis} analysis
+ */
+export function matchedTracks(analysis) {
+	const { profile, tracks, matches, sizes } = analysis;
+	return analysis.keep("matched tracks", [tracks, matches], () => {
+		if (!matches) return null;
+		const { tree, place } = analysis.side();
+		const onPath = matchedOnPath(tree, matches);
+		const isMatch = (/** @type {number} */ line) => onPath[place[profile.lines.node[line]]];
+		return new Map(
+			tracks.map(({ thread, lines, curve }) => [
+				thread,
+				trackOf(profile, thread, lines.filter(isMatch), sizes, curve.reach),
+			]),
+		);
+	});
+}
