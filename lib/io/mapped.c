@@ -115,7 +115,7 @@ static struct fg_error *map(int fd, uint64_t size, bool writable, const char *na
 		return fg_error_system(errno, "%s: cannot be mapped", name);
 	}
 	made->fd = -1;
-	memcpy(made->name, name, strlen(name));
+	memcpy(made->name, name, strlen(name) + 1);
 	guard(made);
 	*mapped = made;
 	return NULL;
