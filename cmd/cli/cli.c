@@ -127,10 +127,23 @@ static void settle_input(struct fg_input *input)
 			fg_warn(&cli_log, "reading what you type; Ctrl-D ends it");
 }
 
+static void check_targets(const struct cli *cli)
+{
+	const char *path = cli->output_path ? cli->output_path : "-";
+	cli_check_target(&(struct cli_target){ path, cli->writes, cli->keep_order }, &cli->input);
+	for (size_t i = 0; i < cli_given.count; i++) {
+		struct cli_given_option given = cli_given.items[i];
+		if (given.option->set == cli_output && given.option->target != &cli->output_path)
+			cli_check_target(&(struct cli_target){ given.value, CLI_TEXT, false },
+					 &cli->input);
+	}
+}
+
 void cli_start(struct cli *cli)
 {
 	settle_input(&cli->input);
 	cli->input.wants.keep_order |= cli->keep_order;
+	check_targets(cli);
 	cli_catch_signals(&cli->input);
 
 	struct fg_error *err = cli_outfile_open(cli->output_path, &cli->sink);

@@ -2,6 +2,7 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
+#include "cli/clash.h"
 #include "cli/completion.h"
 #include "cli/messages.h"
 #include "cli/options.h"
@@ -15,13 +16,6 @@ struct cli_command {
 	const struct cli_option *options;
 	const struct cli_hint *hints; /* may be NULL */
 	bool rewrites;		      /* it writes folded text, and so takes --keep-order */
-};
-
-/* What a command writes, which decides the names that its output may have. */
-enum cli_product {
-	CLI_TEXT,    /* a table or a list: no name of a picture, and no input */
-	CLI_FOLDED,  /* may replace an input that is folded text too */
-	CLI_PICTURE, /* or a page, or another format that the name's ending chooses */
 };
 
 struct cli {
@@ -44,7 +38,8 @@ const char *cli_take_operand(struct cli *cli, const char *what);
 /* The command uses this label, so a profiler's own format is to supply it. */
 void cli_want_label(struct cli *cli, struct fg_str key);
 
-/* Opens the output, and lets the first SIGINT drain a pipe. With no operand the input is stdin, or
+/* Checks and opens the output, and lets the first SIGINT drain a pipe. With no operand the input is
+ * stdin, or
  * ./perf.data if that is a terminal. Set `keep_order` first if the command streams anyway. Exits on
  * failure. */
 void cli_start(struct cli *cli);

@@ -16,8 +16,7 @@ struct parser {
 	int count;
 };
 
-/* The options that were given, at their places in a parser's rows. */
-static const struct cli_option *given[CLI_MAX_OPTIONS];
+struct cli_given cli_given;
 
 static bool is_row(const struct cli_option *option)
 {
@@ -92,10 +91,9 @@ int cli_options_parse(const struct cli_option *const *tables, int argc, char **a
 		const struct cli_option *option = option_for(&parser, code);
 		if (!option)
 			reject(&parser, code, argv[optind - 1]);
-		for (int i = 0; i < parser.count; i++)
-			if (parser.rows[i] == option)
-				given[i] = option;
 		const char *value = option->argument ? optarg : NULL;
+		if (!FG_PUSH(&cli_given, (struct cli_given_option){ option, value }))
+			cli_die(fg_error_no_memory());
 		const char *expected = option->set(option->target, value);
 		if (expected)
 			cli_usage_error("--%s: expected %s, not '%s'", option->name, expected,
@@ -107,8 +105,9 @@ int cli_options_parse(const struct cli_option *const *tables, int argc, char **a
 const char *cli_option_given_besides(const struct cli_option *table, const char *words)
 {
 	for (const struct cli_option *option = table; is_row(option); option++)
-		for (int i = 0; i < CLI_MAX_OPTIONS; i++)
-			if (given[i] == option && cli_word_index(words, fg_str(option->name)) < 0)
+		for (size_t i = 0; i < cli_given.count; i++)
+			if (cli_given.items[i].option == option &&
+			    cli_word_index(words, fg_str(option->name)) < 0)
 				return option->name;
 	return NULL;
 }

@@ -27,6 +27,15 @@ struct cli_strings {
 	size_t count, capacity;
 };
 
+/* The options of the command line, in order. */
+extern struct cli_given {
+	struct cli_given_option {
+		const struct cli_option *option;
+		const char *value;
+	} * items;
+	size_t count, capacity;
+} cli_given;
+
 /* The target of cli_choice. */
 struct cli_choice {
 	const char *words; /* "light|dark|auto" */

@@ -17,6 +17,7 @@ enum {
 struct outfile {
 	struct fg_sink sink;
 	char *draft, *destination; /* NULL for stdout, a device or a pipe */
+	struct stat folder;	   /* of both */
 	volatile bool named;	   /* `draft` exists, and is ours */
 	struct outfile *next;
 };
@@ -67,14 +68,6 @@ static char *follow_links(const char *path)
 	return current;
 }
 
-static int open_nameless(struct outfile *file)
-{
-	char *folder = beside(file->destination, ".");
-	int fd = folder ? fg_os_nameless_file(folder) : -1;
-	free(folder);
-	return fd;
-}
-
 static int open_named(struct outfile *file)
 {
 	int fd = mkostemp(file->draft, O_CLOEXEC);
@@ -88,10 +81,11 @@ static int open_draft(struct outfile *file, const char *path, const struct stat 
 		return -1;
 	file->destination = follow_links(path);
 	file->draft = file->destination ? beside(file->destination, DRAFT_NAME) : NULL;
-	if (!file->draft)
-		return -1;
-	int fd = open_nameless(file);
-	if (fd < 0 && (fd = open_named(file)) < 0)
+	char *folder = file->draft ? beside(file->destination, ".") : NULL;
+	bool found = folder && stat(folder, &file->folder) == 0;
+	int fd = found ? fg_os_nameless_file(folder) : -1;
+	free(folder);
+	if (!found || (fd < 0 && (fd = open_named(file)) < 0))
 		return -1;
 	mode_t mask = umask(0);
 	umask(mask);
@@ -99,11 +93,14 @@ static int open_draft(struct outfile *file, const char *path, const struct stat 
 	return fd;
 }
 
-static bool is_stdout(const struct stat *status)
+static bool replaces_another(const struct outfile *file)
 {
-	struct stat out;
-	return fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == status->st_dev &&
-	       out.st_ino == status->st_ino;
+	for (const struct outfile *other = file->next; file->draft && other; other = other->next)
+		if (other->draft && cli_is_same_file(&file->folder, &other->folder) &&
+		    fg_str_equal(fg_str_base_name(fg_str(file->destination)),
+				 fg_str_base_name(fg_str(other->destination))))
+			return true;
+	return false;
 }
 
 struct fg_error *cli_outfile_open(const char *path, struct fg_sink **sink)
@@ -118,9 +115,9 @@ struct fg_error *cli_outfile_open(const char *path, struct fg_sink **sink)
 	*sink = &file->sink;
 	if (!path || strcmp(path, "-") == 0)
 		return NULL;
-	struct stat old;
+	struct stat old, out;
 	bool exists = stat(path, &old) == 0;
-	if (exists && is_stdout(&old))
+	if (exists && fstat(STDOUT_FILENO, &out) == 0 && cli_is_same_file(&old, &out))
 		return NULL;
 	int fd = -1;
 	if (exists && !S_ISREG(old.st_mode))
@@ -130,7 +127,9 @@ struct fg_error *cli_outfile_open(const char *path, struct fg_sink **sink)
 	if (fd < 0)
 		return fg_error_system(errno, "cannot write %s", path);
 	file->sink = fg_sink_on(fd, path);
-	return NULL;
+	return replaces_another(file)
+		       ? fg_error_new("cannot write %s: two outputs have that name", path)
+		       : NULL;
 }
 
 /* Naming a file cannot replace another, so the draft first takes a temporary name. */
