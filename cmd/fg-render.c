@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/os.h"
 #include "cli/browser.h"
 #include "cli/cli.h"
 #include "cli/outfile.h"
@@ -8,6 +8,7 @@
 #include "render/pprof/export.h"
 #include "render/svg/svg.h"
 #include "stack/labels.h"
+#include "transform/filter/pattern-list.h"
 #include "transform/invert.h"
 
 #define PALETTE_MAP "palette.map"
@@ -21,7 +22,7 @@ enum format {
 };
 
 #define PAGE_OPTIONS                                                                               \
-	"format|open|metric|reverse|inverted|flamechart|sort|title|subtitle|countname|"            \
+	"format|open|metric|pivot|reverse|inverted|flamechart|sort|title|subtitle|countname|"      \
 	"colors|color|color-by|theme|hash|random"
 
 static struct fg_svg_opts svg = { .log = &cli_log };
@@ -29,7 +30,7 @@ static struct cli_choice format = { FORMAT_NAMES, -1 }, sort = { FG_SORT_NAMES, 
 			 palette = { FG_PALETTE_NAMES, 0 }, color_by = { FG_COLOR_BY_NAMES, 0 },
 			 theme = { FG_THEME_NAMES, -1 };
 static bool reverse, flame_chart, random_colors, keep_colors, open_browser;
-static const char *nameattr_path;
+static const char *nameattr_path, *pivot_pattern;
 
 static const char *set_min_width(void *target, const char *value)
 {
@@ -52,19 +53,20 @@ static const char *set_background(void *target, const char *value)
 static const struct cli_option options[] = {
 	{ .help = "What to draw" },
 	{ "metric", 0, "NAME", "the metric, if there are several", cli_text, &svg.metric },
+	{ "pivot", 0, "PATTERN", "a butterfly: a function's callers and callees", cli_text,
+	  &pivot_pattern },
 	{ "reverse", 0, NULL, "merge stacks from the leaf", cli_flag, &reverse },
 	{ "inverted", 0, NULL, "an icicle graph, with the root on top", cli_flag, &svg.icicle },
 	{ "flamechart", 0, NULL, "keep the input's order, left to right", cli_flag, &flame_chart },
 	{ "sort", 0, FG_SORT_NAMES, "the order of siblings (name)", cli_choice, &sort },
-	{ "minwidth", 0, "N[%]", "omit narrower frames (0.1 pixels)", set_min_width,
+	{ "minwidth", 0, "N[%]", "omit narrower frames (0.1 pixels, or more)", set_min_width,
 	  &svg.min_width },
 	{ "total", 0, "N", "the weight that is 100%", cli_weight, &svg.total },
 	{ "factor", 0, "F", "multiply the weights shown", cli_ratio, &svg.factor },
 	{ .help = "Text" },
 	{ "title", 0, "TEXT", "the heading", cli_text, &svg.title },
 	{ "subtitle", 0, "TEXT", "a line below it", cli_text, &svg.subtitle },
-	{ "countname", 0, "TEXT", "what weights count (their unit, or samples)", cli_text,
-	  &svg.count_name },
+	{ "countname", 0, "TEXT", "what weights count (their unit)", cli_text, &svg.count_name },
 	{ "nametype", 0, "TEXT", "what frames are (Function:)", cli_text, &svg.name_type },
 	{ "notes", 0, "TEXT", "kept in the file, not shown", cli_text, &svg.notes },
 	{ "nameattr", 0, "FILE", "links and tooltips for chosen frames", cli_text, &nameattr_path },
@@ -74,7 +76,8 @@ static const struct cli_option options[] = {
 	  "green, blue, aqua, yellow, purple or orange",
 	  cli_choice, &palette },
 	{ "color", 0, "PALETTE", "the same as --colors", cli_choice, &palette },
-	{ "color-by", 0, "KEY", "name, module or kind", cli_choice, &color_by },
+	{ "color-by", 0, "KEY", "name, module, kind, self-change or total-change", cli_choice,
+	  &color_by },
 	{ "theme", 0, "THEME", "light, dark or auto", cli_choice, &theme },
 	{ "bgcolors", 0, "COLOR", "yellow, blue, green, grey or #rrggbb", set_background,
 	  &svg.background },
@@ -84,7 +87,7 @@ static const struct cli_option options[] = {
 	{ "cp", 0, NULL, "keep colours in ./" PALETTE_MAP, cli_flag, &keep_colors },
 	{ "negate", 0, NULL, "swap the hues and signs of a differential", cli_flag, &svg.negate },
 	{ .help = "Size and format" },
-	{ "width", 0, "N", "of the image (1200)", cli_positive, &svg.width },
+	{ "width", 0, "N", "of the image (1200, or the window's)", cli_positive, &svg.width },
 	{ "height", 0, "N", "of a frame (16)", cli_positive, &svg.frame_height },
 	{ "fonttype", 0, "FONT", "the font (Verdana)", cli_text, &svg.font },
 	{ "fontsize", 0, "N", "its size (12)", cli_real, &svg.font_size },
@@ -105,20 +108,37 @@ static const struct cli_hint hints[] = {
 static const struct cli_command command = {
 	.name = "fg-render",
 	.usage = "[OPTION]... [FILE]...\n"
-		 "Draw folded stacks as a flame graph in SVG, as a page that explores them\n"
-		 "in HTML, or export them for pprof.\n",
-	.examples = "  fg-render app.folded -o flame.svg\n"
-		    "  fg-collapse --full --labels time | fg-render -o profile.html\n"
-		    "  fg-pivot malloc app.folded | fg-render --theme auto -o butterfly.svg\n"
-		    "  fg-collapse --full --lines | fg-render -o app.pb.gz\n",
+		 "Draw a profile as a flame graph in SVG, as a page that explores it in HTML,\n"
+		 "or export it for pprof.\n",
+	.examples = "  fg-render perf.data -o flame.svg\n"
+		    "  fg-render perf.data -o profile.html\n"
+		    "  fg-render --pivot '^malloc$' --theme auto perf.data -o butterfly.svg\n"
+		    "  fg-diff old.data new.data | fg-render -o change.svg\n",
 	.options = options,
 	.hints = hints,
 };
 
+static void refuse_other_pictures(const char *path)
+{
+	static const char *const endings[] = { "png", "jpg",  "jpeg", "gif", "webp", "avif", "bmp",
+					       "tif", "tiff", "pdf",  "ps",  "eps",  "svgz" };
+	const char *dot = path ? strrchr(path, '.') : NULL;
+	for (size_t i = 0; dot && i < FG_COUNT(endings); i++)
+		if (fg_str_is_caseless(fg_str(dot + 1), endings[i]))
+			cli_usage_error(
+				"%s: cannot write a %s file; write a .svg and convert it, as "
+				"with 'rsvg-convert flame.svg -o flame.png', or write a .html "
+				"and choose Download, PNG; --format svg keeps this name",
+				path, dot);
+}
+
 static void settle_format(const struct cli *cli)
 {
 	struct fg_str path = fg_str(cli->output_path);
-	bool page = fg_str_ends(path, ".html") || (open_browser && !path.data);
+	bool page = fg_str_ends(path, ".html") || fg_str_ends(path, ".htm") ||
+		    (open_browser && !path.data);
+	if (format.index < 0)
+		refuse_other_pictures(cli->output_path);
 	if (format.index < 0)
 		format.index = page			     ? FORMAT_HTML
 			       : fg_str_ends(path, ".pb.gz") ? FORMAT_PPROF
@@ -139,6 +159,9 @@ static void settle_options(struct cli *cli)
 	settle_format(cli);
 	if (flame_chart && sort.index >= 0)
 		cli_usage_error("--flamechart keeps the input's order, so it cannot take --sort");
+	if (pivot_pattern && (reverse || flame_chart))
+		cli_usage_error("--pivot merges both callers and callees, so it cannot take --%s",
+				reverse ? "reverse" : "flamechart");
 	svg.sort = FG_MAX(sort.index, 0);
 	svg.theme = FG_MAX(theme.index, 0);
 	svg.coloring.palette = palette.index;
@@ -150,6 +173,18 @@ static void settle_options(struct cli *cli)
 										: "flame.svg");
 }
 
+/* What a profiler's own format is to supply. */
+static void settle_input(struct cli *cli)
+{
+	cli->writes = CLI_PICTURE;
+	cli->input.wants.keep_order = flame_chart;
+	cli->input.wants.one_program = format.index == FORMAT_SVG;
+	if (flame_chart || format.index == FORMAT_HTML)
+		cli_want_label(cli, fg_str("time"));
+	if (format.index == FORMAT_HTML)
+		cli_want_label(cli, fg_str("state"));
+}
+
 /* Other labels are not drawn, and would only keep equal stacks from merging. */
 static struct fg_error *add_to_series(void *profile, const struct fg_stack *stack)
 {
@@ -158,14 +193,43 @@ static struct fg_error *add_to_series(void *profile, const struct fg_stack *stac
 	return fg_profile_add(profile, &bare);
 }
 
+static struct fg_error *check_pivot(const struct fg_pivot *pivot)
+{
+	if (!pivot->read || pivot->matcher->matched)
+		return NULL;
+	struct fg_buf message = { 0 };
+	fg_matcher_explain(pivot->matcher, &message);
+	struct fg_error *err = fg_error_new("no function matches %s", fg_buf_cstr(&message));
+	fg_buf_release(&message);
+	return err;
+}
+
 static struct fg_error *draw(struct cli *cli)
 {
 	struct fg_profile profile = { .names = &cli->names, .keep_order = flame_chart };
-	struct fg_invert invert = { .next = { .add = add_to_series, .context = &profile } };
-	struct fg_consumer consumer = reverse ? fg_invert_consumer(&invert) : invert.next;
-	struct fg_error *err = fg_input_read(&cli->input, &cli->names, &consumer);
+	struct fg_consumer consumer = { .add = add_to_series, .context = &profile };
+	struct fg_invert invert = { .next = consumer, .mark_side = true };
+	struct fg_matching matching = { .names = &cli->names };
+	struct fg_matcher matcher = { .matching = &matching, .function_only = true };
+	struct fg_pivot pivot = { .next = consumer, .matcher = &matcher, .sums_wholes = true };
+	struct fg_svg_opts opts = svg;
+	struct fg_error *err = NULL;
+	if (pivot_pattern) {
+		err = fg_matcher_add_lines(&matcher, fg_str(pivot_pattern));
+		consumer = fg_pivot_consumer(&pivot);
+		opts.pivot = &pivot;
+	} else if (reverse) {
+		consumer = fg_invert_consumer(&invert);
+	}
 	if (!err)
-		err = fg_svg_write(&profile, &svg, cli->sink);
+		err = fg_input_read(&cli->input, &cli->names, &consumer);
+	if (!err)
+		err = check_pivot(&pivot);
+	profile.default_metric = fg_buf_str(&cli->facts.metric);
+	if (!err)
+		err = fg_svg_write(&profile, &opts, cli->sink);
+	fg_pivot_release(&pivot);
+	fg_matcher_release(&matcher);
 	fg_invert_release(&invert);
 	fg_profile_release(&profile);
 	return err;
@@ -179,6 +243,7 @@ static struct fg_error *export_pprof(struct cli *cli)
 	struct fg_invert invert = { .next = fg_profile_consumer(&profile) };
 	struct fg_consumer consumer = reverse ? fg_invert_consumer(&invert) : invert.next;
 	struct fg_error *err = fg_input_read(&cli->input, &cli->names, &consumer);
+	profile.default_metric = fg_buf_str(&cli->facts.metric);
 	if (!err)
 		err = fg_pprof_export(&profile, svg.metric, &cli_log, cli->sink);
 	fg_invert_release(&invert);
@@ -193,6 +258,7 @@ static struct fg_error *write_page(struct cli *cli)
 		.subtitle = svg.subtitle,
 		.count_name = svg.count_name,
 		.metric = svg.metric,
+		.pivot = pivot_pattern,
 		.coloring = svg.coloring,
 		.theme = theme.index < 0 ? FG_THEME_AUTO : svg.theme,
 		.sort = sort.index < 0 ? FG_SORT_WEIGHT : svg.sort,
@@ -241,6 +307,7 @@ int main(int argc, char **argv)
 	};
 	struct cli *cli = cli_parse(&command, argc, argv);
 	settle_options(cli);
+	settle_input(cli);
 	cli_start(cli);
 	int status = cli_finish(cli, writers[format.index](cli), true);
 	struct fg_error *err = open_browser ? cli_browse(cli->output_path) : NULL;

@@ -135,33 +135,131 @@ struct fg_str fg_label_take_line(struct fg_str *rest, double room, fg_measure *m
 	return line;
 }
 
+/* An ending that many names share, and so is no name by itself. */
+static bool starts_with_common_ending(struct fg_str text)
+{
+	static const char *const endings[] = {
+		"so", "dll", "js", "cjs",  "mjs",  "py",   "rb",   "go",	"rs",	"c",
+		"cc", "cpp", "h",  "java", "cold", "isra", "part", "constprop", "llvm", "map",
+	};
+	struct fg_str word = { text.data, 0 };
+	while (word.len < text.len &&
+	       (fg_is_letter(text.data[word.len]) || fg_is_digit(text.data[word.len]) ||
+		text.data[word.len] == '_'))
+		word.len++;
+	for (size_t i = 0; i < FG_COUNT(endings); i++)
+		if (fg_str_is(word, endings[i]))
+			return true;
+	/* Go's closures, and Rust's hashes. */
+	uint64_t number;
+	if (fg_str_drop_prefix(&word, "func"))
+		return fg_str_to_u64(word, 10, &number);
+	return word.len == 17 && fg_str_drop_prefix(&word, "h") && fg_str_to_u64(word, 16, &number);
+}
+
+static bool is_one_of(char byte, const char *set)
+{
+	return byte && strchr(set, byte);
+}
+
+/* V8 writes what kind of code it is, and a mark for its tier, before a function's name. */
+static bool drop_v8_prefix(struct fg_str *name)
+{
+	static const char *const kinds[] = { "JS:", "LazyCompile:", "Function:", "Script:",
+					     "Eval:" };
+	for (size_t i = 0; i < FG_COUNT(kinds); i++) {
+		struct fg_str rest = *name;
+		if (!fg_str_drop_prefix(&rest, kinds[i]) || !rest.len)
+			continue;
+		rest = fg_str_from(rest, is_one_of(rest.data[0], "*^~+"));
+		if (rest.len && (fg_is_letter(rest.data[0]) || is_one_of(rest.data[0], "_$"))) {
+			*name = rest;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Drops the first module, folder, package, class or return type, if there is one. */
+static bool drop_qualifier(struct fg_str *name)
+{
+	if (drop_v8_prefix(name))
+		return true;
+	size_t depth = 0;
+	for (size_t i = 0; i + 1 < name->len; i++) {
+		char byte = name->data[i], previous = i ? name->data[i - 1] : 0;
+		char next = name->data[i + 1];
+		if (is_one_of(byte, "<([{"))
+			depth++;
+		else if (depth && is_one_of(byte, ">)]}") && !(byte == '>' && previous == '-'))
+			depth--;
+		bool separates = is_one_of(byte, "./\\` ") || (byte == ':' && previous == ':');
+		if (!depth && separates &&
+		    (fg_is_letter(next) || next & 0x80 || is_one_of(next, "_$~(<{")) &&
+		    !starts_with_common_ending(fg_str_from(*name, i + 1))) {
+			*name = fg_str_from(*name, i + 1);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Appends the start of `word` that fits, and the characters of `kept` that end it. */
+static bool cut_word(struct fg_buf *buf, struct fg_str word, const char *kept, double room,
+		     fg_measure *measure)
+{
+	const char *end = fg_str_end(word);
+	while (word.len && is_one_of(word.data[word.len - 1], kept))
+		word.len--;
+	struct fg_str number = fg_span(fg_str_end(word), end), rest = word;
+	room -= measure(ELLIPSIS) + fg_label_width(number, measure);
+	size_t count = 0;
+	for (struct fg_str next = rest; next.len; rest = next) {
+		double width = measure(fg_text_next(&next));
+		if ((room -= width) < 0)
+			break;
+		count += width > 0;
+	}
+	if (count < LEAST_CHARACTERS)
+		return false;
+	fg_buf_add(buf, fg_span(word.data, rest.data));
+	fg_text_put(buf, ELLIPSIS);
+	fg_buf_add(buf, number);
+	return true;
+}
+
 void fg_label_fit(struct fg_buf *buf, struct fg_str name, double room, fg_measure *measure)
 {
 	if (room < 1)
 		return;
-	if (fg_label_width(name, measure) <= room) {
+	double width = fg_label_width(name, measure), ellipsis = measure(ELLIPSIS);
+	if (width <= room) {
 		fg_buf_add(buf, name);
 		return;
 	}
-	struct fg_str tail = { name.data, fg_label_useful_end(name) };
-	/* Only their lines tell a file's nameless functions apart, so folders go before those. */
-	if (fg_str_starts(fg_str_from(name, tail.len), ":") &&
-	    fg_label_width(fg_str_base_name(name), measure) + measure(ELLIPSIS) <= room)
-		tail = name;
-	double width = fg_label_width(tail, measure);
-	if (width <= room) {
-		fg_buf_add(buf, tail);
-		if (width + measure(ELLIPSIS) <= room)
-			fg_text_put(buf, ELLIPSIS);
+	/* Only their lines tell a file's nameless functions apart. */
+	struct fg_str tail = fg_str_from(name, fg_label_useful_end(name));
+	if (!fg_str_starts(tail, ":")) {
+		name.len -= tail.len;
+		width -= fg_label_width(tail, measure);
+	}
+	if (width + ellipsis <= room) {
+		fg_buf_add(buf, name);
+		fg_text_put(buf, ELLIPSIS);
 		return;
 	}
-	while (tail.len && width + measure(ELLIPSIS) > room)
-		width -= measure(fg_text_next(&tail));
-	/* An accent goes with its letter. */
-	for (struct fg_str next = tail; next.len && measure(fg_text_next(&next)) == 0;)
-		tail = next;
-	if (tail.len >= LEAST_CHARACTERS) {
+	for (const char *start = name.data; width + ellipsis > room && drop_qualifier(&name);
+	     start = name.data)
+		width -= fg_label_width(fg_span(start, name.data), measure);
+	if (width + ellipsis <= room)
 		fg_text_put(buf, ELLIPSIS);
-		fg_buf_add(buf, tail);
+	if (width <= room) {
+		fg_buf_add(buf, name);
+		return;
 	}
+	/* A number tells threads, lambdas and lines apart. */
+	bool numbered = fg_is_digit(name.data[name.len - 1]);
+	if (!(numbered && (cut_word(buf, name, "0123456789/: ", room, measure) ||
+			   cut_word(buf, name, "0123456789", room, measure))))
+		cut_word(buf, name, "", room, measure);
 }

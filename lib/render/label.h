@@ -23,8 +23,9 @@ size_t fg_label_useful_end(struct fg_str name);
  * line is broken. */
 struct fg_str fg_label_take_line(struct fg_str *rest, double room, fg_measure *measure);
 
-/* Appends `name`, or the part before its useful end that fits in `room`, with "…" where it is cut;
- * or nothing, if that would be too little to read. */
+/* Appends what fits of `name` in `room`, with "…" where it is cut, or nothing if that would be too
+ * little to read. It loses what follows its useful end, then its qualifiers from the left, and then
+ * the end of its last word. web/shared/shorten.js does the same in a browser. */
 void fg_label_fit(struct fg_buf *buf, struct fg_str name, double room, fg_measure *measure);
 
 #endif

@@ -45,6 +45,12 @@ struct fg_coloring {
 #define FG_NEW_COLOR 0xf4708a
 #define FG_VANISHED_COLOR 0x5cc8d0
 
+/* These two also get a dashed outline, for readers who cannot tell them from the others. */
+static inline bool fg_color_is_marked(fg_color color)
+{
+	return color == FG_NEW_COLOR || color == FG_VANISHED_COLOR;
+}
+
 /* `waker` says that the frame comes after a "--" in its stack. */
 fg_color fg_frame_color(const struct fg_coloring *coloring, struct fg_str text, bool waker);
 

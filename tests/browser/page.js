@@ -72,7 +72,7 @@ function frames(page) {
 		elements
 			.filter((element) => getComputedStyle(element).display !== "none")
 			.map(({ children: [title, rect, text] }) => ({
-				name: title.textContent.replace(/ \([^(]*$/, ""),
+				name: title.textContent.replace(/\n.*| \([^(]*$/s, ""),
 				...rect.getBoundingClientRect().toJSON(),
 				fill: getComputedStyle(rect).fill,
 				label: text?.textContent ?? "",
@@ -82,17 +82,14 @@ function frames(page) {
 	);
 }
 
-// Moves the mouse to the first frame of that name.
-async function hover(page, name) {
+// The middle of the first frame of that name.
+async function middleOf(page, name) {
 	const { x, y, width, height } = (await frames(page)).find((frame) => frame.name === name);
-	await page.mouse.move(x + width / 2, y + height / 2);
+	return [x + width / 2, y + height / 2];
 }
 
-async function click(page, name) {
-	await hover(page, name);
-	await page.mouse.down();
-	await page.mouse.up();
-}
+const hover = async (page, name) => page.mouse.move(...(await middleOf(page, name)));
+const click = async (page, name) => page.mouse.click(...(await middleOf(page, name)));
 
 // Types a search, and returns what the page says of it.
 async function search(page, pattern) {
@@ -102,4 +99,4 @@ async function search(page, pattern) {
 	return page.textContent("#matched");
 }
 
-module.exports = { PHONE, PLATFORMS, click, draw, folder, frames, hover, open, search };
+module.exports = { PHONE, PLATFORMS, click, draw, folder, frames, hover, middleOf, open, search };

@@ -10,6 +10,10 @@ value() {
 	xmllint --xpath "string($1)" out
 }
 
+caption() {
+	value '//*[@id="caption"]'
+}
+
 # of NAME PATH: a value below the first frame of that name.
 of() {
 	value "//*[@id='frames']/*[starts-with(*[1], '$1 (')]/$2"
@@ -62,7 +66,7 @@ hue() {
 	for least in 6% 12; do
 		draw --width 220 --minwidth "$least" in
 		boxes_are 'all 10 200 1' 'a 10 178 0' 'b 188 12 0'
-		[[ $(value '//*[@id="caption"]') == *'5.00% ends in frames too narrow'* ]]
+		[[ $(caption) == *'5.00% ends in frames too narrow'* ]]
 	done
 }
 
@@ -86,10 +90,73 @@ hue() {
 @test "fg-render draws two sides about one pivot, and never adds sides" {
 	lines '@side=callees;p;x 3' '@side=callees;p 1' '@side=callers;p;m 2' '@side=callers;p;n 2' 'q 9' >in
 	draw --width 120 in
-	boxes_are 'p 10 100 1' 'x 10 75 0' 'm 10 50 2' 'n 60 50 2'
+	boxes_are 'p 10 100 2' 'x 10 75 4' 'm 10 50 0' 'n 60 50 0'
 	err_has 'left out 1 of 5 stacks'
 	grep -v ';n' in | draw --width 120
-	boxes_are 'callees 10 100 2' 'p 10 100 1' 'x 10 75 0' 'callers 10 50 3' 'p 10 50 4' 'm 10 50 5'
+	boxes_are 'callees 10 100 4' 'p 10 100 6' 'x 10 75 7' 'callers 10 50 2' 'p 10 50 1' 'm 10 50 0'
+}
+
+@test "fg-render --pivot draws what fg-pivot writes, and knows the whole profile" {
+	lines 'm;p;x 3' 'n;p 1' 'q 12' >in
+	fg-pivot p in | draw
+	[[ $(caption) == 'Weight: 4 · for shares of the whole profile, use fg-render --pivot' ]]
+	grep '<title>' out >piped
+	draw --pivot p in
+	grep '<title>' out | diff -u piped -
+	[[ $(caption) == 'Weight: 4 · the pivot is 25.00% of the profile' ]]
+	exits 2 fg-render --pivot pp in
+	err_has "no function matches 'pp'"
+	exits 2 fg-render --pivot p --reverse in
+	err_has 'cannot take --reverse'
+}
+
+@test "a change in the caption is of the whole profile before, where that is known" {
+	lines 'main;grew 100 400' 'main;rest 900 800' >in
+	draw in
+	[[ $(caption) == 'Weight: 1,000 to 1,200 (+20.00% of the whole profile before)' ]]
+	draw --pivot grew in
+	[[ $(caption) == 'Weight: 100 to 400 (+30.00% of the whole profile before) · the pivot is 33.33% of the profile' ]]
+	fg-pivot grew in | draw
+	[[ $(caption) == 'Weight: 100 to 400 (+300) · '*--pivot ]]
+	fg-pivot grew in | draw --total 1000
+	[[ $(caption) == 'Weight: 100 to 400 (+30.00% of the whole profile before)'* ]]
+}
+
+@test "the caption names the metric, calls only samples samples, and rounds" {
+	for pair in 'a 1|Weight: 1' '@metric=cycles;a 7|cycles: 7' '@metric=samples;a 1|1 sample' \
+		'a 1234.123456789|Weight: 1,234.12' 'a 0.000123456|Weight: 0.00012346'; do
+		lines "${pair%|*}" | draw
+		[[ $(caption) == "${pair#*|}" ]]
+	done
+}
+
+@test "fg-render raises the default --minwidth to meet a budget, and obeys one that is given" {
+	# 2,500 stacks of 0.24 pixels and 10 frames, and one of half the width.
+	{ seq -f '%g;a;b;c;d;e;f;g;h;i 1' 2500 && lines 'wide 2500'; } >in
+	draw in
+	[[ $(grep -c '<title>' out) == 2 && $(caption) == *'50.00% ends in '*'--minwidth raised to 0.3 '* ]]
+	draw --minwidth 0.1 in
+	[[ $(grep -c '<title>' out) == 25002 && $(caption) == 'Weight: 5,000' ]]
+}
+
+@test "thin towers stay in the file, but do not set the picture's height" {
+	lines 'wide 999' "$(seq -s ';' 100) 1" >in
+	draw in
+	(($(value '/*/@height') < 150))
+	[[ $(grep -c '<title>' out) == 102 && $(value '//*[@id="cut"]') == '99 more levels'* ]]
+	draw --minwidth 0.1 in
+	(($(value '/*/@height') > 101 * 16))
+}
+
+@test "fg-render refuses the ending of a picture that it cannot write" {
+	lines 'a 1' >in
+	for name in x.png x.JPG x.pdf x.svgz; do
+		exits 2 fg-render in -o "$name"
+		err_has rsvg-convert
+		[[ ! -e $name ]]
+	done
+	fg-render --format svg in -o x.png
+	xmllint --noout x.png
 }
 
 @test "fg-render gives both changes of a differential, and shows what vanished" {
@@ -162,9 +229,13 @@ hue() {
 	lines "JS:* $script 1" | draw --width 160
 	[[ $(value "$label") == …*/x.js:15:21 ]]
 	lines "JS:* $script 1" | draw --width 70
-	[[ $(value "$label") == …*x.js ]]
+	[[ $(value "$label") == x.js*… ]]
 	lines "JS:*parse /My Project$script 1" | draw --width 160
 	[[ $(value "$label") == 'JS:*parse…' ]]
+	for name in 'ns::Widget::serialize_all(int)' 'app`JS:*serialize_all /a/b.js:1:2' 'pkg/x.(*T).serialize_all'; do
+		lines "$name 1" | draw --width 80
+		[[ $(value "$label") == seria*… ]]
+	done
 }
 
 @test "fg-render keeps any bytes as text" {

@@ -228,6 +228,7 @@ struct fg_error *fg_pprof_export(const struct fg_profile *profile, const char *m
 	if (!profile->lines.count)
 		return fg_error_new("no stacks to export");
 	struct job job = { .profile = profile, .tables.names = profile->names, .gzip.sink = sink };
+	job.series.default_metric = profile->default_metric;
 	uint32_t chosen = 0;
 	struct fg_error *err = fg_series_of_profile(&job.series, profile);
 	if (!err)

@@ -1,6 +1,12 @@
 /* The boxes are their own queue: each in turn appends its children. */
 #include "render/svg/layout.h"
 
+enum {
+	FRAME_BUDGET = 16000,	     /* which a browser opens in about a second */
+	NAME_BYTES_PER_FRAME = 1000, /* a name this long costs it as much as another frame */
+	LEAST_LEVELS_CUT = 10,
+};
+
 struct builder {
 	struct fg_layout *layout;
 	const struct fg_layout_opts *opts;
@@ -72,10 +78,10 @@ static bool add_children(const struct builder *builder, struct fg_part *part, ui
 }
 
 /* The callees come first, and their pivots follow their root in the same order as these. */
-static void haunt_pivots(struct fg_layout *layout, uint32_t first)
+static void hang_from_pivots(struct fg_layout *layout, uint32_t first)
 {
 	for (uint32_t i = first; i < layout->boxes.count; i++) {
-		layout->boxes.items[i].ghost = true;
+		layout->boxes.items[i].implicit = true;
 		layout->boxes.items[i].parent = 1 + i - first;
 	}
 }
@@ -87,13 +93,13 @@ static bool add_part(const struct builder *builder, unsigned side, bool vanished
 		.weight = vanished ? layout->trees[side].vanished[0] : layout->whole,
 		.parent = FG_NONE,
 		.level = side ? -1 : 0,
-		.ghost = builder->shared_pivots && !vanished,
+		.implicit = builder->shared_pivots && !vanished,
 	};
-	if (!vanished && layout->view->side_count == 2)
+	if (!vanished && layout->view->shown.count == 2)
 		root.weight = layout->trees[side].total[0];
 	if (!root.weight)
 		return true;
-	if (root.ghost)
+	if (root.implicit)
 		root.level = side ? 1 : -1;
 
 	struct fg_part *part = &layout->parts[layout->part_count++];
@@ -102,8 +108,8 @@ static bool add_part(const struct builder *builder, unsigned side, bool vanished
 				  .vanished = vanished };
 	if (!FG_PUSH(&layout->boxes, root) || !add_children(builder, part, part->first))
 		return false;
-	if (root.ghost && side)
-		haunt_pivots(layout, part->first + 1);
+	if (root.implicit && side)
+		hang_from_pivots(layout, part->first + 1);
 	for (uint32_t i = part->first + 1; i < layout->boxes.count; i++)
 		if (!add_children(builder, part, i))
 			return false;
@@ -113,8 +119,8 @@ static bool add_part(const struct builder *builder, unsigned side, bool vanished
 
 static void find_whole(struct fg_layout *layout, const struct fg_layout_opts *opts)
 {
-	for (unsigned side = 0; side < layout->view->side_count; side++)
-		layout->whole = FG_MAX(layout->whole, layout->view->sides[side]->total);
+	for (unsigned side = 0; side < layout->view->shown.count; side++)
+		layout->whole = FG_MAX(layout->whole, layout->view->shown.series[side]->total);
 	if (opts->total && opts->total < layout->whole)
 		fg_warn(opts->log, "ignored --total, which is only %.2f%% of the profile's weight",
 			fg_weight_percent(opts->total, layout->whole));
@@ -146,12 +152,67 @@ static struct fg_error *build_tree(struct builder *builder, unsigned side, fg_we
 	return find_least(builder);
 }
 
+static size_t frames_as_heavy_as(const struct fg_layout *layout, fg_weight least)
+{
+	const struct fg_str *names = layout->view->profile->names->items;
+	size_t count = 0, bytes = 0;
+	for (unsigned side = 0; side < layout->view->shown.count; side++) {
+		const struct fg_tree *tree = &layout->trees[side];
+		for (uint32_t row = 1; row < tree->count; row++) {
+			size_t boxes = (tree->total[row] >= least) +
+				       (tree->vanished && tree->vanished[row] >= least);
+			count += boxes;
+			bytes += boxes * names[tree->frame[row]].len;
+		}
+	}
+	return count + bytes / NAME_BYTES_PER_FRAME;
+}
+
+/* A graph that no step brings within the budget is deep rather than finely divided. */
+static void meet_budget(struct builder *builder)
+{
+	static const unsigned steps[] = { 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100 };
+	size_t step = 0, count = frames_as_heavy_as(builder->layout, builder->least);
+	for (size_t next = 1; count > FRAME_BUDGET && next < FG_COUNT(steps); next++) {
+		size_t fewer = frames_as_heavy_as(builder->layout, builder->least * steps[next]);
+		step = fewer < count ? next : step;
+		count = fewer;
+	}
+	builder->layout->raised = steps[step];
+	builder->least *= steps[step];
+}
+
+static bool cut_thin_towers(struct fg_layout *layout)
+{
+	struct fg_levels all = layout->levels, *shown = &layout->shown;
+	fg_weight *weights = fg_calloc((size_t)all.highest - all.lowest + 1, sizeof(*weights));
+	if (!weights)
+		return false;
+	fg_weight *by_level = weights - all.lowest;
+	for (const struct fg_box *box = layout->boxes.items;
+	     box < layout->boxes.items + layout->boxes.count; box++)
+		if (!box->implicit)
+			by_level[box->level] += box->weight;
+	fg_weight thin = (layout->view->shown.series[0]->total + layout->vanished) / 100 *
+			 FG_THIN_LEVEL_PERCENT;
+	while (shown->highest > 1 && by_level[shown->highest] < thin)
+		shown->highest--;
+	while (shown->lowest < -1 && by_level[shown->lowest] < thin)
+		shown->lowest++;
+	if (all.highest - shown->highest + shown->lowest - all.lowest < LEAST_LEVELS_CUT)
+		*shown = all;
+	free(weights);
+	return true;
+}
+
 static struct fg_error *add_parts(struct builder *builder)
 {
 	struct fg_layout *layout = builder->layout;
-	unsigned sides = layout->view->side_count;
+	unsigned sides = layout->view->shown.count;
 	if (!layout->whole && !layout->vanished)
 		return fg_error_new("no stacks to draw: every weight is zero");
+	if (builder->opts->adapt)
+		meet_budget(builder);
 	builder->shared_pivots =
 		sides == 2 && have_same_pivots(&layout->trees[0], &layout->trees[1]);
 	for (unsigned i = 0; i < (layout->vanished ? 2 * sides : sides); i++)
@@ -159,24 +220,25 @@ static struct fg_error *add_parts(struct builder *builder)
 			return fg_error_no_memory();
 	for (const struct fg_box *box = layout->boxes.items;
 	     box < layout->boxes.items + layout->boxes.count; box++) {
-		if (box->ghost)
+		if (box->implicit)
 			continue;
-		layout->lowest = FG_MIN(layout->lowest, box->level);
-		layout->highest = FG_MAX(layout->highest, box->level);
+		layout->levels.lowest = FG_MIN(layout->levels.lowest, box->level);
+		layout->levels.highest = FG_MAX(layout->levels.highest, box->level);
 	}
-	return NULL;
+	layout->shown = layout->levels;
+	return !builder->opts->adapt || cut_thin_towers(layout) ? NULL : fg_error_no_memory();
 }
 
 struct fg_error *fg_layout_build(struct fg_layout *layout, const struct fg_view *view,
 				 const struct fg_layout_opts *opts)
 {
-	*layout = (struct fg_layout){ .view = view };
+	*layout = (struct fg_layout){ .view = view, .raised = 1 };
 	struct builder builder = { .layout = layout, .opts = opts };
 	find_whole(layout, opts);
 	struct fg_error *err = find_least(&builder);
 	/* What vanished will only raise this. Both sides are pruned alike, to be comparable. */
 	fg_weight least = builder.least;
-	for (unsigned side = 0; !err && side < view->side_count; side++)
+	for (unsigned side = 0; !err && side < view->shown.count; side++)
 		err = build_tree(&builder, side, least);
 	if (!err)
 		err = add_parts(&builder);

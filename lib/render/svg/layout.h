@@ -14,6 +14,9 @@ struct fg_layout_opts {
 	enum fg_sort_order sort;
 	fg_weight total;	     /* stands for the whole, if it is more than the profile's */
 	struct fg_ratio least_share; /* of the span; narrower frames are left out */
+	/* Keep the graph light enough for a browser by raising `least_share`, and its first sight
+	 * full by cutting off thin towers. */
+	bool adapt;
 	const struct fg_log *log;
 };
 
@@ -24,8 +27,8 @@ struct fg_box {
 	uint32_t parent;	 /* FG_NONE for the root of a part */
 	int32_t level; /* 0 is the root or the pivot; a butterfly's callers are negative */
 	/* Not drawn. A butterfly has no roots, and its callers hang from the callees' pivots,
-	 * through a ghost of each. */
-	bool ghost;
+	 * through an implicit copy of each. These boxes come first in their part. */
+	bool implicit;
 };
 
 /* A run of boxes, parents first: one side, or the code that vanished from it. Vanished code is as
@@ -37,6 +40,13 @@ struct fg_part {
 	fg_weight hidden;
 };
 
+struct fg_levels {
+	int32_t lowest, highest;
+};
+
+/* A level that is cut off holds less than this share of the weight. */
+#define FG_THIN_LEVEL_PERCENT 2
+
 struct fg_layout {
 	const struct fg_view *view;
 	struct fg_tree trees[2];
@@ -45,7 +55,8 @@ struct fg_layout {
 	unsigned part_count;
 	fg_weight whole;    /* the width of the graph, and 100% */
 	fg_weight vanished; /* the width of what stands beside it */
-	int32_t lowest, highest;
+	unsigned raised;    /* how many times `least_share` a frame had to be: 1 unless adapted */
+	struct fg_levels levels, shown; /* of all boxes, and without the thin towers */
 };
 
 /* Release the layout after an error too. */
@@ -56,7 +67,21 @@ void fg_layout_release(struct fg_layout *layout);
 static inline struct fg_cost fg_layout_cost(const struct fg_layout *layout, unsigned side,
 					    uint32_t row)
 {
-	return fg_tree_cost(&layout->trees[side], row, 0, fg_view_is_callers(layout->view, side));
+	return fg_tree_row_cost(&layout->trees[side], row);
+}
+
+/* Whether a box only shows where code vanished from, and is itself still in the graph. */
+static inline bool fg_layout_is_context(const struct fg_layout *layout, const struct fg_part *part,
+					uint32_t row)
+{
+	return part->vanished && (!row || layout->trees[part->side].total[row]);
+}
+
+/* The frame of a box that is no root. */
+static inline uint32_t fg_layout_frame(const struct fg_layout *layout, const struct fg_part *part,
+				       const struct fg_box *box)
+{
+	return layout->trees[part->side].frame[box->row];
 }
 
 #endif

@@ -3,7 +3,8 @@
 #define FG_RENDER_SVG_PAGE_H
 
 #include "render/label.h"
-#include "render/svg/svg.h"
+#include "render/svg/options.h"
+#include "render/svg/paint.h"
 #include "render/svg/xml.h"
 #include "render/units.h"
 
@@ -14,12 +15,18 @@ enum {
 
 struct fg_svg_page {
 	struct fg_svg_opts opts; /* with the defaults filled in */
+	bool fits_window;	 /* no width was given */
 	struct fg_xml xml;
 	struct fg_view view;
 	struct fg_layout layout;
+	struct fg_totals totals;
+	struct fg_svg_painter painter;
 	struct fg_unit unit;
 	fg_measure *measure;
 	struct fg_buf scratch;
+
+	/* Of the profile that a butterfly was split from, or that the graph is; 0 if unknown. */
+	fg_weight profile_total, profile_before;
 
 	/* In pixels. */
 	double frames_top, frames_bottom, height;
@@ -32,14 +39,42 @@ static inline unsigned fg_svg_inner_width(const struct fg_svg_page *page)
 	return page->opts.width - 2 * FG_SVG_MARGIN;
 }
 
-/* These write the texts above and below the frames, and return the y at which they end. */
-double fg_svg_put_headings(const struct fg_svg_page *page, struct fg_buf *buf);
-double fg_svg_put_footer(struct fg_svg_page *page, struct fg_buf *buf);
+/* Rows count down from the root or the pivot. The two beside a pivot hold the names of the sides.
+ */
+static inline int32_t fg_svg_row(const struct fg_svg_page *page, int32_t level)
+{
+	if (page->view.shown.count == 2)
+		return level + FG_COMPARE(level, 0);
+	return page->opts.icicle ? level : -level;
+}
 
-/* A weight in the page's unit, times the factor, as plain text. */
-void fg_svg_put_weight(const struct fg_svg_page *page, struct fg_buf *buf, fg_weight weight);
+/* The y of a row. It is outside the picture for the levels that are cut off. */
+static inline double fg_svg_row_top(const struct fg_svg_page *page, int32_t row)
+{
+	struct fg_levels shown = page->layout.shown;
+	int32_t first = FG_MIN(fg_svg_row(page, shown.lowest), fg_svg_row(page, shown.highest));
+	return page->frames_top + (double)(row - first) * page->opts.frame_height;
+}
 
-/* Writes the frames, and the figures that the script needs of them. */
-struct fg_error *fg_svg_put_frames(struct fg_svg_page *page);
+/* A weight times the factor. It cannot fail: the greatest weight was tried beforehand. */
+static inline fg_weight fg_svg_scaled(const struct fg_svg_page *page, fg_weight weight)
+{
+	if (page->opts.factor.numerator)
+		fg_error_free(fg_weight_scale(&weight, page->opts.factor));
+	return weight;
+}
+
+/* What the root of a part is called. */
+static inline const char *fg_svg_part_name(const struct fg_svg_page *page,
+					   const struct fg_part *part)
+{
+	static const char *const names[][3] = {
+		{ "all", "callees", "callers" },
+		{ "vanished", "vanished callees", "vanished callers" },
+		{ "new", "new callees", "new callers" },
+	};
+	return names[part->vanished ? 1 + page->opts.negate : 0]
+		    [page->view.shown.count - 1 + part->side];
+}
 
 #endif

@@ -1,14 +1,18 @@
 /* The SVG document: its size, its style and its script. */
-#include <math.h>
+#include "render/svg/svg.h"
 
-#include "render/svg/page.h"
-#include "stack/frame.h"
+#include <math.h>
+#include <stdio.h>
+
+#include "render/svg/data.h"
+#include "render/svg/frames.h"
+#include "render/svg/texts.h"
 
 static const unsigned char style_sheet[] = {
-#include "svg/flame.css.inc"
+#include "svg/linked.css.inc"
 };
 static const unsigned char script[] = {
-#include "svg/flame.js.inc"
+#include "svg/linked.js.inc"
 };
 
 enum {
@@ -16,13 +20,14 @@ enum {
 	MOST_FONT_SIZE = 1000,
 };
 
-static void fill_in_defaults(struct fg_svg_page *page, const struct fg_profile *profile)
+static void fill_in_defaults(struct fg_svg_page *page)
 {
 	struct fg_svg_opts *opts = &page->opts;
 	if (!opts->title || !opts->title[0])
-		opts->title = profile->keep_order ? "Flame Chart"
-			      : opts->icicle	  ? "Icicle Graph"
-						  : "Flame Graph";
+		opts->title = page->view.profile->keep_order ? "Flame Chart"
+			      : opts->icicle		     ? "Icicle Graph"
+							     : "Flame Graph";
+	page->fits_window = !opts->width;
 	opts->name_type = opts->name_type ? opts->name_type : "Function:";
 	opts->width = opts->width ? opts->width : 1200;
 	opts->frame_height = opts->frame_height ? opts->frame_height : 16;
@@ -32,39 +37,33 @@ static void fill_in_defaults(struct fg_svg_page *page, const struct fg_profile *
 	page->measure = opts->font ? fg_measure_fixed : fg_measure_proportional;
 	opts->font = opts->font ? opts->font : "Verdana, 'DejaVu Sans', sans-serif";
 	if (!opts->min_width.unit)
-		opts->min_width = (struct fg_min_width){ FG_MIN_WIDTH_PIXELS, FG_WEIGHT_ONE / 10 };
+		opts->min_width.amount = FG_WEIGHT_ONE / 10;
 }
 
 static struct fg_error *check_factor(const struct fg_svg_page *page)
 {
-	fg_weight greatest = page->layout.whole;
-	for (unsigned side = 0; side < page->view.side_count; side++)
-		greatest = FG_MAX(greatest, page->view.sides[side]->total_before);
+	fg_weight greatest = FG_MAX(page->profile_total, page->profile_before);
+	greatest = FG_MAX(greatest, page->layout.whole);
+	for (unsigned side = 0; side < page->view.shown.count; side++)
+		greatest = FG_MAX(greatest, page->view.shown.series[side]->total_before);
 	struct fg_error *err =
 		page->opts.factor.numerator ? fg_weight_scale(&greatest, page->opts.factor) : NULL;
 	return err ? fg_error_at(err, "--factor") : NULL;
 }
 
-static void check_coloring(const struct fg_svg_page *page)
+/* The sides of a butterfly hold only the stacks that have its pivot. */
+static void find_profile_totals(struct fg_svg_page *page)
 {
-	const struct fg_profile *profile = page->view.profile;
-	enum fg_color_by by = page->opts.coloring.by;
-	if (profile->differential && by != FG_COLOR_BY_NAME) {
-		fg_warn(page->opts.log,
-			"ignored --color-by: a differential graph is coloured by change");
-		return;
+	const struct fg_svg_opts *opts = &page->opts;
+	const struct fg_series *whole = page->view.shown.series[0];
+	if (opts->pivot)
+		whole = fg_pivot_whole(opts->pivot, whole);
+	if (opts->pivot || page->view.shown.count == 1) {
+		page->profile_total = whole->total;
+		page->profile_before = whole->total_before;
+	} else if (opts->total == page->layout.whole) {
+		page->profile_total = page->profile_before = opts->total;
 	}
-	for (size_t id = 0; by != FG_COLOR_BY_NAME && id < profile->names->count; id++) {
-		struct fg_frame frame = fg_frame_parse(profile->names->items[id]);
-		if (frame.module.len || (by == FG_COLOR_BY_KIND && frame.mark))
-			return;
-	}
-	if (by == FG_COLOR_BY_MODULE)
-		fg_warn(page->opts.log,
-			"no frame has a module to colour by; fg-collapse --modules writes them");
-	else if (by == FG_COLOR_BY_KIND)
-		fg_warn(page->opts.log, "no frame has a mark, so kernel and JIT code look native; "
-					"fg-collapse --all writes them");
 }
 
 static struct fg_error *lay_out(struct fg_svg_page *page, const struct fg_profile *profile)
@@ -73,21 +72,26 @@ static struct fg_error *lay_out(struct fg_svg_page *page, const struct fg_profil
 	struct fg_error *err = fg_view_choose(&page->view, profile, opts->metric, opts->log);
 	if (err)
 		return err;
-	page->unit = fg_unit_of(page->view.sides[0], opts->count_name);
-	/* Scripts that read tooltips expect a word. */
-	if (!page->unit.name.len && !opts->count_name)
-		page->unit.name = fg_str(FG_SAMPLES);
-	check_coloring(page);
+	fill_in_defaults(page);
+	page->unit = fg_unit_of(page->view.shown.series[0], opts->count_name);
 	unsigned full =
 		opts->min_width.unit == FG_MIN_WIDTH_PERCENT ? 100 : fg_svg_inner_width(page);
 	struct fg_layout_opts layout_opts = {
 		.sort = opts->sort,
 		.total = opts->total,
 		.least_share = { opts->min_width.amount, fg_weight_of(full) },
+		.adapt = !opts->min_width.unit,
 		.log = opts->log,
 	};
 	err = fg_layout_build(&page->layout, &page->view, &layout_opts);
-	return err ? err : check_factor(page);
+	if (!err)
+		err = fg_totals_build(&page->totals, &page->view);
+	if (!err)
+		err = fg_svg_painter_init(&page->painter, opts, &page->layout, &page->totals);
+	if (err)
+		return err;
+	find_profile_totals(page);
+	return check_factor(page);
 }
 
 static void measure_page(struct fg_svg_page *page)
@@ -96,8 +100,9 @@ static void measure_page(struct fg_svg_page *page)
 	/* How much room the texts take shows only in writing them. */
 	struct fg_buf trial = { 0 };
 	page->frames_top = ceil(fg_svg_put_headings(page, &trial));
-	page->frames_bottom = page->frames_top +
-			      (layout->highest - layout->lowest + 1.0) * page->opts.frame_height;
+	int32_t last_row = FG_MAX(fg_svg_row(page, layout->shown.lowest),
+				  fg_svg_row(page, layout->shown.highest));
+	page->frames_bottom = fg_svg_row_top(page, last_row + 1);
 	page->height = ceil(fg_svg_put_footer(page, &trial));
 	fg_buf_release(&trial);
 
@@ -108,45 +113,53 @@ static void measure_page(struct fg_svg_page *page)
 		FG_SVG_MARGIN + fg_weight_to_double(layout->whole) * page->scale + gap;
 }
 
-/* Without its indentation and its comments, each of which has lines of its own. */
-static void put_source(struct fg_buf *buf, const unsigned char *source, size_t size)
+static struct fg_theme theme_of(const struct fg_svg_page *page, bool dark)
 {
-	struct fg_str rest = { (const char *)source, size }, line;
-	while (fg_str_next_line(&rest, &line)) {
-		line = fg_str_trim(line);
-		if (!line.len || line.data[0] == '*' || line.data[0] == '/')
-			continue;
-		fg_buf_add(buf, line);
-		fg_buf_putc(buf, '\n');
-	}
+	struct fg_background background = page->opts.background;
+	if (page->painter.by != FG_COLOR_BY_NAME && !background.tint)
+		background.tint = FG_TINT_GREY;
+	return fg_theme_of(background, page->opts.coloring.palette, dark);
 }
 
 /* Plain properties for what is drawn, as converters know no variables; those are for the script. */
-static void put_theme(struct fg_svg_page *page, bool dark)
+static void put_theme(struct fg_buf *buf, const char *id, struct fg_theme theme)
 {
-	bool colorless =
-		page->view.profile->differential || page->opts.coloring.by != FG_COLOR_BY_NAME;
-	struct fg_background background = page->opts.background;
-	if (colorless && !background.tint)
-		background.tint = FG_TINT_GREY;
-	struct fg_theme theme = fg_theme_of(background, page->opts.coloring.palette, dark);
-	fg_buf_printf(&page->xml.buf,
-		      ".fg-top{stop-color:#%06x}.fg-bottom{stop-color:#%06x}rect.w{stroke:#%06x}\n"
-		      ".fg-ink{fill:#%06x}.fg-muted{fill:#%06x}\n"
-		      ".fg-graph{--paper:#%06x;--ink:#%06x;--muted:#%06x}\n",
-		      theme.top, theme.bottom, theme.bottom, theme.ink, theme.muted, theme.bottom,
-		      theme.ink, theme.muted);
+	const struct {
+		const char *selector, *property;
+		fg_color color;
+	} rules[] = {
+		{ " .fg-top", "stop-color", theme.top },
+		{ " .fg-bottom", "stop-color", theme.bottom },
+		{ " rect.w", "stroke", theme.bottom },
+		{ " .w.n", "stroke", theme.ink },
+		{ " .w.p", "stroke", theme.ink },
+		{ " .fg-ink", "fill", theme.ink },
+		{ " .fg-muted", "fill", theme.muted },
+		{ "", "--top", theme.top },
+		{ "", "--paper", theme.bottom },
+		{ "", "--ink", theme.ink },
+		{ "", "--muted", theme.muted },
+	};
+	for (size_t i = 0; i < FG_COUNT(rules); i++)
+		fg_buf_printf(buf, ".%s%s{%s:#%06x}\n", id, rules[i].selector, rules[i].property,
+			      rules[i].color);
 }
 
 static void put_head(struct fg_svg_page *page)
 {
 	struct fg_buf *buf = &page->xml.buf;
 	const struct fg_svg_opts *opts = &page->opts;
+	const struct fg_theme themes[] = { theme_of(page, opts->theme == FG_THEME_DARK),
+					   theme_of(page, opts->theme != FG_THEME_LIGHT) };
+	/* Graphs that are pasted into one page share their styles and ids, so these name the theme.
+	 */
+	char id[16];
+	snprintf(id, sizeof(id), "fg-%08x", (uint32_t)fg_hash(FG_KEY(themes)));
 	fg_buf_printf(buf,
 		      "<svg xmlns=\"http://www.w3.org/2000/svg\" "
 		      "xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
-		      "class=\"fg-graph\" width=\"%u\" height=\"%.0f\" viewBox=\"0 0 %u %.0f\"",
-		      opts->width, page->height, opts->width, page->height);
+		      "class=\"fg-graph %s\" width=\"%u\" height=\"%.0f\" viewBox=\"0 0 %u %.0f\"",
+		      id, opts->width, page->height, opts->width, page->height);
 	fg_xml_attribute(buf, fg_str("font-family"), fg_str(opts->font));
 	fg_xml_number_attribute(buf, "font-size", opts->font_size);
 	fg_buf_puts(buf, ">\n");
@@ -157,18 +170,33 @@ static void put_head(struct fg_svg_page *page)
 		fg_buf_puts(buf, "</desc>\n");
 	}
 	fg_buf_puts(buf, "<style><![CDATA[\n");
-	put_source(buf, style_sheet, sizeof(style_sheet));
-	put_theme(page, opts->theme == FG_THEME_DARK);
+	fg_buf_add(buf, FG_KEY(style_sheet));
+	put_theme(buf, id, themes[0]);
 	if (opts->theme == FG_THEME_AUTO) {
 		fg_buf_puts(buf, "@media (prefers-color-scheme:dark){\n");
-		put_theme(page, true);
+		put_theme(buf, id, themes[1]);
 		fg_buf_puts(buf, "}\n");
 	}
-	fg_buf_puts(buf,
-		    "]]></style>\n<linearGradient id=\"fg-paper\" x2=\"0\" y2=\"1\">"
-		    "<stop class=\"fg-top\" offset=\"0\"/><stop class=\"fg-bottom\" offset=\"1\"/>"
-		    "</linearGradient>\n<rect width=\"100%\" height=\"100%\" "
-		    "fill=\"url(#fg-paper)\"/>\n");
+	fg_buf_printf(
+		buf,
+		"]]></style>\n<linearGradient id=\"%s\" x2=\"0\" y2=\"1\">"
+		"<stop class=\"fg-top\" offset=\"0\"/><stop class=\"fg-bottom\" offset=\"1\"/>"
+		"</linearGradient>\n<rect width=\"100%%\" height=\"100%%\" "
+		"fill=\"url(#%s)\"/>\n",
+		id, id);
+}
+
+/* As text, which any encoding can hold. The block keeps its names out of a page that the graph is
+ * pasted into. */
+static void put_script(struct fg_buf *buf)
+{
+	struct fg_str rest = FG_KEY(script), line;
+	fg_buf_puts(buf, "<script>'use strict';{\n");
+	while (fg_str_next_line(&rest, &line)) {
+		fg_xml_text(buf, line);
+		fg_buf_putc(buf, '\n');
+	}
+	fg_buf_puts(buf, "}</script>\n");
 }
 
 static struct fg_error *put_document(struct fg_svg_page *page)
@@ -177,15 +205,16 @@ static struct fg_error *put_document(struct fg_svg_page *page)
 	put_head(page);
 	fg_svg_put_headings(page, &page->xml.buf);
 	fg_svg_put_footer(page, &page->xml.buf);
+	fg_svg_put_side_names(page, &page->xml.buf);
 	struct fg_error *err = fg_svg_put_frames(page);
+	if (!err)
+		err = fg_svg_put_data(page);
 	if (!err)
 		err = fg_buf_error(&page->scratch);
 	if (err)
 		return err;
-	/* The block keeps its names out of a page that the graph is pasted into. */
-	fg_buf_puts(&page->xml.buf, "<script><![CDATA[\n\"use strict\";{\n");
-	put_source(&page->xml.buf, script, sizeof(script));
-	fg_buf_puts(&page->xml.buf, "}]]></script>\n</svg>\n");
+	put_script(&page->xml.buf);
+	fg_buf_puts(&page->xml.buf, "</svg>\n");
 	return fg_xml_finish(&page->xml);
 }
 
@@ -207,7 +236,6 @@ struct fg_error *fg_svg_write(const struct fg_profile *profile, const struct fg_
 			      struct fg_sink *sink)
 {
 	struct fg_svg_page page = { .opts = *opts };
-	fill_in_defaults(&page, profile);
 	struct fg_error *err = fg_svg_check(opts);
 	if (!err)
 		err = lay_out(&page, profile);
@@ -217,6 +245,8 @@ struct fg_error *fg_svg_write(const struct fg_profile *profile, const struct fg_
 		err = put_document(&page);
 	fg_xml_release(&page.xml);
 	fg_buf_release(&page.scratch);
+	fg_svg_painter_release(&page.painter);
+	fg_totals_release(&page.totals);
 	fg_layout_release(&page.layout);
 	fg_view_release(&page.view);
 	return err;

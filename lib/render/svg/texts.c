@@ -1,15 +1,13 @@
-/* The texts around the frames of an SVG. SVG does not wrap text, so their lines are broken here. */
-#include <stdio.h>
+/* SVG does not wrap text, so lines are broken here. */
+#include "render/svg/texts.h"
 
-#include "render/svg/page.h"
+#include <stdio.h>
 
 /* In font sizes. */
 #define TITLE_SIZE 1.4
 #define LEAST_TITLE_SIZE 1.1
 #define TEXT_ROW 1.6
 #define LINE_SPACING 1.3
-#define CONTROLS_WIDTH 28 /* which the script adds at the top right */
-#define CONTROLS_ROW 2.2
 
 #define BOLD 1.15 /* how much wider it runs */
 
@@ -59,15 +57,13 @@ static void put_text(struct pen *pen, const char *attributes, struct fg_str text
 	fg_buf_puts(pen->buf, "</text>\n");
 }
 
-/* A long title goes below the controls, then shrinks a little, and then wraps. Returns its y. */
+/* A long title shrinks a little, and then wraps. Returns its y. */
 static double put_title(const struct fg_svg_page *page, struct fg_buf *buf)
 {
 	double em = page->opts.font_size, room = fg_svg_inner_width(page);
 	struct fg_str title = fg_str(page->opts.title);
 	struct pen pen = { page, buf, FG_SVG_MARGIN, em * (TITLE_SIZE + 0.7), TITLE_SIZE, BOLD };
 	double width = width_of(&pen, title);
-	if (width + em * CONTROLS_WIDTH > room)
-		pen.y += em * CONTROLS_ROW;
 	if (width > room)
 		pen.size = FG_MAX(TITLE_SIZE * room / width - 0.01, LEAST_TITLE_SIZE);
 	char attributes[64];
@@ -77,16 +73,22 @@ static double put_title(const struct fg_svg_page *page, struct fg_buf *buf)
 	return pen.y;
 }
 
-static void put_legend(struct pen *pen, const struct fg_legend_item *item)
+static void put_legend(struct pen *pen, const struct fg_svg_painter *painter)
 {
 	double em = pen->page->opts.font_size;
+	fg_buf_puts(pen->buf, "<g id=\"legend\">");
 	pen->y += em * TEXT_ROW;
-	for (; item->name; item++) {
+	if (painter->legend_title) {
+		put_text(pen, "class=\"fg-ink\"", fg_str(painter->legend_title));
+		pen->x += width_of(pen, fg_str(painter->legend_title)) + em;
+	}
+	for (const struct fg_legend_item *item = painter->legend; item->name; item++) {
 		double width = width_of(pen, fg_str(item->name));
 		if (pen->x > FG_SVG_MARGIN &&
 		    pen->x + em * 1.3 + width > pen->page->opts.width - FG_SVG_MARGIN)
 			*pen = pen_at(pen->page, pen->buf, pen->y + em * TEXT_ROW);
-		fg_buf_printf(pen->buf, "<circle fill=\"#%06x\"", item->color);
+		fg_buf_printf(pen->buf, "<circle fill=\"#%06x\"%s", item->color,
+			      fg_color_is_marked(item->color) ? " class=\"w n\"" : "");
 		fg_xml_number_attribute(pen->buf, "cx", pen->x + em / 2);
 		fg_xml_number_attribute(pen->buf, "cy", pen->y - em / 3);
 		fg_xml_number_attribute(pen->buf, "r", em * 0.45);
@@ -96,16 +98,11 @@ static void put_legend(struct pen *pen, const struct fg_legend_item *item)
 		pen->x += width + em * 1.3;
 	}
 	pen->x = FG_SVG_MARGIN;
+	fg_buf_puts(pen->buf, "</g>\n");
 }
 
-double fg_svg_put_headings(const struct fg_svg_page *page, struct fg_buf *buf)
+double fg_svg_put_headings(struct fg_svg_page *page, struct fg_buf *buf)
 {
-	const struct fg_legend_item changes[] = {
-		{ "less", fg_change_color(-1) },
-		{ "same", fg_change_color(0) },
-		{ "more", fg_change_color(1) },
-		{ 0 },
-	};
 	const struct fg_svg_opts *opts = &page->opts;
 	double em = opts->font_size;
 	struct pen pen = pen_at(page, buf, put_title(page, buf));
@@ -113,38 +110,74 @@ double fg_svg_put_headings(const struct fg_svg_page *page, struct fg_buf *buf)
 		pen.y += em * TEXT_ROW;
 		put_text(&pen, "id=\"subtitle\" class=\"fg-muted\"", fg_str(opts->subtitle));
 	}
-	if (page->view.profile->differential)
-		put_legend(&pen, changes);
-	else if (opts->coloring.by == FG_COLOR_BY_KIND)
-		put_legend(&pen, fg_kind_legend);
-	if (page->view.side_count == 1)
-		return pen.y + em * 1.1;
-	pen.y += em * (TEXT_ROW + 0.5);
-	put_text(&pen, "class=\"fg-muted\"", fg_str(opts->icicle ? "▲ callers" : "▲ callees"));
-	return pen.y + em * 0.6;
+	if (page->painter.legend->name)
+		put_legend(&pen, &page->painter);
+	struct fg_levels all = page->layout.levels, shown = page->layout.shown;
+	int cut = all.highest - shown.highest + shown.lowest - all.lowest;
+	if (cut) {
+		page->scratch.len = 0;
+		fg_buf_printf(&page->scratch,
+			      "%d more levels, each under %d%% of the weight, show when this file "
+			      "is opened in a browser.",
+			      cut, FG_THIN_LEVEL_PERCENT);
+		pen.y += em * TEXT_ROW;
+		put_text(&pen, "id=\"cut\" class=\"fg-muted\"", fg_buf_str(&page->scratch));
+	}
+	return pen.y + em * 1.1;
 }
 
-/* What the picture is of, and what it leaves out. */
-static void describe(const struct fg_svg_page *page, struct fg_buf *text)
+void fg_svg_put_side_names(const struct fg_svg_page *page, struct fg_buf *buf)
 {
-	const struct fg_layout *layout = &page->layout;
-	const struct fg_series *series = page->view.sides[0];
+	double baseline = page->opts.frame_height / 2.0 + page->opts.font_size / 3 - 0.5;
+	for (int row = -1; page->view.shown.count == 2 && row <= 1; row += 2) {
+		struct pen pen = pen_at(page, buf, fg_svg_row_top(page, row) + baseline);
+		if (row < 0 ? page->layout.levels.lowest : page->layout.levels.highest)
+			put_text(&pen, "class=\"fg-ink fg-side\"",
+				 fg_str(row < 0 ? "▲ callers" : "▼ callees"));
+	}
+}
+
+/* To two decimals, or five digits if that is finer. */
+static fg_weight rounded(const struct fg_svg_page *page, fg_weight weight)
+{
+	fg_weight step = FG_WEIGHT_ONE / 100;
+	weight = fg_svg_scaled(page, weight);
+	while (step > 1 && weight < step * 10000)
+		step /= 10;
+	return (weight + step / 2) / step * step;
+}
+
+/* The graph's weight, and what that is of the profile's. */
+static void describe_weight(const struct fg_svg_page *page, struct fg_buf *text)
+{
+	const struct fg_series *series = page->view.shown.series[0];
+	bool butterfly = page->view.shown.count == 2, negate = page->opts.negate;
 	if (series->metric.len && !fg_str_equal(series->metric, page->unit.name)) {
 		fg_buf_add(text, series->metric);
 		fg_buf_puts(text, ": ");
+	} else if (!page->unit.name.len) {
+		fg_buf_puts(text, "Weight: ");
 	}
-	if (page->view.profile->differential) {
-		fg_svg_put_weight(page, text,
-				  page->opts.negate ? series->total : series->total_before);
-		fg_buf_puts(text, " before, ");
-		fg_svg_put_weight(page, text,
-				  page->opts.negate ? series->total_before : series->total);
-		fg_buf_puts(text, " after");
-	} else {
-		fg_svg_put_weight(page, text, series->total);
+	if (page->view.profile->differential)
+		fg_unit_format_change(
+			text, &page->unit,
+			rounded(page, negate ? series->total : series->total_before),
+			rounded(page, negate ? series->total_before : series->total),
+			fg_svg_scaled(page, negate ? page->profile_total : page->profile_before));
+	else
+		fg_unit_format(text, &page->unit, rounded(page, series->total));
+	if (butterfly && page->profile_total) {
+		fg_buf_puts(text, " · the pivot is ");
+		fg_format_percent(text, series->total, page->profile_total);
+		fg_buf_puts(text, " of the profile");
+	} else if (butterfly && !page->opts.pivot) {
+		fg_buf_puts(text, " · for shares of the whole profile, use fg-render --pivot");
 	}
-	if (fg_view_is_callers(&page->view, 0))
-		fg_buf_puts(text, " · callers, leaf first");
+}
+
+static void describe_omissions(const struct fg_svg_page *page, struct fg_buf *text)
+{
+	const struct fg_layout *layout = &page->layout;
 	fg_weight hidden = 0;
 	for (unsigned i = 0; i < layout->part_count; i++)
 		hidden = FG_MAX(hidden, layout->parts[i].vanished ? 0 : layout->parts[i].hidden);
@@ -153,22 +186,23 @@ static void describe(const struct fg_svg_page *page, struct fg_buf *text)
 		fg_format_percent(text, hidden, layout->whole);
 		fg_buf_puts(text, " ends in frames too narrow to draw");
 	}
+	if (layout->raised > 1) {
+		fg_buf_puts(text, " · --minwidth raised to ");
+		fg_weight_format(text, page->opts.min_width.amount * layout->raised);
+		fg_buf_puts(text, " to open quickly");
+	}
 }
 
 double fg_svg_put_footer(struct fg_svg_page *page, struct fg_buf *buf)
 {
 	double em = page->opts.font_size;
-	struct pen pen = pen_at(page, buf, page->frames_bottom);
-	if (page->view.side_count == 2) {
-		pen.y += em * 1.2;
-		put_text(&pen, "class=\"fg-muted\"",
-			 fg_str(page->opts.icicle ? "▼ callees" : "▼ callers"));
-		pen.y += em * 0.4;
-	}
-	page->scratch.len = 0;
-	describe(page, &page->scratch);
-	pen.y += em * 1.7;
-	put_text(&pen, "id=\"caption\" class=\"fg-muted\"", fg_buf_str(&page->scratch));
-	/* The script's status line lies over the caption's last. */
+	struct fg_buf *caption = &page->scratch;
+	caption->len = 0;
+	describe_weight(page, caption);
+	if (fg_view_is_callers(&page->view, 0))
+		fg_buf_puts(caption, " · callers, leaf first");
+	describe_omissions(page, caption);
+	struct pen pen = pen_at(page, buf, page->frames_bottom + em * 1.7);
+	put_text(&pen, "id=\"caption\" class=\"fg-muted\"", fg_buf_str(caption));
 	return pen.y + em * 0.9;
 }

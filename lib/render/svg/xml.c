@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "stack/weight.h"
 
 static const char *const entities[0x80] = {
 	['&'] = "&amp;",
@@ -31,31 +30,27 @@ void fg_xml_text(struct fg_buf *buf, struct fg_str text)
 	}
 }
 
-static void open_attribute(struct fg_buf *buf, struct fg_str name)
+void fg_xml_attribute(struct fg_buf *buf, struct fg_str name, struct fg_str value)
 {
 	fg_buf_putc(buf, ' ');
 	fg_buf_add(buf, name);
 	fg_buf_puts(buf, "=\"");
-}
-
-void fg_xml_attribute(struct fg_buf *buf, struct fg_str name, struct fg_str value)
-{
-	open_attribute(buf, name);
 	fg_xml_text(buf, value);
 	fg_buf_putc(buf, '"');
 }
 
-/* With at most two decimals, whatever the locale. `value` is not negative. */
-static void put_number(struct fg_buf *buf, double value)
+void fg_xml_number(struct fg_buf *buf, double value)
 {
-	fg_weight_format(buf, (uint64_t)llrint(FG_MAX(value, 0) * 100) * (FG_WEIGHT_ONE / 100));
-}
-
-void fg_xml_number_attribute(struct fg_buf *buf, const char *name, double value)
-{
-	open_attribute(buf, fg_str(name));
-	put_number(buf, value);
-	fg_buf_putc(buf, '"');
+	uint64_t hundredths = llrint(fabs(value) * 100), fraction = hundredths % 100;
+	if (value < 0)
+		fg_buf_putc(buf, '-');
+	fg_buf_number(buf, hundredths / 100, 10, 1);
+	if (!fraction)
+		return;
+	fg_buf_putc(buf, '.');
+	fg_buf_putc(buf, (char)('0' + fraction / 10));
+	if (fraction % 10)
+		fg_buf_putc(buf, (char)('0' + fraction % 10));
 }
 
 static bool is_encoding_name(const char *name)

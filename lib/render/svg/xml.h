@@ -12,7 +12,17 @@ void fg_xml_text(struct fg_buf *buf, struct fg_str text);
 /* ` name="value"` */
 void fg_xml_attribute(struct fg_buf *buf, struct fg_str name, struct fg_str value);
 
-void fg_xml_number_attribute(struct fg_buf *buf, const char *name, double value);
+/* With at most two decimals, whatever the locale. */
+void fg_xml_number(struct fg_buf *buf, double value);
+
+static inline void fg_xml_number_attribute(struct fg_buf *buf, const char *name, double value)
+{
+	fg_buf_putc(buf, ' ');
+	fg_buf_puts(buf, name);
+	fg_buf_puts(buf, "=\"");
+	fg_xml_number(buf, value);
+	fg_buf_putc(buf, '"');
+}
 
 /* A document on its way to a sink. Write UTF-8 to `buf`. A character that the encoding lacks
  * becomes a reference, so markup, comments and CDATA must be ASCII. */

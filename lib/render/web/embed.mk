@@ -1,9 +1,8 @@
 # Turns the scripts and style sheets of this folder into the C arrays that the renderers include.
 
-SHARED_MODULES := $(sort $(wildcard lib/render/web/shared/*.js))
-EXPLORER_MODULES := $(sort $(wildcard lib/render/web/explorer/*.js))
-EMBEDDED := $(addprefix $(BUILD)/embed/,svg/flame.css.inc svg/flame.js.inc explorer/page.html.inc \
+EMBEDDED := $(addprefix $(BUILD)/embed/,svg/linked.css.inc svg/linked.js.inc explorer/page.html.inc \
 	$(foreach file,linked.js linked.css,explorer/$(file).inc explorer/$(file).sha256.inc))
+web_files = $(sort $(wildcard lib/render/web/$1))
 
 # A web file as the items of a C array: static const unsigned char x[] = { #include "NAME.inc" }.
 $(BUILD)/embed/%.inc: $(BUILD)/web/%
@@ -19,10 +18,14 @@ $(BUILD)/web/%: lib/render/web/%
 	@mkdir -p $(@D)
 	cp $< $@
 
-$(BUILD)/web/explorer/linked.js: lib/render/web/link.awk $(SHARED_MODULES) $(EXPLORER_MODULES)
+$(BUILD)/web/explorer/linked.js: $(call web_files,explorer/*.js)
+$(BUILD)/web/svg/linked.js: $(call web_files,svg/*.js)
+$(BUILD)/web/%/linked.js: lib/render/web/link.awk $(call web_files,shared/*.js)
 	@mkdir -p $(@D)
 	LC_ALL=C awk -f $^ >$@
 
-$(BUILD)/web/explorer/linked.css: $(sort $(wildcard lib/render/web/explorer/*.css))
+$(BUILD)/web/explorer/linked.css: $(call web_files,explorer/*.css)
+$(BUILD)/web/svg/linked.css: $(call web_files,svg/*.css)
+$(BUILD)/web/%/linked.css:
 	@mkdir -p $(@D)
 	cat $^ >$@

@@ -1,7 +1,8 @@
 # Joins ES modules into one script that starts main.js. A page opened from disk cannot import, and
 # one script can be allowed by its hash. Each module keeps its own scope, as a function that runs
 # once. Imports are one line, `import { a, b } from "./file.js";`, and form no cycle; exports are
-# declarations. A module may come from ../shared too, and no two have the same name.
+# declarations. A module may come from ../shared too, and no two have the same name. Comments that
+# have lines of their own, and indentation, are left out, so no string may span lines.
 
 function fail(why) {
 	printf "%s:%d: %s\n", FILENAME, FNR, why >"/dev/stderr"
@@ -27,6 +28,15 @@ FNR == 1 {
 }
 
 /<\/script|<!--/ { fail("this would end the script inside a page") }
+
+{ sub(/^\t+/, "") }
+
+in_comment || /^\/[*]/ && (!index($0, "*/") || index($0, "*/") == length($0) - 1) {
+	in_comment = !index($0, "*/")
+	next
+}
+
+/^\/\// || !length($0) { next }
 
 /^import / {
 	if ($0 !~ /^import [{][A-Za-z0-9_, ]*[}] from "[.]([.]\/shared)?\/[a-z-]*[.]js";$/)
