@@ -87,6 +87,22 @@ static void check_inputs(const struct cli_target *target, const struct stat *fil
 	}
 }
 
+static void check_ending(const struct cli_target *target)
+{
+	static const char *const endings[] = { ".svg",	".svgz", ".html", ".htm", ".png",  ".jpg",
+					       ".jpeg", ".gif",	 ".webp", ".pdf", ".pb.gz" };
+	struct fg_str path = fg_str(target->path);
+	for (size_t i = 0; target->product != CLI_PICTURE && i < FG_COUNT(endings); i++)
+		if (fg_str_is_caseless(
+			    fg_str_from(path, path.len - FG_MIN(path.len, strlen(endings[i]))),
+			    endings[i]))
+			fg_warn(&cli_log,
+				"%s gets %s, whatever its name says; fg-render writes SVG, HTML "
+				"and pprof",
+				target->path,
+				target->product == CLI_FOLDED ? "folded text" : "plain text");
+}
+
 void cli_check_target(const struct cli_target *target, const struct fg_input *input)
 {
 	/* A terminal or a socket is rightly both read and written. */
@@ -94,4 +110,5 @@ void cli_check_target(const struct cli_target *target, const struct fg_input *in
 	if (cli_stat(target->path, STDOUT_FILENO, &file) &&
 	    (S_ISREG(file.st_mode) || S_ISFIFO(file.st_mode)))
 		check_inputs(target, &file, input);
+	check_ending(target);
 }

@@ -116,3 +116,23 @@ refused() {
 	fg-diff --fail-above 1 in other --summary /dev/stdout >both
 	[[ $(head -n 1 both) == 'main;a 1 1' && $(wc -l <both) -gt 1 ]]
 }
+
+# shellcheck disable=SC2086
+@test "text under the name of a picture or a page is written, with a warning" {
+	local command name
+	for command in "${REWRITERS[@]}" "${OTHERS[@]}"; do
+		exits 0 $command in -o x.svg
+		err_has 'x.svg gets '
+		$command in | cmp - x.svg
+	done
+	for name in x.html x.PNG x.pdf x.pb.gz; do
+		exits 0 fg-invert in -o $name
+		err_is "fg-invert: $name gets folded text, whatever its name says; fg-render writes SVG, HTML and pprof"
+	done
+	exits 0 fg-diff --fail-above 1 in other --summary x.html
+	err_has 'x.html gets plain text'
+	exits 0 fg-render in -o x.svg
+	err_is
+	exits 0 fg-invert in -o svg
+	err_is
+}
