@@ -133,9 +133,27 @@ is_reading() {
 	screen_has 'a�[31mb 1'
 }
 
-@test "fg-collapse reads ./perf.data when stdin is a terminal" {
-	lines 'from;the;file 1' >perf.data
-	in_terminal fg-collapse
+@test "with a terminal on stdin every command reads ./perf.data, or says what is missing" {
+	local command commands=(fg-collapse 'fg-filter main' 'fg-pivot main' fg-invert 'fg-group stack'
+		fg-report fg-render fg-view)
+	in_terminal "for c in ${commands[*]@Q}; do \$c -o result 2>>err; echo \$? >>statuses; done"
 	shows finished
-	screen_has 'from;the;file 1'
+	[[ $(sort -u statuses) == 2 && ! -e result ]]
+	for command in "${commands[@]}"; do
+		err_has "${command% *}: no input: name a profile, pipe one in, or make ./perf.data"
+	done
+	close_terminal
+	lines 'main;recorded 1' >perf.data
+	in_terminal "for c in ${commands[*]@Q}; do \$c -o \${c% *}.out; done"
+	shows finished
+	for command in "${commands[@]}"; do
+		$command perf.data | cmp - "${command% *}.out"
+	done
+}
+
+@test "- on a terminal says that it waits" {
+	in_terminal 'fg-invert -'
+	shows 'fg-invert: reading what you type; Ctrl-D ends it'
+	press 'a;b 1' Enter C-d
+	shows 'b;a 1'
 }
