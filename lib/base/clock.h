@@ -1,2 +1,0 @@
-/* Include base/os.h instead. */
-#include "base/os.h"
