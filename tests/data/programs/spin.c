@@ -18,10 +18,10 @@ __attribute__((noinline)) static void outer(void)
 
 int main(void)
 {
-	while (clock() < CLOCKS_PER_SEC / 100)
-		sum++;
+	for (clock_t end = clock() + CLOCKS_PER_SEC / 100; ++sum % 100000 || clock() < end;)
+		continue; /* Samples under this first name show that the 1 below is no id. */
 	prctl(PR_SET_NAME, "io: Worker 1");
-	while (clock() < CLOCKS_PER_SEC / 10)
+	for (clock_t end = clock() + CLOCKS_PER_SEC / 10; clock() < end;)
 		outer();
 	return 0;
 }
