@@ -28,7 +28,7 @@ SONAME = libfg.so.0
 FG_CPPFLAGS = -D_GNU_SOURCE -Ilib -Icmd -I$(BUILD)/embed
 FG_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -pthread -fvisibility=hidden
-# Each command loads only the libraries that its part of libfg.a calls.
+# Every command reads every format, and so has libfg's libraries; only fg-view loads ncurses.
 FG_LIBS = -Wl,--as-needed -lncursesw -ltinfo $(API_LIBS)
 API_LIBS = -ldw -lelf -llzma -liberty -lexpat -lyajl -lpcre2-8 -lzstd -lz -lm
 COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS) $(PIC)

@@ -168,11 +168,11 @@ needed() {
 @test "a library or a command loads only what it needs" {
 	local command
 	needed "$OWN/lib/libfg.so" | grep -vE '^(libc|libm|libpthread|ld-.*)$' >out
-	out_is libpcre2-8 libz libzstd
+	out_is libdw libelf libexpat liblzma libpcre2-8 libyajl libz libzstd
 	for command in "$OWN"/bin/*; do
-		needed "$command" | sed -nE "s/^lib(fg|dw|ncursesw)\$/${command##*/} &/p"
+		needed "$command" | sed -nE "s/^lib(fg|ncursesw)\$/${command##*/} &/p"
 	done >out
-	out_is 'fg-collapse libdw' 'fg-view libncursesw'
+	out_is 'fg-view libncursesw'
 }
 
 @test "the tarball makes itself again, byte for byte, and no goal adds to the top level" {
