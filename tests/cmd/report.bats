@@ -298,3 +298,23 @@ two_metrics() {
 		out_is
 	done
 }
+
+@test "a profile gives the times, lines and metric that the flags need" {
+	lines 'app 7 1.100000: 30 cycles:' $'\t1 f+0x1 (/bin/app)' '  app.c:4' '' \
+		'app 7 3.100000: 10 cycles:' $'\t2 f+0x2 (/bin/app)' '  app.c:9' '' >perf.txt
+	exits 0 fg-report --timeline=1 --format csv perf.txt
+	out_is time,value,topFunction '1,30,app`f' 2,0, '3,10,app`f'
+	exits 0 fg-report --annotate '^f$' --format csv perf.txt
+	[[ $(tail -n +2 out | cut -d, -f2-4 | xargs) == 'app.c,4,30 app.c,9,10' ]]
+	echo '[{"ph":"X","name":"work","pid":1,"tid":1,"ts":0,"dur":5}]' >trace.json
+	exits 0 fg-report --metric wall-time --format csv trace.json
+	grep -x work,5,5 out
+}
+
+@test "rows are ordered by the profile's own default metric" {
+	needs_corpus
+	local heap=$FG_CORPUS/pprof/go-heap.pb.gz # its default is alloc_space, not inuse_space
+	first_names() { fg-report -n 5 "$@" "$heap" | awk 'NR > 2 { print $NF }'; }
+	[[ $(first_names) == "$(first_names --metric alloc_space)" ]]
+	[[ $(first_names) != "$(first_names --metric inuse_space)" ]]
+}
