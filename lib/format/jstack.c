@@ -175,6 +175,18 @@ static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 	return NULL;
 }
 
+/* Whether a thread's heading, or a line under it, ends as none does. */
+static bool is_cut(struct fg_str line)
+{
+	static const char *const endings[] = { ")", ">", "]", "- None", " runnable", " condition" };
+	if (line.len && !fg_is_blank(line.data[0]) && line.data[0] != '"')
+		return false;
+	for (size_t i = 0; i < FG_COUNT(endings); i++)
+		if (fg_str_ends(line, endings[i]))
+			return false;
+	return true;
+}
+
 static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct reading reading = {
@@ -183,7 +195,9 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	};
 	struct fg_error *err = fg_emitter_counts(emitter, &reading.thread.metric);
 	for (struct fg_str line; fg_text_reader_next(&reading.text, &line, &err);)
-		if (line.len)
+		if (reading.text.unended && is_cut(line))
+			err = fg_text_reader_cut(&reading.text);
+		else if (line.len)
 			err = take_line(&reading, line);
 	err = err ? err : close_thread(&reading);
 	fg_buf_release(&reading.name);

@@ -145,7 +145,9 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	};
 	struct fg_error *err = fg_emitter_counts(emitter, &reading.thread.metric);
 	for (struct fg_str line; fg_text_reader_next(&reading.text, &line, &err);)
-		if (line.len)
+		if (reading.text.unended && reading.in_graph && !fg_str_ends(line, "]"))
+			err = fg_text_reader_cut(&reading.text);
+		else if (line.len)
 			err = take_line(&reading, line);
 	if (!err && reading.in_graph)
 		fg_warn(reading.text.skips.log,

@@ -168,7 +168,7 @@ struct fg_error *fg_bpftrace_entry(struct fg_bpftrace *reading, struct fg_str ma
 	for (size_t i = 0; !err && i < reading->scalars.count; i++)
 		err = fg_text_reader_key(text, reading->scalars.items[i], &sample);
 	fg_ids_reverse(&text->sites, frame_count, text->sites.count);
-	return err ? err : fg_text_reader_emit(text, sample);
+	return err ? err : fg_text_reader_emit_sum(text, sample);
 }
 
 struct fg_error *fg_bpftrace_finish(struct fg_bpftrace *reading, struct fg_error *err)

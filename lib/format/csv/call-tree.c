@@ -279,9 +279,13 @@ struct fg_error *fg_csv_tree_read(struct fg_source *source, struct fg_emitter *e
 	err = err ? err : read_header(&reading, &rest);
 	if (!err)
 		err = find_decimal_mark(&reading, rest);
-	while (!err && fg_str_next_line(&rest, &line)) {
+	bool unended = !fg_str_ends(rest, "\n");
+	for (struct fg_str above = { 0 }; !err && fg_str_next_line(&rest, &line);
+	     above = line.len ? line : above) {
 		reading.text.line++;
-		err = take_row(&reading, line);
+		err = unended && !rest.len && fg_csv_is_cut(line, above, reading.row.delimiter)
+			      ? fg_text_reader_cut(&reading.text)
+			      : take_row(&reading, line);
 	}
 	fg_csv_row_release(&reading.header);
 	fg_csv_row_release(&reading.row);

@@ -149,6 +149,28 @@ bool fg_csv_number(struct fg_str number, char decimal_mark, int power, fg_weight
 	       *value < FG_WEIGHT_LIMIT;
 }
 
+/* Counts the delimiters outside quotes, and leaves what follows the last. */
+static size_t skip_to_last_cell(struct fg_str *line, char delimiter)
+{
+	size_t count = 0;
+	bool quoted = false;
+	for (const char *at = line->data, *end = fg_str_end(*line); at < end; at++) {
+		quoted ^= *at == '"';
+		if (*at == delimiter && !quoted) {
+			*line = fg_span(at + 1, end);
+			count++;
+		}
+	}
+	return count;
+}
+
+bool fg_csv_is_cut(struct fg_str line, struct fg_str above, char delimiter)
+{
+	return skip_to_last_cell(&line, delimiter) < skip_to_last_cell(&above, delimiter) ||
+	       (line.len && line.len < above.len && !fg_is_digit(line.data[0]) &&
+		!memcmp(line.data, above.data, line.len));
+}
+
 bool fg_csv_has_heading(struct fg_str line, const char *heading)
 {
 	for (size_t start = 0, end = 0; end <= line.len; end++) {

@@ -33,6 +33,9 @@ char fg_csv_decimal_mark(struct fg_str number);
 /* Reads a number times 10^`power`. Its digits may be grouped by anything but `decimal_mark`. */
 bool fg_csv_number(struct fg_str number, char decimal_mark, int power, fg_weight *value);
 
+/* Whether a last line has fewer cells than the one above, or only the start of its last name. */
+bool fg_csv_is_cut(struct fg_str line, struct fg_str above, char delimiter);
+
 /* Whether a cell of the line, in any kind of CSV, has this text. */
 bool fg_csv_has_heading(struct fg_str line, const char *heading);
 

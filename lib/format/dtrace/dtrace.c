@@ -80,7 +80,7 @@ static struct fg_error *emit(struct reading *reading, const struct fg_dtrace_rec
 	if (!err)
 		err = take_keys(text, record->keys[1], &sample);
 	fg_ids_reverse(&text->sites, frame_count, text->sites.count);
-	return err ? err : fg_text_reader_emit(text, sample);
+	return err ? err : fg_text_reader_emit_sum(text, sample);
 }
 
 static struct fg_error *commit(void *context, void *local, const struct fg_block *block)
@@ -91,6 +91,8 @@ static struct fg_error *commit(void *context, void *local, const struct fg_block
 	for (size_t i = 0, start = 0; !err && i < parser->records.count; i++) {
 		const struct fg_dtrace_record *record = &parser->records.items[i];
 		reading->text.line = block->first_line + record->line;
+		reading->text.unended =
+			record->line + 1 == block->line_count && !fg_str_ends(block->text, "\n");
 		if (!record->fault) {
 			err = resolve(reading, parser, start, record->frames_end);
 			err = err ? err : emit(reading, record);

@@ -271,6 +271,8 @@ struct fg_error *fg_dtrace_parse(struct fg_dtrace_parser *parser, struct fg_bloc
 	block->line_count = pass.line--;
 	if (has_frames(&pass))
 		close_record(&pass, "the text ends before the count of its last stack");
+	else if (fg_str_ends(block->text, " "))
+		close_record(&pass, FG_CUT_SHORT);
 	abandon_record(&pass);
 	return pass.failed ? fg_error_no_memory() : NULL;
 }

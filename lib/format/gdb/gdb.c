@@ -13,7 +13,7 @@ struct reading {
 	struct fg_text_reader text;
 	struct fg_sample thread;
 	struct fg_buf name;
-	bool in_thread, had_thread;
+	bool in_thread, had_thread, from_eu_stack;
 
 	struct fg_buf frames; /* of the open backtrace, a line each */
 	uint64_t last_number;
@@ -104,6 +104,7 @@ static struct fg_error *open_thread(struct reading *reading, struct fg_str line)
 	struct fg_error *err = close_backtrace(reading);
 	struct fg_sample *thread = &reading->thread;
 	reading->in_thread = reading->had_thread = true;
+	reading->from_eu_stack = fg_str_starts(line, "TID ");
 	reading->name.len = 0;
 	const char *open = fg_str_find(line, '"'), *close = fg_str_find_last(line, '"');
 	if (open != close) {
@@ -166,6 +167,23 @@ static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 	return NULL;
 }
 
+/* A heading is never last. gdb ends a frame in its arguments, its position or its library, and
+ * eu-stack in a name, which shows nothing. */
+static bool is_cut(const struct reading *reading, struct fg_str line)
+{
+	struct fg_str text = fg_str_trim(line), last = fg_str_last_word(text);
+	struct fg_symbol position;
+	if (!fg_str_starts(text, "#") && !(reading->may_continue && text.len < line.len))
+		return is_heading(text) ||
+		       (fg_str_starts(text, "Thread ") && !fg_str_ends(text, "."));
+	if (reading->from_eu_stack)
+		return false;
+	return !fg_str_ends(last, ")") && !fg_str_is(last, "called>") &&
+	       !fg_position_parse(last, &position) && !fg_str_ends(last, ".so") &&
+	       !fg_str_search(last, ".so.") && !fg_str_ends(last, ".dll") &&
+	       !fg_str_ends(last, ".dylib");
+}
+
 static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct reading reading = {
@@ -177,7 +195,9 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 		/* With commands from a pipe, no newline follows the prompt. */
 		while (fg_str_drop_prefix(&line, "(gdb) "))
 			;
-		if (line.len)
+		if (reading.text.unended && is_cut(&reading, line))
+			err = fg_text_reader_cut(&reading.text);
+		else if (line.len)
 			err = take_line(&reading, line);
 	}
 	err = err ? err : close_backtrace(&reading);

@@ -8,6 +8,13 @@ static bool is_frame(struct fg_str line)
 	return fg_perf_frame_parse(line, &symbol);
 }
 
+bool fg_perf_ends_in_module(struct fg_str line)
+{
+	const char *open = fg_str_opening_parenthesis(line);
+	return open && open > line.data && open[-1] == ' ' &&
+	       !fg_str_ends(line, "(anonymous namespace)");
+}
+
 static bool is_source_line(struct fg_str line)
 {
 	struct fg_symbol symbol;
@@ -49,6 +56,7 @@ struct fg_perf_layout fg_perf_layout_learn(struct fg_str head)
 {
 	size_t headers = 0, anchored = 0, bare = 0, one_line = 0, tabbed = 0, frames = 0, empty = 0;
 	size_t only_event = 0;
+	size_t with_module = 0, without_module = 0;
 	bool no_tid = false;
 	for (struct fg_str line; fg_str_next_line(&head, &line);) {
 		empty += !line.len;
@@ -56,10 +64,13 @@ struct fg_perf_layout fg_perf_layout_learn(struct fg_str head)
 			continue;
 		if (line.data[0] == '\t') {
 			tabbed += is_frame(line);
+			*(fg_perf_ends_in_module(line) ? &with_module : &without_module) += 1;
 			continue;
 		}
 		struct fg_perf_header header;
 		fg_perf_header_parse(line, false, &header);
+		if (header.frame.len && !starts_chain(line, head))
+			*(fg_perf_ends_in_module(line) ? &with_module : &without_module) += 1;
 		only_event += !header.anchored && header.event.len &&
 			      (header.frame.len || starts_chain(line, head));
 		if (header.anchored) {
@@ -77,16 +88,15 @@ struct fg_perf_layout fg_perf_layout_learn(struct fg_str head)
 			frames += is_indented_frame(line) && !header.comm.len && !header.has;
 		}
 	}
+	struct fg_perf_layout layout = { FG_PERF_ANCHORED, no_tid, tabbed > 0,
+					 with_module && without_module <= 1 };
 	/* One thread with a name such as "pool 12345" must not decide for all the others. */
 	if ((anchored && anchored >= only_event) || !(bare + one_line + (headers ? 0 : tabbed)))
-		return (struct fg_perf_layout){ FG_PERF_ANCHORED, no_tid };
+		return layout;
 	bool only_chains = tabbed || (frames == one_line && empty > 1);
-	return (struct fg_perf_layout){
-		bare	      ? FG_PERF_BARE
-		: only_chains ? FG_PERF_HEADLESS
-			      : FG_PERF_ONE_LINE,
-		true, /* only perf itself writes these, and it pads its ids */
-	};
+	layout.starts = bare ? FG_PERF_BARE : only_chains ? FG_PERF_HEADLESS : FG_PERF_ONE_LINE;
+	layout.no_tid = true; /* only perf itself writes these, and it pads its ids */
+	return layout;
 }
 
 size_t fg_perf_whole_samples(const struct fg_perf_layout *layout, struct fg_str text)

@@ -14,9 +14,13 @@ enum fg_perf_starts {
 struct fg_perf_layout {
 	enum fg_perf_starts starts;
 	bool no_tid;
+	bool has_chains;      /* so a sample's own line is never the last */
+	bool ends_in_modules; /* every frame does, as "(/bin/app)" */
 };
 
 struct fg_perf_layout fg_perf_layout_learn(struct fg_str head);
+
+bool fg_perf_ends_in_module(struct fg_str line);
 
 /* Also the code that -F +srccode lists after a sample, as "|12       return x;". */
 static inline bool fg_perf_is_comment(struct fg_str line)

@@ -2,6 +2,7 @@
 
 #include "format/perf-script/frame.h"
 #include "format/shared/perf-names.h"
+#include "format/shared/text-reader.h"
 
 /* The parse of one block. */
 struct pass {
@@ -40,7 +41,6 @@ static inline uint32_t frame_for(struct pass *pass, struct fg_str key)
 		struct fg_symbol symbol = { 0 };
 		struct fg_perf_frame_facts facts = { .is_frame = fg_perf_key_parse(key, &symbol) };
 		facts.inlined = symbol.inlined;
-		facts.has_module = symbol.module.len;
 		if (id != parser->facts.count || !FG_PUSH(&parser->facts, facts)) {
 			pass->failed = true;
 			return FG_NONE;
@@ -243,12 +243,23 @@ static inline bool take_known_frame(struct pass *pass, struct fg_str line)
 	       fg_intern_find(&pass->parser->keys, line) != FG_NONE && push_frame(pass, line);
 }
 
-/* A last line with no newline is cut short if it lacks the module that the frame before it has. */
-static bool is_cut_frame(const struct pass *pass, struct fg_str line)
+/* Why a last line with no newline cannot be whole, or NULL. */
+static const char *find_cut(const struct pass *pass, struct fg_str line)
 {
-	return pass->open && chain_length(pass) && !fg_str_ends(line, ")") &&
-	       pass->parser->facts.items[*last_frame(pass)].has_module &&
-	       (line.data[0] == '\t' || fg_str_starts(line, "   "));
+	const struct fg_perf_layout *layout = pass->layout;
+	bool lacks_module = layout->ends_in_modules && !fg_perf_ends_in_module(line);
+	struct fg_symbol symbol;
+	if (!line.len)
+		return pass->open || !layout->has_chains ? FG_CUT_SHORT : NULL;
+	if (fg_perf_is_comment(line) || fg_str_search(line, "PERF_RECORD_") || pass->in_record ||
+	    (pass->open && fg_perf_source_line_parse(line, &symbol)))
+		return NULL;
+	if (pass->open &&
+	    (line.data[0] == '\t' || (chain_length(pass) && fg_str_starts(line, "   "))))
+		return lacks_module && !is_trailer(pass, line)
+			       ? "the text is cut short within a frame"
+			       : NULL;
+	return lacks_module || (layout->has_chains && !pass->open) ? FG_CUT_SHORT : NULL;
 }
 
 struct fg_error *fg_perf_parse(struct fg_perf_parser *parser, const struct fg_perf_layout *layout,
@@ -265,11 +276,12 @@ struct fg_error *fg_perf_parse(struct fg_perf_parser *parser, const struct fg_pe
 
 	struct fg_str rest = block->text, line;
 	for (; !pass.failed && fg_str_next_line(&rest, &line); pass.line++) {
-		if (!line.len) {
+		const char *cut =
+			rest.len || fg_str_ends(block->text, "\n") ? NULL : find_cut(&pass, line);
+		if (cut) {
+			push_fault(&pass, cut);
+		} else if (!line.len) {
 			close_sample(&pass, true);
-		} else if (!rest.len && !fg_str_ends(block->text, "\n") &&
-			   is_cut_frame(&pass, line)) {
-			push_fault(&pass, "the text is cut short within a frame");
 		} else if (!pass.open || !take_known_frame(&pass, line)) {
 			parse_other(&pass, line, rest);
 		} else if (!pass.failed) {

@@ -19,7 +19,7 @@ struct fg_perf_frame_facts {
 	uint32_t site_plus_one;		/* for the commit to fill */
 	uint32_t expansion_plus_one[2]; /* for --inline to fill: as a leaf, and as a caller */
 	uint32_t callers[2];		/* the lines that came after it last, plus one; or 0 */
-	bool is_frame, inlined, has_module;
+	bool is_frame, inlined;
 };
 
 /* Ready for use when zeroed. */

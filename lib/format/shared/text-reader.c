@@ -49,7 +49,11 @@ bool fg_text_reader_next(struct fg_text_reader *reader, struct fg_str *line, str
 	if (*err || !fg_source_line(reader->source, line, err))
 		return false;
 	reader->line = fg_source_line_number(reader->source);
-	*err = make_plain(&reader->plain, line);
+	struct fg_str rest;
+	*err = fg_source_peek(reader->source, 0, &rest);
+	reader->unended = !*err && !rest.len && !fg_str_find(fg_span(line->data, rest.data), '\n');
+	if (!*err)
+		*err = make_plain(&reader->plain, line);
 	return !*err;
 }
 
@@ -77,6 +81,15 @@ struct fg_error *fg_text_reader_emit(struct fg_text_reader *reader, struct fg_sa
 	sample.sites = reader->sites.items;
 	sample.site_count = reader->sites.count;
 	return fg_text_reader_place(reader, fg_emitter_add(reader->emitter, &sample));
+}
+
+struct fg_error *fg_text_reader_emit_sum(struct fg_text_reader *reader, struct fg_sample sample)
+{
+	bool rises = sample.weight >= reader->heaviest;
+	if (!rises && reader->unended && reader->heaviest != FG_WEIGHT_LIMIT)
+		return fg_text_reader_cut(reader);
+	reader->heaviest = rises ? sample.weight : FG_WEIGHT_LIMIT;
+	return fg_text_reader_emit(reader, sample);
 }
 
 struct fg_error *fg_text_reader_finish(struct fg_text_reader *reader, struct fg_error *err)

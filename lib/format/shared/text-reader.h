@@ -5,15 +5,19 @@
 
 #include "format/format.h"
 
+#define FG_CUT_SHORT "the text is cut short within this line"
+
 struct fg_text_reader {
 	struct fg_source *source;
 	struct fg_emitter *emitter;
 	struct fg_skips skips;
 	uint64_t line; /* the one that messages name */
+	bool unended;  /* it is the last and has no newline, so it may be cut short */
 	uint64_t good_lines;
 	uint64_t banner_lines; /* passed over in silence */
 	struct fg_ids sites;
 	struct fg_buf plain;
+	fg_weight heaviest; /* of the sums so far, if they rise; else FG_WEIGHT_LIMIT */
 };
 
 struct fg_text_reader fg_text_reader_of(struct fg_source *source, struct fg_emitter *emitter);
@@ -27,6 +31,13 @@ static inline struct fg_error *fg_text_reader_skip(struct fg_text_reader *reader
 	return fg_skips_add(&reader->skips, reader->line, cause);
 }
 
+/* For an unended line that lacks its usual ending. Editors drop the last newline of whole text too,
+ * so that alone is no sign. */
+static inline struct fg_error *fg_text_reader_cut(struct fg_text_reader *reader)
+{
+	return fg_text_reader_skip(reader, FG_CUT_SHORT);
+}
+
 /* Puts the file and line before `err`, which may be NULL, if a line has been read. */
 struct fg_error *fg_text_reader_place(const struct fg_text_reader *reader, struct fg_error *err);
 
@@ -35,6 +46,10 @@ struct fg_error *fg_text_reader_push(struct fg_text_reader *reader, const struct
 
 /* Emits `sites` with the rest of `sample`, and leaves them there. */
 struct fg_error *fg_text_reader_emit(struct fg_text_reader *reader, struct fg_sample sample);
+
+/* The same for a tracer, which sorts its sums: one that is unended and too small has lost digits.
+ */
+struct fg_error *fg_text_reader_emit_sum(struct fg_text_reader *reader, struct fg_sample sample);
 
 /* Releases the reader. Returns `err`, or else sums up what was skipped. Text that is
  * all banner is an error. */
