@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "format/simpleperf/simpleperf.h"
+
 #define MAGIC 0x32454c4946524550 /* "PERFILE2" if written by a little-endian machine */
 
 struct section {

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <sys/mman.h>
 
-#include "format/simpleperf/names.h"
-
 struct fg_error *fg_perf_modules_get(struct fg_perf_modules *modules, struct fg_perf_module wanted,
 				     struct fg_binary_spec *spec, struct fg_perf_module **module)
 {
@@ -74,13 +72,6 @@ static struct fg_error *get_kernel(struct fg_perf_modules *modules, struct fg_st
 struct fg_error *fg_perf_modules_hidden_kernel(struct fg_perf_modules *modules,
 					       struct fg_perf_module **module)
 {
-	if (modules->recording->simpleperf.recorded) {
-		struct fg_perf_mmap mmap = { .in_kernel = true, .path = fg_str(FG_PERF_KERNEL) };
-		struct fg_perf_mapping mapping = { 0 };
-		struct fg_error *err = fg_simpleperf_map(modules, &mmap, &mapping);
-		*module = mapping.module;
-		return err;
-	}
 	return get_kernel(modules, fg_str(modules->opts->kallsyms ? FG_PERF_KERNEL : ""),
 			  (struct fg_binary_spec){ 0 }, module);
 }
@@ -146,9 +137,6 @@ struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,
 				     const struct fg_perf_mmap *mmap,
 				     struct fg_perf_mapping *mapping)
 {
-	mapping->bias = 0;
-	if (modules->recording->simpleperf.recorded)
-		return fg_simpleperf_map(modules, mmap, mapping);
 	if (mmap->in_kernel)
 		return map_kernel(modules, mmap, mapping);
 	struct fg_perf_module module = { .kind = FG_PERF_MODULE_DATA, .name = mmap->path };

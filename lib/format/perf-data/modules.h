@@ -60,7 +60,7 @@ struct fg_error *fg_perf_modules_get(struct fg_perf_modules *modules, struct fg_
 
 bool fg_perf_is_anonymous(struct fg_str path);
 
-/* Sets the module and bias of `mapping`. */
+/* Sets the module of `mapping`, and its bias, which starts as 0. */
 struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,
 				     const struct fg_perf_mmap *mmap,
 				     struct fg_perf_mapping *mapping);

@@ -1,6 +1,7 @@
 #include "format/perf-data/order.h"
 
 #include "format/perf-data/fields.h"
+#include "format/simpleperf/simpleperf.h"
 
 /* How much may wait. perf's own round marks are trusted further, as its buffers may be huge. */
 #define WAITING_LIMIT ((size_t)96 << 20)
@@ -73,7 +74,7 @@ static struct fg_error *read_slice(struct fg_perf_order *order, size_t index, bo
 		}
 		err = needs_ordering(record.type)
 			      ? enqueue(order, &record)
-			      : fg_perf_recording_add_record(order->recording, &record);
+			      : fg_simpleperf_add_record(order->recording, &record);
 		if (err)
 			return fg_perf_input_blame(order->input, &record, err);
 	}

@@ -7,6 +7,7 @@
 #include "format/format.h"
 #include "format/perf-data/backlog.h"
 #include "format/perf-data/report.h"
+#include "format/simpleperf/simpleperf.h"
 
 struct reading {
 	const struct fg_format_wants *wants;

@@ -53,7 +53,8 @@ struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_pe
 	const struct fg_locations *locations = &places->locations;
 	struct fg_error *err = locate(&place->key, &places->locations);
 	if (!err && module && fg_perf_simpleperf(places)->recorded)
-		err = fg_simpleperf_locate(places, &place->key);
+		err = fg_simpleperf_locate(places->modules, module, place->key.offset,
+					   &places->locations, &places->name);
 	if (err)
 		return err;
 	size_t count = FG_MAX(locations->count, 1);

@@ -58,4 +58,6 @@ struct fg_perf_record {
 	struct fg_perf_chunk *chunk;
 };
 
+#define FG_PERF_KERNEL "[kernel.kallsyms]"
+
 #endif

@@ -131,9 +131,6 @@ struct fg_error *fg_perf_recording_add_record(struct fg_perf_recording *recordin
 {
 	struct fg_perf_events *events = &recording->events;
 	struct fg_cursor body = { .rest = record->body };
-	if (record->type > FG_PERF_RECORD_SIMPLEPERF ||
-	    (record->type == FG_PERF_RECORD_TRACING_DATA && recording->simpleperf.recorded))
-		return fg_simpleperf_add_record(recording, record);
 	if (record->type == FG_PERF_RECORD_ATTR)
 		return read_event(events, &body);
 	if (record->type == FG_PERF_RECORD_BUILD_ID)

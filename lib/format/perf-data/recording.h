@@ -3,7 +3,8 @@
 #define FG_FORMAT_PERF_DATA_RECORDING_H
 
 #include "format/perf-data/events.h"
-#include "format/simpleperf/simpleperf.h"
+#include "format/perf-data/stream.h"
+#include "format/simpleperf/files.h"
 
 enum {
 	FG_PERF_FEATURE_TRACING_DATA = 1,
@@ -22,6 +23,14 @@ struct fg_perf_build_id {
 	uint8_t len;
 };
 
+/* What simpleperf adds. Nothing changes once the recording has been opened. */
+struct fg_simpleperf {
+	bool recorded; /* by simpleperf; if not, the rest is empty */
+	bool traced_off_cpu;
+	struct fg_simpleperf_files files;
+	struct fg_perf_stream first_maps; /* the state at the start, for each reader to copy */
+};
+
 /* Ready for use when zeroed. */
 struct fg_perf_recording {
 	struct fg_perf_events events;
@@ -38,8 +47,6 @@ struct fg_perf_recording {
 	uint64_t ownerless_samples;
 	bool has_hardware_trace, has_deferred_chains;
 };
-
-#define FG_PERF_KERNEL "[kernel.kallsyms]"
 
 /* Errors name neither file nor place. */
 struct fg_error *fg_perf_recording_add_feature(struct fg_perf_recording *recording,

@@ -198,7 +198,9 @@ static struct fg_error *apply_mmap(struct fg_perf_tasks *tasks, const struct fg_
 	if (mapping.start == mapping.end ||
 	    (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) > PERF_RECORD_MISC_USER)
 		return NULL;
-	struct fg_error *err = fg_perf_modules_map(tasks->modules, &mmap, &mapping);
+	struct fg_error *err = tasks->modules->recording->simpleperf.recorded
+				       ? fg_simpleperf_map(tasks->modules, &mmap, &mapping)
+				       : fg_perf_modules_map(tasks->modules, &mmap, &mapping);
 	if (err || mmap.in_kernel)
 		return err ? err : fg_perf_maps_add(&tasks->kernel, &mapping, &tasks->generations);
 
@@ -254,7 +256,11 @@ struct fg_error *fg_perf_tasks_apply(struct fg_perf_tasks *tasks,
 static struct fg_error *map_hidden_kernel(struct fg_perf_tasks *tasks)
 {
 	struct fg_perf_mapping mapping = { .end = UINT64_MAX };
-	struct fg_error *err = fg_perf_modules_hidden_kernel(tasks->modules, &mapping.module);
+	struct fg_perf_mmap mmap = { .in_kernel = true, .path = fg_str(FG_PERF_KERNEL) };
+	struct fg_error *err =
+		tasks->modules->recording->simpleperf.recorded
+			? fg_simpleperf_map(tasks->modules, &mmap, &mapping)
+			: fg_perf_modules_hidden_kernel(tasks->modules, &mapping.module);
 	return err ? err : fg_perf_maps_add(&tasks->kernel, &mapping, &tasks->generations);
 }
 

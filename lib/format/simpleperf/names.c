@@ -111,26 +111,27 @@ struct fg_error *fg_simpleperf_symbol_map(struct fg_perf_modules *modules, int32
 }
 
 static const struct fg_symtab_entry *find_in_kernel(const struct fg_simpleperf_files *files,
-						    const struct fg_perf_place_key *key)
+						    const struct fg_perf_module *module,
+						    uint64_t offset)
 {
-	const struct fg_simpleperf_file *file = key->module->embedded;
+	const struct fg_simpleperf_file *file = module->embedded;
 	const struct fg_symtab_entry *entry = NULL;
 	if (file) {
 		uint64_t start = file->offset == FG_SIMPLEPERF_NO_OFFSET ? 0 : file->offset;
-		entry = fg_symtab_find(&file->symbols, key->offset - start + file->min_address);
+		entry = fg_symtab_find(&file->symbols, offset - start + file->min_address);
 	}
-	uint64_t address = key->module->base + key->offset;
+	uint64_t address = module->base + offset;
 	file = fg_simpleperf_files_find(files, fg_str(FG_PERF_KERNEL));
 	if (!entry && file)
 		entry = fg_symtab_find(&file->symbols, address);
 	return entry ? entry : fg_symtab_find(&files->kallsyms, address);
 }
 
-static struct fg_error *show_name(struct fg_perf_places *places, struct fg_str *name)
+static struct fg_error *show_name(const struct fg_symbol_opts *opts, struct fg_buf *text,
+				  struct fg_str *name)
 {
-	struct fg_buf *text = &places->name;
 	struct fg_str mangled = *name;
-	if (places->modules->opts->no_demangle)
+	if (opts->no_demangle)
 		return NULL;
 	text->len = 0;
 	fg_buf_puts(text, fg_str_drop_prefix(&mangled, LINKER_PREFIX) ? LINKER_PREFIX : "");
@@ -141,38 +142,36 @@ static struct fg_error *show_name(struct fg_perf_places *places, struct fg_str *
 
 /* The recording's symbols are of what ran, but a binary that agrees adds inlined calls and lines.
  */
-static bool prefers_binary(const struct fg_perf_places *places, const struct fg_perf_module *module,
-			   const struct fg_symtab_entry *recorded)
+static bool prefers_binary(const struct fg_symbol_opts *opts, const struct fg_perf_module *module,
+			   const struct fg_location *found, const struct fg_symtab_entry *recorded)
 {
-	const struct fg_location *found = &places->locations.items[0];
 	if (module->kind != FG_PERF_MODULE_KERNEL)
 		return found->symbol_address == recorded->start;
 	/* Each boot moves the kernel, so only names can be compared. */
-	return names_kernel(places->modules->opts) ||
-	       fg_str_equal(found->function, fg_symtab_name(recorded));
+	return names_kernel(opts) || fg_str_equal(found->function, fg_symtab_name(recorded));
 }
 
-struct fg_error *fg_simpleperf_locate(struct fg_perf_places *places,
-				      const struct fg_perf_place_key *key)
+struct fg_error *fg_simpleperf_locate(const struct fg_perf_modules *modules,
+				      const struct fg_perf_module *module, uint64_t offset,
+				      struct fg_locations *locations, struct fg_buf *name)
 {
-	const struct fg_perf_module *module = key->module;
-	struct fg_locations *locations = &places->locations;
 	const struct fg_symtab_entry *entry = NULL;
 	if (module->kind == FG_PERF_MODULE_KERNEL)
-		entry = find_in_kernel(&fg_perf_simpleperf(places)->files, key);
+		entry = find_in_kernel(&modules->recording->simpleperf.files, module, offset);
 	else if (module->embedded)
-		entry = fg_symtab_find(&module->embedded->symbols, module->base + key->offset);
+		entry = fg_symtab_find(&module->embedded->symbols, module->base + offset);
 
-	if (locations->count && (!entry || prefers_binary(places, module, entry)))
+	if (locations->count &&
+	    (!entry || prefers_binary(modules->opts, module, locations->items, entry)))
 		return fg_str_starts(locations->items[0].function, LINKER_PREFIX)
-			       ? show_name(places, &locations->items[0].function)
+			       ? show_name(modules->opts, name, &locations->items[0].function)
 			       : NULL;
 	locations->count = 0;
 	if (!entry)
 		return NULL;
 	struct fg_location own = { .function = fg_symtab_name(entry),
 				   .symbol_address = entry->start };
-	struct fg_error *err = show_name(places, &own.function);
+	struct fg_error *err = show_name(modules->opts, name, &own.function);
 	return err || FG_PUSH(locations, own) ? err : fg_error_no_memory();
 }
 

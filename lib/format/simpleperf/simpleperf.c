@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "format/perf-data/tasks.h"
 #include "stack/times.h"
 
 enum {
@@ -200,6 +199,9 @@ static struct fg_error *add_event_ids(struct fg_perf_events *events, struct fg_c
 struct fg_error *fg_simpleperf_add_record(struct fg_perf_recording *recording,
 					  const struct fg_perf_record *record)
 {
+	if (record->type <= FG_PERF_RECORD_SIMPLEPERF &&
+	    (record->type != FG_PERF_RECORD_TRACING_DATA || !recording->simpleperf.recorded))
+		return fg_perf_recording_add_record(recording, record);
 	struct fg_cursor body = { .rest = record->body };
 	switch (record->type) {
 	case RECORD_EVENT_ID:

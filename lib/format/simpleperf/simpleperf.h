@@ -3,23 +3,11 @@
 #ifndef FG_FORMAT_SIMPLEPERF_SIMPLEPERF_H
 #define FG_FORMAT_SIMPLEPERF_SIMPLEPERF_H
 
-#include "format/perf-data/stream.h"
-#include "format/simpleperf/files.h"
+#include "format/perf-data/tasks.h"
 
 enum {
 	FG_SIMPLEPERF_FIRST_FEATURE = 128,
 };
-
-/* Ready for use when zeroed. Nothing changes once the recording has been opened. */
-struct fg_simpleperf {
-	bool recorded; /* by simpleperf; if not, the rest is empty */
-	bool traced_off_cpu;
-	struct fg_simpleperf_files files;
-	struct fg_perf_stream first_maps; /* the state at the start, for each reader to copy */
-};
-
-struct fg_perf_recording;
-struct fg_perf_tasks;
 
 /* `offset` is that of `content` in the file. Errors name the place, but not the file. */
 struct fg_error *fg_simpleperf_add_feature(struct fg_perf_recording *recording, unsigned feature,
@@ -34,7 +22,7 @@ struct fg_error *fg_simpleperf_open(struct fg_perf_recording *recording,
 struct fg_error *fg_simpleperf_start(const struct fg_simpleperf *simpleperf,
 				     struct fg_perf_tasks *tasks);
 
-/* As fg_perf_recording_add_record, for simpleperf's own and its tracing data. */
+/* As fg_perf_recording_add_record, but it knows simpleperf's records and tracing data too. */
 struct fg_error *fg_simpleperf_add_record(struct fg_perf_recording *recording,
 					  const struct fg_perf_record *record);
 
