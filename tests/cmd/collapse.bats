@@ -146,3 +146,14 @@ shop() {
 	exits 1 fg-collapse /dev/null
 	err_is 'fg-collapse: /dev/null: no samples'
 }
+
+@test "--time and --time-bucket cut the spans of folded text, and --per-frame warns of them" {
+	local labels='@metric=wall;@unit=ms;@tid=1'
+	lines "$labels;@time=1.5;f 2000" "@time=1.5;g 2000" >in
+	exits 0 fg-collapse --time 2,3 in
+	out_is "$labels;@time=2.000000;f 1000"
+	exits 0 fg-collapse --time-bucket 2 in
+	out_is "$labels;@time=0.000000;f 500" "$labels;@time=2.000000;f 1500" '@time=0.000000;g 2000'
+	head -n 1 in | exits 0 fg-collapse --per-frame 2
+	err_has '--per-frame shortens the spans'
+}
