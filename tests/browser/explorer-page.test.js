@@ -7,7 +7,6 @@ const test = require("node:test");
 const { pathToFileURL } = require("node:url");
 const {
 	button,
-	colorAt,
 	download,
 	explore,
 	flamePoint,
@@ -22,35 +21,16 @@ const {
 	texts,
 	timelinePoint,
 	tipAt,
+	type,
 	urlOf,
 } = require("./explorer.js");
 const { folder, open } = require("./page.js");
 
 const STACKS = ["main;parse;read 10", "main;parse;parse;lex 30", "main;Render;read 53", "main 7"];
 const TIMED = STACKS.map((line, i) => `@comm=app;@pid=7;@tid=${7 + (i % 2)};@time=${i}.000000;${line}`);
+// As perf script -F comm,tid,period,event,ip,sym,dso prints them.
+const TWO_EVENTS = ["app 7/7 3 page-faults:", "\t10 touch (/app)", "", "app 7/7 500 branches:", "\t20 spin (/app)", ""];
 const VIEWS = ["Flame graph", "Timeline", "Sunburst", "Tree", "Functions"];
-
-async function type(page, pattern) {
-	await page.keyboard.press("Control+f");
-	await page.keyboard.type(pattern);
-	return page.textContent("#matched");
-}
-
-test("a search gives the share matched, counting a stack once", async (t) => {
-	const page = await explore(t, STACKS);
-	assert.equal(
-		await type(page, "parse|lex"),
-		`Matched 40.00% (${page.shell("fg-filter -c 'parse|lex'").trim()} samples)`,
-	);
-	assert.equal(await colorAt(page, flamePoint(page, 2, 0.9)), "#e58cff");
-	assert.equal(await type(page, "render"), "Matched 0.00% (0 samples)");
-	await button(page, "Ignore case");
-	assert.equal(await page.textContent("#matched"), "Matched 53.00% (53 samples)");
-	assert.match(await type(page, "a("), /^Not a pattern: /);
-	assert.ok(await page.getByRole("button", { name: "Hide frame" }).isDisabled());
-	await press(page, "Escape");
-	assert.ok(await page.isHidden("#found"));
-});
 
 const ACTIONS = {
 	"Show stack": "fg-filter --show-stack parse",
@@ -98,6 +78,41 @@ test("a row has the menu too, from the keyboard, and an empty selection says so"
 	assert.deepEqual(await rows(page), report(page, "fg-report"));
 });
 
+test("an empty selection names its cause, and offers to remove it", async (t) => {
+	for (const [fragment, why] of Object.entries({
+		"#show-stack=prase&hide-frame=lex": "no frame of the profile matches prase",
+		"#hide-stack=main": "Hide stack main keeps none",
+		"#view=timeline&time=0.2,0.8": "nothing was recorded in 200 ms – 800 ms",
+	})) {
+		const page = await explore(t, TIMED, { fragment });
+		assert.equal(
+			await page.textContent("#empty:visible"),
+			`No stacks are left: ${why}.Remove ${(await texts(page, ".chip b"))[0]}`,
+		);
+		await page.click("#empty button");
+		assert.match(await page.textContent("#summary"), /^weight 100 /);
+	}
+});
+
+test("the note on missing labels gives no advice that was followed", async (t) => {
+	const collapsed = await explore(t, ["@metric=heap;@unit=bytes;app`main 1"], { fragment: "#view=timeline" });
+	assert.equal(
+		await status(collapsed),
+		"These lines have no threads or times. If the profiler kept any, give fg-render its own file.",
+	);
+	const threads = await explore(t, ["@tid=1;a 1"], { fragment: "#view=timeline" });
+	assert.match(await status(threads), /These lines have no times\./);
+	const recorded = await explore(t, TWO_EVENTS, { fragment: "#view=timeline" });
+	assert.match(await status(recorded), /The profile has no times\.$/);
+});
+
+test("the page of a recording starts on the metric that fg-collapse writes", async (t) => {
+	const page = await explore(t, TWO_EVENTS);
+	const [, weight] = / (\d+)\n/.exec(page.shell("fg-collapse --no-warnings"));
+	assert.equal(await page.textContent("#summary"), `weight ${weight}`);
+	assert.equal(await page.getByLabel("Metric").inputValue(), "page-faults");
+});
+
 test("metrics are switched, never added, and shown in their units", async (t) => {
 	const lines = [
 		...[
@@ -140,91 +155,14 @@ test("lines are never counted by the word for their weight", async (t) => {
 	}
 });
 
-test("a metric without a unit is not said to be samples", async (t) => {
+test("a weight without a unit is not said to be samples, and a single metric is named", async (t) => {
 	const lines = TIMED.map((line) => `@metric=cycles;${line}`);
 	const page = await explore(t, lines, { fragment: "#view=functions" });
-	assert.equal(await page.textContent("#summary"), "weight 100 · 4 stacks");
+	assert.equal(await page.textContent("#summary"), "cycles 100 · 4 stacks");
 	assert.deepEqual(await texts(page, "[role=columnheader]"), ["Self", "Self %", "Total", "Total %", "Function"]);
 	assert.equal(await status(page), "read | total 63 (63.00%) | self 63 (63.00%)");
-});
-
-test("a differential profile: colours of change, before and after", async (t) => {
-	const page = await explore(t, ["m;grew 10 50", "m;shrank 70 30", "m;same 20 20", "m;gone 25 0"]);
-	const svg = page.shell("fg-render");
-	for (const [name, share] of [
-		["grew", 0.4],
-		["shrank", 0.75],
-		["same", 0.95],
-	])
-		assert.equal(
-			await colorAt(page, flamePoint(page, 2, share)),
-			new RegExp(`<title>${name} \\(.*?fill="(#\\w+)"`, "s").exec(svg)[1],
-		);
-	assert.equal(await page.textContent("#summary"), "100 samples · change −25 samples · 20.00% of Before vanished");
-	await button(page, "Before");
-	assert.deepEqual((await tipAt(page, flamePoint(page, 2, 0.6))).slice(0, 2), ["gone", "total 25 → 0 samples (−25)"]);
-	page.shell(await pipeline(page));
-	assert.match(page.shell("cat flame.svg"), /<title>gone \(25 samples, 20.00%/);
-
-	await tab(page, "Functions");
-	const change = (amount) => (amount > 0 ? `+${amount}` : String(amount).replace("-", "−"));
-	const expected = JSON.parse(page.shell("fg-report --format json")).map((row) =>
-		[
-			row.selfBefore,
-			row.selfValue,
-			change(row.selfChange),
-			row.cumulativeBefore,
-			row.cumulativeValue,
-			change(row.cumulativeChange),
-			row.name,
-		].join(" "),
-	);
-	assert.deepEqual((await rows(page)).sort(), expected.sort());
-	await button(page, "Self change");
-	assert.deepEqual(await texts(page, ".body .name"), ["grew", "m", "same", "gone", "shrank"]);
-});
-
-test("the tables of a differential profile keep what vanished in sight", async (t) => {
-	const lines = ["@tid=1;main;old;inner;hot 900 0", "@tid=2;main;keep 50 50", "@tid=2;main;keep2 50 60"];
-	const names = (page) => texts(page, ".body .name");
-	const reported = (page, commands) => JSON.parse(page.shell(`${commands} --format json`)).map(({ name }) => name);
-	const page = await explore(t, lines, { fragment: "#view=functions" });
-	assert.deepEqual(await names(page), reported(page, "fg-report"));
-	await button(page, "Self after");
-	assert.deepEqual((await names(page)).slice(0, 2), ["keep2", "keep"]);
-	await tab(page, "Threads");
-	assert.deepEqual(await names(page), ["1", "2"]);
-	await tab(page, "Tree");
-	await button(page, "Open all");
-	assert.deepEqual(await names(page), reported(page, "fg-report --tree"));
-	assert.equal(await page.locator("[aria-sort]").count(), 0);
-	await page.getByLabel("Group by").selectOption("function");
-	assert.deepEqual(await names(page), reported(page, "fg-group function | fg-report --tree"));
-
-	const gone = await explore(t, lines, { fragment: "#pivot=old&direction=down" });
-	assert.match(await gone.textContent("#empty:visible"), /all vanished. Choose Before/);
-	for (const [view, flag] of Object.entries({ Functions: "", Tree: "--tree" })) {
-		await tab(gone, view);
-		assert.ok(await gone.isHidden("#empty"));
-		assert.deepEqual(await names(gone), reported(gone, `fg-pivot --callees old | fg-report ${flag}`));
-	}
-});
-
-test("what vanished is what fg-view says, in each direction", async (t) => {
-	const lines = ["m 1 0", "m;f 2 50", "m;g 4 0", "f 8 0", "g;m;f 16 0", "m;f;g 32 0", "a;a;m;f;g 0 7", "f;g 64 0"];
-	const page = await explore(t, lines);
-	const share = async (pattern) => pattern.exec(await page.textContent("#summary"))?.[1];
-	const viewed = (commands) => /vanished (\S+%)/.exec(page.shell(`${commands} | fg-view`))[1];
-	const swap = "awk '{ print $1, $3, $2 }'";
-	for (const [direction, commands] of Object.entries({ "Top-down": "cat", "Bottom-up": "fg-invert --mark-side" })) {
-		await button(page, direction);
-		await button(page, "After");
-		assert.equal(await share(/(\S+) of Before vanished/), viewed(commands), direction);
-		await button(page, "Before");
-		assert.equal(await share(/(\S+) of After is new/), viewed(`${swap} | ${commands}`), direction);
-	}
-	const moved = await explore(t, ["main 50 0", "main;f 50 100"]);
-	assert.equal(await moved.textContent("#summary"), "100 samples · change 0 samples");
+	assert.equal(await (await explore(t, ["a 1"])).textContent("#summary"), "weight 1");
+	assert.equal(await (await explore(t, ["@metric=samples;a 1"])).textContent("#summary"), "1 sample");
 });
 
 test("the view is in the URL: a link, Back and Forward", async (t) => {
@@ -268,7 +206,7 @@ test("what a link cannot mean is named, and the rest is used", async (t) => {
 });
 
 test("Copy as pipeline gives commands that make the same view", async (t) => {
-	const fragment = "#view=tree&threads=0&time=0,3&hide-frame=it's|Render&group=function,callers";
+	const fragment = "#view=tree&threads=0&time=0,3&hide-frame=it's|Render&group=function,callers,comm";
 	const page = await explore(t, TIMED, {
 		fragment,
 		name: "my $profile+'.html",
@@ -279,9 +217,11 @@ test("Copy as pipeline gives commands that make the same view", async (t) => {
 	assert.equal(await page.evaluate(() => navigator.clipboard.readText()), commands);
 	assert.deepEqual(await rows(page), [
 		"63 100.00% 0 0.00% read",
-		"53 84.13% 53 84.13% >main",
+		"53 84.13% 0 0.00% >main",
+		"53 84.13% 53 84.13% >>app",
 		"10 15.87% 0 0.00% >parse",
-		"10 15.87% 10 15.87% >>main",
+		"10 15.87% 0 0.00% >>main",
+		"10 15.87% 10 15.87% >>>app",
 	]);
 	assert.deepEqual(reportedRows(page.shell(`${commands} --format json`)), await rows(page));
 
@@ -301,7 +241,7 @@ test("Copy as pipeline gives commands that make the same view", async (t) => {
 
 test("a pipeline works where the selection lacks a grouped key, or times", async (t) => {
 	const lines = ["@comm=a;@tid=1;@x=1;app`main;app`f (f.c:1) 1", "@pid=7;@none=v;bare;g 2", "bare;h 4"];
-	for (const group of ["comm,none,function", "thread,x,stack", "module,file,line,root-module,modules,callers"]) {
+	for (const group of ["comm,none,function", "thread,x,stack", "module,file,line,root-module,callers,modules"]) {
 		const page = await explore(t, lines, { fragment: `#view=tree&show-stack=bare&group=${group}` });
 		await button(page, "Open all");
 		assert.deepEqual(await rows(page), report(page, await pipeline(page)), group);

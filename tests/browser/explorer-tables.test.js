@@ -8,9 +8,11 @@ const {
 	explore,
 	flamePoint,
 	fragmentOf,
+	groupBy,
 	pipeline,
 	press,
 	report,
+	rowNames,
 	rows,
 	settled,
 	status,
@@ -22,15 +24,11 @@ const { STACKS, TIMED, fillInSvg, scrollTip } = require("./explorer-samples.js")
 
 test("the flame graph: order, direction, zoom and breadcrumbs", async (t) => {
 	const page = await explore(t, STACKS);
-	assert.deepEqual(await tipAt(page, flamePoint(page, 2, 0.54)), [
-		"gl`zap",
-		"total 55 samples (55.00%)",
-		"self 55 samples (55.00%)",
-	]);
+	assert.deepEqual(await tipAt(page, flamePoint(page, 2, 0.54)), ["gl`zap", "total 55 (55.00%)", "self 55 (55.00%)"]);
 	assert.deepEqual(await tipAt(page, flamePoint(page, 2, 0.56)), [
 		"app`parse",
-		"total 40 samples (40.00%)",
-		"self 0 samples (0.00%)",
+		"total 40 (40.00%)",
+		"self 0 (0.00%)",
 	]);
 	assert.deepEqual(await tipAt(page, flamePoint(page, 2, 0.96)), []);
 
@@ -40,8 +38,8 @@ test("the flame graph: order, direction, zoom and breadcrumbs", async (t) => {
 	assert.deepEqual(await texts(page, "#trail button"), ["all", "main", "parse"]);
 	assert.deepEqual(await tipAt(page, flamePoint(page, 3, 0.76)), [
 		"libc`read",
-		"total 10 samples (10.00%)",
-		"self 10 samples (10.00%)",
+		"total 10 (10.00%)",
+		"self 10 (10.00%)",
 	]);
 	await button(page, "main");
 	assert.equal((await tipAt(page, flamePoint(page, 2, 0.76)))[0], "gl`zap");
@@ -49,8 +47,8 @@ test("the flame graph: order, direction, zoom and breadcrumbs", async (t) => {
 	await button(page, "Bottom-up");
 	assert.deepEqual(await tipAt(page, flamePoint(page, 1, 0.29)), [
 		"app`lex",
-		"total 30 samples (30.00%)",
-		"self 30 samples (30.00%)",
+		"total 30 (30.00%)",
+		"self 30 (30.00%)",
 	]);
 	assert.equal((await tipAt(page, flamePoint(page, 4, 0.29)))[0], "app`main");
 });
@@ -60,12 +58,7 @@ test("the flame graph by time merges only neighbours", async (t) => {
 	const tips = [];
 	for (const share of [0.1, 0.3, 0.5, 0.9])
 		tips.push((await tipAt(page, flamePoint(page, 2, share))).slice(0, 2).join());
-	assert.deepEqual(tips, [
-		"a,total 2 samples (20.00%)",
-		"",
-		"b,total 2 samples (20.00%)",
-		"a,total 4 samples (40.00%)",
-	]);
+	assert.deepEqual(tips, ["a,total 2 (20.00%)", "", "b,total 2 (20.00%)", "a,total 4 (40.00%)"]);
 	await page.mouse.click(...(await flamePoint(page, 2, 0.9)));
 	assert.ok((await fragmentOf(page)).zoom);
 	await page.reload();
@@ -134,7 +127,7 @@ test("the keys of fg-view walk the flame graph", async (t) => {
 test("a butterfly has callers above its pivot and callees below", async (t) => {
 	const page = await explore(t, STACKS);
 	await press(page, "j", "j", "l", "p");
-	assert.equal(await status(page), "app`parse | total 40 samples (100.00%) | self 0 samples (0.00%)");
+	assert.equal(await status(page), "app`parse | total 40 (100.00%) | self 0 (0.00%)");
 	assert.deepEqual(await press(page, "j", "l", "k", "k", "l", "j", "j"), [
 		"app`lex",
 		"libc`read",
@@ -147,11 +140,11 @@ test("a butterfly has callers above its pivot and callees below", async (t) => {
 	const centre = Math.floor((await page.locator(".surface").boundingBox()).height / 40);
 	assert.deepEqual((await tipAt(page, flamePoint(page, centre - 1, 0.8))).slice(0, 2), [
 		"app`main",
-		"total 10 samples (25.00%)",
+		"total 10 (25.00%)",
 	]);
 	assert.deepEqual((await tipAt(page, flamePoint(page, centre + 1, 0.8))).slice(0, 2), [
 		"libc`read",
-		"total 10 samples (25.00%)",
+		"total 10 (25.00%)",
 	]);
 	await tab(page, "Tree");
 	for (const [name, flags] of [
@@ -225,12 +218,26 @@ test("the tree opens, closes and regroups as fg-report and fg-group do", async (
 		"app`lex",
 	]);
 
-	await page.getByLabel("Group by").selectOption("comm › module › function › callers");
+	await groupBy(page, "comm › module › function › callers");
 	await button(page, "Open all");
-	assert.deepEqual(await rows(page), report(page, "fg-group comm,module,function,callers | fg-report --tree"));
+	// fg-group's lines cannot say that their last levels are callers, which have no self weight.
+	const withoutSelf = (all) => all.map((row) => row.replace(/^(\S+ \S+) \S+ \S+/, "$1"));
+	const grouped = await rows(page);
+	assert.deepEqual(
+		withoutSelf(grouped),
+		withoutSelf(report(page, "fg-group comm,module,function,callers | fg-report --tree")),
+	);
+	assert.deepEqual(
+		grouped.filter((row) => !row.includes(">>>")),
+		report(page, "fg-group comm,module,function | fg-report --tree"),
+	);
+	assert.deepEqual(
+		grouped.filter((row) => row.includes(">>>") && !row.includes(" 0 0.00% ")),
+		[],
+	);
 	await button(page, "Remove callers");
 	await button(page, "Move module up");
-	await page.getByLabel("Group by").selectOption("thread");
+	await groupBy(page, "thread");
 	await button(page, "Open all");
 	assert.deepEqual(await rows(page), report(page, "fg-group module,comm,function,thread | fg-report --tree"));
 });
@@ -272,4 +279,79 @@ test("scrolling the flame graph renews the tooltip", async (t) => {
 	await settled(page);
 	assert.equal((await tipAt(page, flamePoint(page, 2, 0.5)))[0], "f2");
 	await scrollTip(page, 5 * 20, "f7");
+});
+
+test("a grouped row is searched, filtered by and pivoted on as a frame is", async (t) => {
+	const page = await explore(t, STACKS, { fragment: "#view=tree&group=module,function" });
+	const row = (name) => page.locator(".body .pieces").getByText(name, { exact: true });
+	await press(page, "+", "/");
+	await page.keyboard.type("^lex$");
+	assert.deepEqual(await texts(page, ".match .pieces"), ["lex"]);
+	await press(page, "Escape");
+	await row("gl").click({ button: "right" });
+	assert.ok(!(await texts(page, "[role=menuitem]")).includes("Pivot"));
+	await page.getByRole("menuitem", { name: "Hide stack" }).click();
+	assert.deepEqual(
+		await rows(page),
+		report(page, "fg-filter --hide-stack '^gl$' | fg-group module,function | fg-report --tree"),
+	);
+	await row("read").click();
+	await press(page, "p");
+	assert.deepEqual(
+		await rows(page),
+		report(page, "fg-pivot --callees read | fg-group module,function | fg-report --tree"),
+	);
+});
+
+test("the hot path ends where the weight is spent, or scatters", async (t) => {
+	const scattered = Array.from({ length: 50 }, (_, i) => `b;c;s${i};deep 1`);
+	const page = await explore(t, ["a;busy 500", "a;busy;x;y;z 1", ...scattered], { fragment: "#view=tree" });
+	assert.deepEqual(await press(page, "-", "*", "End", "*"), ["a", "busy", "b", "c"]);
+});
+
+test("the pipeline of the functions has their order, whichever column sorts them", async (t) => {
+	for (const lines of [
+		["m;a,b 3", "m;c;d 9", "m;c 1", "e 3"],
+		["m;a,b 3 7", "m;c;d 9 2", "m;c 1 1", "e 3 8", "f 5 0"],
+	]) {
+		const page = await explore(t, lines, { fragment: "#view=functions", viewport: { width: 1400, height: 600 } });
+		for (const title of await texts(page, ".head button")) {
+			if (title.endsWith("%")) continue;
+			for (let click = 0; click < 2; click++) {
+				await page.locator(".head button").getByText(title, { exact: true }).click();
+				const printed = page.shell((await pipeline(page)).replace(/--sort \w+$/, "$& --format csv"));
+				const names = printed
+					.trim()
+					.split("\n")
+					.slice(1)
+					.map((row) => row.replace(/"|(,[-\d]+)+$/g, ""));
+				assert.deepEqual(names, await rowNames(page), `${title}, click ${click}`);
+			}
+		}
+	}
+});
+
+test("Shift-click after sorting runs from the same thread", async (t) => {
+	const lines = [1, 2, 3, 4, 5].map((tid) => `@tid=${tid};f${tid} ${tid}`);
+	const page = await explore(t, lines, { fragment: "#view=timeline" });
+	await page.click("#row-0");
+	await button(page, "Thread");
+	await page.click("#row-3", { modifiers: ["Shift"] });
+	await press(page, "5");
+	assert.deepEqual(await rowNames(page), ["f5", "f4"]);
+});
+
+test("keys still reach the view after a click on a control, and arrows choose no group", async (t) => {
+	const page = await explore(t, STACKS);
+	await button(page, "Bottom-up");
+	assert.deepEqual(await press(page, "j", "l"), ["gl`zap", "app`lex"]);
+	await page.click("h1");
+	assert.deepEqual(await press(page, "h", "4"), ["gl`zap", "gl`zap"]);
+	await button(page, "Close all");
+	assert.deepEqual(await press(page, "ArrowDown"), ["app`lex"]);
+	await page.getByLabel("Group by").focus();
+	await press(page, "ArrowDown", "ArrowDown");
+	assert.equal((await fragmentOf(page)).group, undefined);
+	await press(page, "Enter", "ArrowDown", "Enter");
+	assert.equal((await fragmentOf(page)).group, "module");
 });

@@ -33,6 +33,20 @@ const status = async (page) => (await texts(page, "#status > *")).join(" | ");
 const tip = (page) => page.locator("#tip:visible :is(h3, p, li)").allTextContents();
 const canvas = (page) => page.locator("#panel canvas").boundingBox();
 
+const rowNames = (page) => texts(page, ".body .name:not(.detail)");
+
+async function groupBy(page, keys) {
+	await button(page, "Group by");
+	await page.getByRole("menuitem", { name: keys, exact: true }).click();
+}
+
+// Types a search in place of the last, and gives what the page says of it.
+async function type(page, pattern) {
+	await page.keyboard.press("Control+f");
+	await page.keyboard.type(pattern);
+	return page.textContent("#matched");
+}
+
 // Presses keys, and gives the name in the status line after each.
 async function press(page, ...keys) {
 	const names = [];
@@ -152,10 +166,12 @@ module.exports = {
 	explore,
 	flamePoint,
 	fragmentOf,
+	groupBy,
 	pipeline,
 	press,
 	report,
 	reportedRows,
+	rowNames,
 	rows,
 	settled,
 	status,
@@ -165,5 +181,6 @@ module.exports = {
 	timelinePoint,
 	tip,
 	tipAt,
+	type,
 	urlOf,
 };

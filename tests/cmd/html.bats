@@ -110,7 +110,7 @@ refuses() {
 	out_is 'a 1'
 }
 
-@test "fg-render refuses for a page what only SVG has, and other commands refuse a page" {
+@test "fg-render refuses for a page what only SVG has, and other commands read a page" {
 	lines 'a 1' >in
 	exits 2 fg-render --width 900 in -o page.html
 	err_has '--width is for SVG'
@@ -118,8 +118,7 @@ refuses() {
 	err_has 'no stacks'
 	[[ ! -e page.html ]]
 	fg-render in -o page.html
-	exits 2 fg-report page.html
-	err_has 'pipe it through fg-collapse'
+	fg-report page.html | diff -u <(fg-report in) -
 	fg-render --format svg in -o page.html
 	grep -q '<svg' page.html
 }

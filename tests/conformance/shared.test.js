@@ -1,11 +1,10 @@
 // The modules that the SVG and the page share, in Node.
 "use strict";
 const assert = require("node:assert/strict");
-const { execFileSync, spawnSync } = require("node:child_process");
 const test = require("node:test");
+const { bytesOf, load, shell, web } = require("./page.js");
 
-const web = (name) => import(`../../lib/render/web/${name}.js`);
-const folded = (frames) => frames.map((frame) => `${frame}; 1\n`).join("");
+const linesOf = (frames) => frames.map((frame) => `${frame}; 1`);
 
 test("a frame has the parts that the commands find in it", async () => {
 	const modules = ["", "libc.so.6`", "a::b`", "a<b`", "a `", "a!`", "`", "(a)`"];
@@ -16,9 +15,7 @@ test("a frame has the parts that the commands find in it", async () => {
 			positions.flatMap((position) => ["", "_[k]", "_[x]"].map((mark) => module + own + position + mark)),
 		),
 	);
-	const page = execFileSync("fg-render", ["--format", "html"], { input: folded(frames) }).toString();
-	const data = (id) => new RegExp(`<script id="${id}"[^>]*>([^<]*)`).exec(page)[1];
-	const profile = await (await web("explorer/profile")).loadProfile(data("fg-profile"), data("fg-display"));
+	const profile = await load(linesOf(frames));
 	const { partsOf } = await web("shared/frame");
 	assert.equal(profile.frames.length, frames.length);
 	for (const { text, name, module, function: own, file } of profile.frames)
@@ -37,8 +34,7 @@ test("a literal query finds just its text, here and in fg-filter, and is read ba
 			const pattern = patternOf(query);
 			assert.deepEqual(queryOf(pattern), query);
 			assert.deepEqual(frames.map(partsOf).filter(matcherOf(pattern)), [partsOf(text)]);
-			const { stdout } = spawnSync("fg-filter", ["-e", pattern], { input: folded(frames) });
-			assert.equal(String(stdout), `${text} 1\n`);
+			assert.equal(String(shell(`fg-filter -e '${pattern}'`, bytesOf(linesOf(frames)))), `${text} 1\n`);
 		}
 	}
 });
@@ -59,15 +55,23 @@ test("a shortened name keeps what tells it apart", async () => {
 		["pool-worker-thread-7 100/425", 16, "pool-w…7 100/425"],
 		["pool-worker-thread-7 100/425", 8, "pool…425"],
 		["net/http.serve.func1", 13, "…serve.func1"],
+		["perf-7.map`JS:^resolve", 14, "…JS:^resolve"],
+		["JS:*resolve", 6, "resol…"],
 		["JS: /srv/app/index.js:12:3", 15, "…index.js:12:3", 21],
 	])
-		assert.equal(shorten(name, (text) => text.length <= room, usefulEnd), expected);
+		assert.equal(
+			shorten(name, (text) => text.length <= room, usefulEnd),
+			expected,
+		);
 });
 
 test("a change is given with both weights and its base", async () => {
 	const { describeChange, describeShare } = await web("shared/units");
 	const metric = { unit: { name: "samples", value: 0, steps: [] }, scale: 1 };
-	assert.equal(describeChange(metric, 100, 400, 1200), "100 → 400 samples (+300, +25.00% of the whole profile before)");
+	assert.equal(
+		describeChange(metric, 100, 400, 1200),
+		"100 → 400 samples (+300, +25.00% of the whole profile before)",
+	);
 	assert.equal(describeChange(metric, 400, 1, 0), "400 → 1 sample (−399)");
 	assert.equal(describeChange(metric, 2, 2, 8), "2 → 2 samples (unchanged)");
 	assert.equal(describeShare(metric, 1, 8, "the zoom"), "1 sample (12.50% of the zoom)");

@@ -4,10 +4,11 @@ import { tallyFunctions } from "./functions.js";
 import { growGroups } from "./group.js";
 import { matchFrames } from "./matching.js";
 import { faultOf } from "../shared/pattern.js";
+import { findingOf } from "./search.js";
 import { linesOf, narrow, tallyThreads, weigh, weighMatches, withoutTime } from "./selection.js";
 import { buildTracks } from "./tracks.js";
 import { allStacks, applyFilters, pivot } from "./transform.js";
-import { weighVanished } from "./vanished.js";
+import { findOneSided, weighVanished } from "./vanished.js";
 
 /** @typedef {import("./selection.js").Side} Side */
 
@@ -68,11 +69,17 @@ export class Analysis {
 		return direction;
 	}
 
-	/** The sunburst is by module, where there are any. */
+	/** The tables of a difference are coloured by the change that they rank by, and the sunburst by module or change. */
 	get colorKey() {
-		const { view, color } = this.state;
+		const { view, color, order } = this.state;
+		if (this.profile.differential) {
+			if (view === "tree" || view === "functions")
+				return view === "tree" || /total/.test(order) ? "total-change" : "change";
+			// Only the pivot of a butterfly's callers has any self weight.
+			if (!color) return this.sideNames.length === 2 ? "total-change" : "change";
+		}
 		const hasModules = this.keep("has modules", [], () => this.profile.frames.some(({ module }) => module));
-		return view === "sunburst" && color !== "change" && hasModules ? "module" : color;
+		return view === "sunburst" && !color.endsWith("change") && hasModules ? "module" : color;
 	}
 
 	/** @param {string} name */
@@ -124,13 +131,28 @@ export class Analysis {
 		return [this.keep("inverted", [side], () => ({ ...side, reversed: true, leafFirst: true }))];
 	}
 
+	/** @param {string} name @param {Float64Array} weights by line */
+	#sumOfMetric(name, weights) {
+		const { profile, metric } = this;
+		const series = metric.series.get([...metric.series.keys()].sort()[0]);
+		const add = (/** @type {number} */ sum, /** @type {number} */ weight, /** @type {number} */ line) =>
+			profile.display.seriesOfSet[profile.lines.set[line]] === series ? sum + weight : sum;
+		return this.keep(name, [metric, weights], () => weights.reduce(add, 0));
+	}
+
 	/** The weight of the metric before any selecting. */
 	get whole() {
-		const { profile, metric, sizes } = this;
-		const series = metric.series.get([...metric.series.keys()].sort()[0]);
-		const add = (/** @type {number} */ sum, /** @type {number} */ size, /** @type {number} */ line) =>
-			profile.display.seriesOfSet[profile.lines.set[line]] === series ? sum + size : sum;
-		return this.keep("whole", [metric, sizes], () => sizes.reduce(add, 0));
+		return this.#sumOfMetric("whole", this.sizes);
+	}
+
+	/** What every percentage of change is of. 0 for lines that came as a butterfly, which are only a part of it. */
+	get wholeBefore() {
+		const { before } = this.profile.lines;
+		return before && this.metric.series.size === 1 ? this.#sumOfMetric("whole before", before) : 0;
+	}
+
+	get oneSided() {
+		return this.keep("one-sided", [this.metric], () => findOneSided(this.profile, this.metric));
 	}
 
 	/** The weight of the other profile's frames that have no width in the view's first side. */
@@ -192,13 +214,23 @@ export class Analysis {
 		);
 	}
 
+	/** The same for the branches of `roots`. */
+	get finding() {
+		const { matches, roots, profile, state } = this;
+		return this.keep(
+			"finding",
+			[matches, roots],
+			() => matches && findingOf(roots, profile.frames, matches, state.search),
+		);
+	}
+
 	/**
 	 * The weight that the search matches.
 	 * @param {Side} side
 	 */
-	matched(side) {
-		const { matches, before } = this;
-		return this.keep(`matched ${side.name}`, [side, matches, before], () =>
+	matched(side, before = this.before) {
+		const { matches } = this;
+		return this.keep(`matched ${side.name} ${before}`, [side, matches], () =>
 			matches ? weighMatches(side, matches, before) : 0,
 		);
 	}

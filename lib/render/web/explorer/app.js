@@ -2,26 +2,37 @@
 import { Address } from "../shared/address.js";
 import { Analysis } from "./analysis.js";
 import { renderChips } from "./chips.js";
-import { button, byId, fill, refill } from "./dom.js";
+import { button, byId, element, fill, refill } from "./dom.js";
 import { Finder } from "./finder.js";
 import { Flame } from "./flame.js";
 import { FunctionTable } from "./function-table.js";
 import { groupKeysOf } from "./group.js";
+import { whyEmpty } from "./notes.js";
 import { hideTip, showDialog } from "./overlays.js";
+import { carryPaths, Place } from "./place.js";
 import { firstState, fromFragment, toFragment, VIEWS } from "./state.js";
 import { Strip } from "./strip.js";
 import { Sunburst } from "./sunburst.js";
 import { applyTheme } from "./theme.js";
 import { Timeline } from "./timeline.js";
-import { renderToolbar } from "./toolbar.js";
+import { renderLegend, renderToolbar } from "./toolbar.js";
 import { TreeTable } from "./tree-table.js";
 
 /**
+ * @typedef {object} Stepper Goes through the matches of the search.
+ * @property {() => {found: unknown[], more: boolean} | null} matches `more` if light ones were left out
+ * @property {(index: number) => void} showMatch
+ *
  * @typedef {object} View
  * @property {HTMLElement} element
  * @property {() => void} render
  * @property {() => void} focus
  * @property {() => import("./dom.js").Child} [controls]
+ * @property {() => unknown} [save] its place, as JSON can hold it
+ * @property {(saved: any) => void} [restore]
+ * @property {Stepper["matches"]} [matches]
+ * @property {Stepper["showMatch"]} [showMatch]
+ * @property {Stepper} [walker] has those two for a picture
  * @property {() => {width: number, height: number, paint(pen: CanvasRenderingContext2D, height: number): void}} picture
  */
 
@@ -31,15 +42,20 @@ export class App {
 	/** @type {import("./details.js").Subject | null} What the status line is about. */
 	subject = null;
 	address = new Address();
-	#surroundings = "";
+	place = new Place(this);
+	#prefersDark = matchMedia("(prefers-color-scheme: dark)");
+	/** What the page shows now: the view, what its surroundings were made from, and the zoom of the legend. */
+	#shown = { view: "", surroundings: "", zoom: "" };
+	/** @type {Set<string>} The views that have been laid out. */
+	#visited = new Set();
 
-	/** @param {import("./profile.js").Profile} profile @param {boolean} dark */
-	constructor(profile, dark) {
+	/** @param {import("./profile.js").Profile} profile */
+	constructor(profile) {
 		this.profile = profile;
 		this.groupKeys = groupKeysOf(profile);
 		this.analysis = new Analysis(profile, firstState(profile));
-		this.dark = dark;
-		this.theme = applyTheme(profile.display, dark);
+		this.theme = applyTheme(profile.display, this.dark);
+		this.#prefersDark.addEventListener("change", () => this.#repaint());
 		this.finder = new Finder(this);
 		this.strip = profile.extent && new Strip(this, profile.extent);
 		/** @type {Record<string, View>} */
@@ -60,13 +76,19 @@ export class App {
 		return this.views[this.state.view];
 	}
 
-	/** Shows what the URL says. */
+	get dark() {
+		const { theme } = this.profile.display.first;
+		return this.place.dark ?? (theme === "auto" ? this.#prefersDark.matches : theme === "dark");
+	}
+
+	/** Shows what the URL says, and at first the place that a reload left. */
 	follow() {
 		const { state, refused } = fromFragment(this.profile, location.hash, this.groupKeys);
 		this.address.forget();
 		this.cursor = "";
 		this.analysis.state = state;
-		this.render();
+		if (!this.#shown.view) this.place.recall();
+		this.#repaint();
 		if (refused.length)
 			showDialog("Part of the link was left out", [`This profile has no use for ${refused.join(", ")}.`]);
 	}
@@ -77,28 +99,41 @@ export class App {
 	 */
 	update(change, gesture = "") {
 		const old = toFragment(this.profile, this.state);
-		this.analysis.state = { ...this.state, ...change };
-		const fragment = toFragment(this.profile, this.state);
+		const next = { ...this.state, ...change };
+		if (change.filters && next.zoom)
+			[next.zoom, this.cursor] = carryPaths(this.analysis, next, [next.zoom, this.cursor]);
+		this.analysis.state = next;
+		const fragment = toFragment(this.profile, next);
 		if (fragment !== old) this.address.go(`#${fragment}`, gesture);
 		this.render();
 	}
 
-	/** @param {boolean} dark */
-	setDark(dark) {
-		this.dark = dark;
-		this.theme = applyTheme(this.profile.display, dark);
+	switchTheme() {
+		this.place.dark = !this.dark;
+		this.#repaint();
+	}
+
+	#repaint() {
+		this.theme = applyTheme(this.profile.display, this.dark);
 		this.render();
 	}
 
 	render() {
-		const { state, view } = this;
+		const { state, view, place } = this;
 		const hadFocus = document.activeElement !== document.body;
+		const old = this.#shown;
 		// Zooming and panning must be quick, and change only the view.
 		const surroundings = JSON.stringify({ ...state, zoom: "", span: null, thread: "", dark: this.dark });
+		this.#shown = { view: state.view, surroundings, zoom: state.zoom };
 		hideTip();
-		if (surroundings !== this.#surroundings) this.#renderSurroundings();
-		this.#surroundings = surroundings;
+		if (old.view && old.view !== state.view) place.keepScroll(old.view);
+		if (surroundings !== old.surroundings) this.#renderSurroundings();
+		if (surroundings !== old.surroundings || state.zoom !== old.zoom) renderLegend(this);
+		// A view may scroll to what changed while it was away, but has no height to scroll until it is laid out.
+		if (old.view !== state.view) place.restoreScroll(state.view);
 		view.render();
+		if (!this.#visited.has(state.view)) place.restoreScroll(state.view);
+		this.#visited.add(state.view);
 		if (hadFocus && document.activeElement === document.body) view.focus();
 	}
 
@@ -113,23 +148,10 @@ export class App {
 		byId("trail").hidden = state.view !== "flame" && state.view !== "sunburst";
 		panel.parentElement?.setAttribute("data-view", state.view);
 		if (panel.firstChild !== view.element) fill(panel, [view.element]);
-		const excuse = this.#whyEmpty();
-		Object.assign(byId("empty"), { hidden: !excuse, textContent: excuse });
+		const { text, remedy } = whyEmpty(this);
+		byId("empty").hidden = !text;
+		fill(byId("empty"), [element("p", {}, text), remedy && button(remedy.text, () => this.update(remedy.change))]);
 		this.strip?.render();
-	}
-
-	/** "" if the view has something to show. */
-	#whyEmpty() {
-		const { state, analysis } = this;
-		const noneLeft = "No stacks are left. Remove a chip above, or go back.";
-		if (state.view === "timeline") return analysis.passing().length ? "" : noneLeft;
-		const side = analysis.side();
-		if (!side.lines.length) return noneLeft;
-		if (!side.total && !side.totalBefore) return "The selected stacks weigh nothing.";
-		if (analysis.sizeOf(side) || state.view === "tree" || state.view === "functions") return "";
-		return analysis.before
-			? "The selected stacks are all new. Choose After, or a table, to see them."
-			: "The selected stacks have all vanished. Choose Before, or a table, to see them.";
 	}
 
 	#renderTabs() {

@@ -14,12 +14,20 @@ import { linksOf, pathTo, sumTotals } from "./tree.js";
  * @property {ArrayLike<number>} weight by item
  * @property {ArrayLike<number>} before
  * @property {(item: number, depth: number) => number} next its next level, or -1; called once for each depth, in order
+ * @property {(item: number, depth: number) => boolean} [owns] after `next`: whether its self weight lies at this depth,
+ * if not at its end
+ * @property {(isMatch: LevelTest) => (item: number) => number} reach the depth of its last level that matches, or 0
+ *
+ * @typedef {(level: number) => boolean} LevelTest
  *
  * @typedef {object} Growth
  * @property {Side} side
  * @property {Arrangement} arrangement
  * @property {(level: number) => string} textOf raw; the first levels are the profile's frames
+ * @property {(level: number) => import("./display.js").Frame | undefined} frameOf none for the value of a label
  * @property {(branch: Branch) => Branch[]} sprout
+ * @property {(isMatch: LevelTest) => (branch: Branch) => boolean} lookBelow a test for a match under a branch, which
+ * grows nothing
  */
 
 export class Branch {
@@ -51,6 +59,10 @@ export class Branch {
 
 	get text() {
 		return this.parent ? this.growth.textOf(this.level) : this.growth.side.name;
+	}
+
+	get frame() {
+		return this.growth.frameOf(this.level);
 	}
 
 	get size() {
@@ -100,7 +112,7 @@ function rootOf(growth) {
 
 /**
  * The side's own tree.
- * @param {Omit<Growth, "sprout">} growth
+ * @param {Omit<Growth, "sprout" | "lookBelow">} growth
  */
 function followTree(growth) {
 	const { tree, self, selfBefore } = growth.side;
@@ -122,16 +134,24 @@ function followTree(growth) {
 		}
 		return arrange(parent, children);
 	};
-	return rootOf({ ...growth, sprout });
+	/** @type {Growth["lookBelow"]} */
+	const lookBelow = (isMatch) => {
+		const below = new Uint8Array(total.length);
+		for (let node = total.length - 1; node > 0; node--)
+			if (below[node] || ((total[node] || totalBefore[node]) && isMatch(tree.frame[node])))
+				below[tree.parent[node]] = 1;
+		return ({ node }) => !!below[node];
+	};
+	return rootOf({ ...growth, sprout, lookBelow });
 }
 
 /**
  * Merges items level by level: all that agree, or in the order of time only neighbours.
- * @param {Omit<Growth, "sprout">} growth
+ * @param {Omit<Growth, "sprout" | "lookBelow">} growth
  * @param {number[]} all
  * @param {Items} items
  */
-export function mergeItems(growth, all, { weight, before, next }) {
+export function mergeItems(growth, all, { weight, before, next, owns, reach }) {
 	const inOrder = growth.arrangement.sort === "input";
 	const size = growth.arrangement.before ? before : weight;
 	/** @param {Branch} parent */
@@ -144,10 +164,11 @@ export function mergeItems(growth, all, { weight, before, next }) {
 		for (const item of parent.items) {
 			const level = next(item, parent.depth);
 			if (child?.level !== level) child = inOrder ? undefined : found.get(level);
-			if (level < 0) {
+			if (owns ? owns(item, parent.depth) : level < 0) {
 				parent.rest += weight[item];
 				parent.restBefore += before[item];
-			} else {
+			}
+			if (level >= 0) {
 				if (!child) {
 					child = new Branch(parent.growth, parent, level);
 					child.key = inOrder ? item : level;
@@ -160,50 +181,68 @@ export function mergeItems(growth, all, { weight, before, next }) {
 			}
 			start += size[item];
 		}
-		parent.items = [];
 		const children = [...found.values()].filter(({ total, totalBefore }) => total || totalBefore);
 		return inOrder ? children : arrange(parent, children);
 	};
-	return Object.assign(rootOf({ ...growth, sprout }), { items: all });
+	/** @type {Growth["lookBelow"]} */
+	const lookBelow = (isMatch) => {
+		const depthOf = reach(isMatch);
+		return ({ items, depth }) => items.some((item) => depthOf(item) > depth && (weight[item] || before[item]));
+	};
+	return Object.assign(rootOf({ ...growth, sprout, lookBelow }), { items: all });
 }
 
 /**
  * Reads the stack of each item, which is at `nodes[item]`, in the side's direction.
  * @param {Side} side
  * @param {Uint32Array} nodes
- * @returns {Items["next"]}
+ * @returns {Pick<Items, "next" | "reach">}
  */
 function frameReader({ tree, reversed }, nodes) {
-	/** @type {number[][]} */
-	const paths = new Array(reversed ? 0 : tree.parent.length);
-	if (!reversed) return (item, depth) => (paths[nodes[item]] ??= pathTo(tree, nodes[item]))[depth] ?? -1;
-	return (item) => {
-		const node = nodes[item];
-		nodes[item] = tree.parent[node];
-		return node ? tree.frame[node] : -1;
+	const { parent, frame } = tree;
+	/** @type {Items["reach"]} */
+	const reach = (isMatch) => {
+		const [depth, last] = [new Uint32Array(parent.length), new Uint32Array(parent.length)];
+		for (let node = 1; node < parent.length; node++) {
+			const above = last[parent[node]];
+			depth[node] = depth[parent[node]] + 1;
+			if (reversed) last[node] = above ? above + 1 : Number(isMatch(frame[node]));
+			else last[node] = isMatch(frame[node]) ? depth[node] : above;
+		}
+		return (item) => last[nodes[item]];
 	};
+	/** @type {number[][]} */
+	const paths = new Array(reversed ? 0 : parent.length);
+	if (!reversed)
+		return { reach, next: (item, depth) => (paths[nodes[item]] ??= pathTo(tree, nodes[item]))[depth] ?? -1 };
+	const unread = nodes.slice();
+	/** @type {Items["next"]} */
+	const next = (item) => {
+		const node = unread[item];
+		unread[item] = parent[node];
+		return node ? frame[node] : -1;
+	};
+	return { reach, next };
 }
 
 /** @param {Profile} profile @param {Side} side @param {Arrangement} arrangement */
 export function growCalls(profile, side, arrangement) {
 	const { frames } = profile;
 	const lines = side.columns;
-	const growth = { side, arrangement, textOf: (/** @type {number} */ level) => frames[level].text };
+	const frameOf = (/** @type {number} */ level) => frames[level];
+	const growth = { side, arrangement, frameOf, textOf: (/** @type {number} */ level) => frames[level].text };
 	if (arrangement.sort === "input") {
-		const next = frameReader(
-			side,
-			lines.node.map((node) => side.place[node]),
-		);
+		const nodes = lines.node.map((node) => side.place[node]);
 		return mergeItems(growth, Array.from(byTime(side)), {
 			weight: lines.weight,
 			before: lines.before ?? new Uint8Array(lines.count),
-			next,
+			...frameReader(side, nodes),
 		});
 	}
 	if (!side.reversed) return followTree(growth);
 	const nodes = side.tree.parent.map((_, node) => node);
 	const ends = Array.from(nodes.filter((node) => side.self[node] || side.selfBefore[node]));
-	return mergeItems(growth, ends, { weight: side.self, before: side.selfBefore, next: frameReader(side, nodes) });
+	return mergeItems(growth, ends, { weight: side.self, before: side.selfBefore, ...frameReader(side, nodes) });
 }
 
 /**

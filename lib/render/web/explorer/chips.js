@@ -1,11 +1,18 @@
 // What narrows the selection, as chips that can be removed.
 import { ACTIONS } from "./details.js";
 import { button, byId, element, refill } from "./dom.js";
+import { queryOf } from "../shared/pattern.js";
 import { counted } from "../shared/text.js";
 
 /** @typedef {import("./app.js").App} App */
 
-/** @param {App} app @returns {{kind: string, text: string, undo: Partial<import("./state.js").State>}[]} */
+/** @param {string} pattern */
+function spelt(pattern) {
+	const { text, isLiteral, ignoreCase } = queryOf(pattern);
+	return { pattern, text: isLiteral ? `“${text}”${ignoreCase ? " in any case" : ""}` : pattern };
+}
+
+/** @param {App} app @returns {{kind: string, text: string, pattern?: string, undo: Partial<import("./state.js").State>}[]} */
 export function chipsOf({ state, analysis, profile: { clock, extent, threads } }) {
 	const { time, box, filters } = state;
 	const named = (/** @type {number[]} */ chosen) =>
@@ -19,11 +26,11 @@ export function chipsOf({ state, analysis, profile: { clock, extent, threads } }
 		state.threads && { kind: "Threads", text: named(state.threads), undo: { threads: null } },
 		...filters.map(({ kind, pattern }, i) => ({
 			kind: titles[kind],
-			text: pattern,
+			...spelt(pattern),
 			undo: { filters: filters.toSpliced(i, 1) },
 		})),
 		analysis.pivot
-			? { kind: "Pivot", text: analysis.pivot, undo: { pivot: "", direction: "both", zoom: "" } }
+			? { kind: "Pivot", ...spelt(analysis.pivot), undo: { pivot: "", direction: "both", zoom: "" } }
 			: null,
 	].flatMap((chip) => chip ?? []);
 }

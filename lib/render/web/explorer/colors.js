@@ -1,7 +1,11 @@
 // The colours of frames and what they stand for. The palettes come from C; only the choosing is here.
-import { shown } from "../shared/text.js";
+import { moduleColors } from "./module-colors.js";
 import { cssColor } from "./theme.js";
-import { formatShare } from "../shared/units.js";
+import { sumTotals } from "./tree.js";
+import { CHANGE_BASE, formatShare } from "../shared/units.js";
+import { shown } from "../shared/text.js";
+import { followPath } from "./branch.js";
+import { selfUnder } from "./zoom-self.js";
 
 /**
  * @typedef {import("./branch.js").Branch} Branch
@@ -24,92 +28,122 @@ export function processColor(process) {
 }
 
 /**
- * Empty for a root, and for a level of a group that is no frame.
+ * By its name, module or kind. Empty for a root, and for a level of a group that is no frame.
  * @param {Analysis} analysis
  * @param {number} frame
  */
-export function frameColor(analysis, frame, waker = false) {
-	const { frameColors } = analysis.profile.display;
-	const color = (frameColors[analysis.colorKey] ?? frameColors.name)[frame * 2 + Number(waker)];
+export function frameColor(analysis, frame, waker = false, key = analysis.colorKey) {
+	const { display, frames } = analysis.profile;
+	const color =
+		key === "module"
+			? moduleColors(analysis.profile).get(frames[frame]?.module)
+			: (display.frameColors[key] ?? display.frameColors.name)[frame * 2 + Number(waker)];
 	return color === undefined ? "" : cssColor(color);
 }
 
 /**
- * As in the SVG, a frame's own change, but all of it where it has no weight of its own to show.
- * @param {Branch} branch
+ * @param {Analysis} analysis
+ * @param {import("./display.js").Frame | undefined} frame
+ * @param {number} change as a share of the greatest
  */
-function changeOf(branch) {
-	const [after, before] =
-		branch.growth.side.leafFirst && branch.parent ? [branch.total, branch.totalBefore] : branch.self;
-	return after - before;
+export function changeColor({ profile: { display }, oneSided }, frame, change) {
+	const fate = frame && oneSided.get(frame.function);
+	if (fate) return cssColor(display.oneSidedColors[Number(fate === "vanished")]);
+	const middle = display.changeColors.length >> 1;
+	const steps = Math.round(Math.sqrt(Math.min(Math.abs(change), 1)) * middle);
+	return cssColor(display.changeColors[middle + Math.sign(change) * steps]);
 }
 
-/** @param {Branch} root */
-function mostChange(root) {
-	const { self, selfBefore, leafFirst } = root.growth.side;
-	if (leafFirst) return root.children.reduce((most, child) => Math.max(most, Math.abs(changeOf(child))), 0);
-	return self.reduce((most, after, node) => Math.max(most, Math.abs(after - selfBefore[node])), 0);
+/** @param {Branch} root @param {boolean} ofTotals */
+function mostChange({ growth: { side }, children }, ofTotals) {
+	const changes = side.leafFirst
+		? Float64Array.from(children, ({ total, totalBefore }) => total - totalBefore)
+		: side.self.map((after, node) => after - side.selfBefore[node]);
+	const compared = ofTotals && !side.leafFirst ? sumTotals(side.tree, changes).subarray(1) : changes;
+	return compared.reduce((most, change) => Math.max(most, Math.abs(change)), 0);
+}
+
+/**
+ * What a branch is coloured when nothing is searched for.
+ * @param {Analysis} analysis
+ * @returns {(branch: Branch) => string}
+ */
+export function ownColors(analysis) {
+	const { roots, colorKey: key } = analysis;
+	if (!key.endsWith("change")) return ({ level, waker }) => frameColor(analysis, level, waker, key);
+	const ofTotals = key === "total-change";
+	const most = analysis.keep("most change", [roots, key], () =>
+		Math.max(...roots.map((root) => mostChange(root, ofTotals))),
+	);
+	return (branch) => {
+		const [after, before] = ofTotals ? [branch.total, branch.totalBefore] : branch.self;
+		return changeColor(analysis, branch.frame, (after - before) / (most || 1));
+	};
 }
 
 /** @param {Analysis} analysis @returns {(branch: Branch) => string} */
 export function branchColors(analysis) {
-	const { matches, roots, profile } = analysis;
-	const key = analysis.colorKey;
-	const { frameColors, changeColors } = profile.display;
-	const mostOf = () => new Map(roots.map((root) => [root.growth, mostChange(root) || 1]));
-	const most = key === "change" ? analysis.keep("most change", [roots], mostOf) : null;
-	return (branch) => {
-		if (!branch.parent) return NEUTRAL;
-		if (matches?.[branch.level]) return MATCH;
-		if (!most) return cssColor(frameColors[key][branch.level * 2 + Number(branch.waker)]);
-		const change = changeOf(branch) / (most.get(branch.growth) ?? 1);
-		const middle = changeColors.length >> 1;
-		return cssColor(
-			changeColors[middle + Math.sign(change) * Math.round(Math.sqrt(Math.min(Math.abs(change), 1)) * middle)],
-		);
-	};
+	const { matches } = analysis;
+	const own = ownColors(analysis);
+	return (branch) => (!branch.parent ? NEUTRAL : matches?.[branch.level] ? MATCH : own(branch));
 }
 
 /**
- * The heaviest by self weight.
+ * The heaviest by self weight within the zoom.
  * @param {Analysis} analysis
  * @returns {LegendItem[]}
  */
-function moduleLegend(analysis) {
-	const { frames, display } = analysis.profile;
-	/** @type {Map<string, {frame: number, self: number}>} */
-	const modules = new Map();
-	for (const { frame, self, selfBefore } of analysis.functions) {
-		const { module } = frames[frame];
-		modules.set(module, { frame, self: (modules.get(module)?.self ?? 0) + (analysis.before ? selfBefore : self) });
-	}
-	const whole = analysis.sizeOf(analysis.side());
+function moduleLegend({ profile, roots, state }) {
+	const focus = followPath(roots, state.zoom) ?? roots[0];
+	/** @type {Map<string, number>} */
+	const modules = new Map(focus.trail.flatMap(({ frame }) => (frame ? [[frame.module, 0]] : [])));
+	selfUnder(focus, profile.frames.length).forEach((self, frame) => {
+		const { module } = profile.frames[frame];
+		if (self) modules.set(module, (modules.get(module) ?? 0) + self);
+	});
 	const items = [...modules]
-		.sort(([, a], [, b]) => b.self - a.self)
-		.map(([module, { frame, self }]) => ({
-			color: cssColor(display.frameColors.module[frame * 2]),
+		.sort(([, a], [, b]) => b - a)
+		.map(([module, self]) => ({
+			color: cssColor(moduleColors(profile).get(module) ?? 0),
 			name: shown(module) || "no module",
-			note: formatShare(self, whole),
+			note: formatShare(self, focus.size),
 		}));
 	const others = items.splice(MODULES_NAMED).length;
 	return others ? [...items, { color: "transparent", name: `and ${others} more` }] : items;
 }
 
 /** @param {Analysis} analysis @returns {LegendItem[]} */
+function changeLegend({ profile: { display }, colorKey, oneSided, wholeBefore }) {
+	const last = display.changeColors.length - 1;
+	const fates = new Set(oneSided.values());
+	return [
+		{ color: "", name: colorKey === "change" ? "Self change:" : "Total change:" },
+		...["shrank", "unchanged", "grew"].map((name, i) => ({
+			name,
+			color: cssColor(display.changeColors[(i * last) / 2]),
+		})),
+		.../** @type {const} */ (["new", "vanished"]).flatMap((name, i) =>
+			fates.has(name) ? { name, color: cssColor(display.oneSidedColors[i]) } : [],
+		),
+		{
+			color: "",
+			name: wholeBefore ? `% of ${CHANGE_BASE}` : "For percentages, pivot in the page of the whole difference.",
+		},
+	];
+}
+
+/** @param {Analysis} analysis @returns {LegendItem[]} */
 export function legendOf(analysis) {
 	const {
 		state,
+		colorKey: key,
 		profile: { display },
 	} = analysis;
-	const key = state.view === "flame" || state.view === "sunburst" ? analysis.colorKey : "";
+	if (state.view !== "timeline" && key.endsWith("change")) return changeLegend(analysis);
+	if (state.view !== "flame" && state.view !== "sunburst") return [];
 	if (key === "module") return moduleLegend(analysis);
-	if (key === "kind") {
-		const used = new Set(display.frameColors.kind);
-		return display.kinds
-			.filter(({ value }) => used.has(value))
-			.map(({ name, value }) => ({ name, color: cssColor(value) }));
-	}
-	const last = display.changeColors.length - 1;
-	const names = key === "change" ? ["shrank", "unchanged", "grew"] : [];
-	return names.map((name, i) => ({ name, color: cssColor(display.changeColors[(i * last) / 2]) }));
+	const used = new Set(key === "kind" ? display.frameColors.kind : []);
+	return display.kinds
+		.filter(({ value }) => used.has(value))
+		.map(({ name, value }) => ({ name, color: cssColor(value) }));
 }

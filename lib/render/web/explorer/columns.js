@@ -1,7 +1,7 @@
 // The columns of a weight in a table: its amount and share, or its amounts before and after and their change.
 import { greaterTotal } from "./selection.js";
 import { compare } from "../shared/text.js";
-import { formatCell, formatShare, signed } from "../shared/units.js";
+import { formatCell, formatChangeShare, formatShare, signed } from "../shared/units.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
 
@@ -11,16 +11,23 @@ import { formatCell, formatShare, signed } from "../shared/units.js";
  * @param {string} key "" if the table does not sort
  * @returns {import("./grid.js").Column[]}
  */
-export function weightColumns({ profile, metric: { unit } }, title, key, minor = false) {
+export function weightColumns({ profile, metric: { unit }, wholeBefore }, title, key, isSecond = false) {
+	const minor = isSecond ? 3 : 1;
 	if (!profile.differential)
 		return [
-			{ title: unit.steps.length || !unit.name ? title : `${title}, ${unit.name}`, key, minor: true },
-			{ title: `${title} %`, key, minor },
+			{ title: unit.steps.length || !unit.name ? title : `${title}, ${unit.name}`, key, minor },
+			{ title: `${title} %`, key },
 		];
+	const change = { title: `${title} change`, key: key && `${key}Change` };
 	return [
-		{ title: `${title} before`, key: key && `${key}Before`, minor: true },
-		{ title: `${title} after`, key: key && `${key}After`, minor: true },
-		{ title: `${title} change`, key: key && `${key}Change`, minor },
+		{ title: `${title} before`, key: key && `${key}Before`, minor: minor + 1 },
+		{ title: `${title} after`, key: key && `${key}After`, minor: minor + 1 },
+		...(wholeBefore
+			? [
+					{ ...change, minor },
+					{ ...change, title: `${title} change %` },
+				]
+			: [change]),
 	];
 }
 
@@ -30,16 +37,17 @@ export function weightColumns({ profile, metric: { unit } }, title, key, minor =
  * @param {number} whole
  * @returns {import("./grid.js").Cell[]}
  */
-export function weightCells({ profile, metric }, [after, before], whole) {
+export function weightCells({ profile, metric, wholeBefore }, [after, before], whole) {
 	const format = (/** @type {number} */ weight) => formatCell(metric, weight);
 	const amount = (/** @type {number} */ weight) => ({ text: format(weight), tone: weight ? "" : "muted" });
 	if (!profile.differential)
 		return [amount(after), { ...amount(after), text: formatShare(after, whole), share: after / whole }];
-	return [
-		amount(before),
-		amount(after),
-		{ text: signed(after - before, format), tone: after > before ? "more" : after < before ? "less" : "muted" },
+	const tone = after > before ? "more" : after < before ? "less" : "muted";
+	const changes = [
+		signed(after - before, format),
+		...(wholeBefore ? [formatChangeShare(after - before, wholeBefore)] : []),
 	];
+	return [amount(before), amount(after), ...changes.map((text) => ({ text, tone }))];
 }
 
 /**

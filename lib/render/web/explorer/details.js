@@ -1,9 +1,10 @@
 // What is said of one frame, in the tooltip and the status line, and what its menu offers.
 import { byId, element, fill } from "./dom.js";
+import { nameElement } from "./names.js";
 import { showMenu } from "./overlays.js";
 import { patternFor } from "./matching.js";
 import { shown } from "../shared/text.js";
-import { formatCell, formatShare, formatWeight, signed } from "../shared/units.js";
+import { describeChange, formatShare, formatWeight } from "../shared/units.js";
 
 /**
  * @typedef {import("./app.js").App} App
@@ -26,9 +27,9 @@ export const ACTIONS = [
 	["pivot", "Pivot"],
 ];
 
-/** @param {App} app */
-export function actionsOf({ analysis }) {
-	return ACTIONS.filter(([kind]) => kind !== "pivot" || analysis.canPivot);
+/** @param {App} app @param {Subject["frame"]} [frame] that they are for, which may be just a module or a file */
+export function actionsOf({ analysis }, frame) {
+	return ACTIONS.filter(([kind]) => kind !== "pivot" || (analysis.canPivot && frame?.function !== ""));
 }
 
 /**
@@ -45,8 +46,8 @@ export function changeFor({ state }, kind, pattern) {
 }
 
 /** @param {App} app @param {import("./branch.js").Branch} branch @returns {Subject} */
-export function subjectOf({ profile }, branch) {
-	const frame = profile.frames[branch.level];
+export function subjectOf(app, branch) {
+	const { frame } = branch;
 	return {
 		name: shown(frame?.name ?? branch.text),
 		frame,
@@ -57,25 +58,31 @@ export function subjectOf({ profile }, branch) {
 }
 
 /** @param {App} app @param {Subject} subject @param {"p" | "span"} tag */
-function figures({ analysis, profile }, { total, self, side }, tag) {
-	const weight = (/** @type {number} */ amount) => formatWeight(analysis.metric, amount);
-	const bare = (/** @type {number} */ amount) => formatCell(analysis.metric, amount);
-	return Object.entries({ total, self }).map(([name, [after, before]]) => {
+function figures({ analysis, profile }, { total, self, side, frame }, tag) {
+	const { metric, wholeBefore } = analysis;
+	const fate = profile.differential && frame && analysis.oneSided.get(frame.function);
+	const lines = Object.entries({ total, self }).map(([name, [after, before]]) => {
 		if (!profile.differential)
 			return element(
 				tag,
 				{},
 				`${name} `,
-				element("b", {}, weight(after)),
+				element("b", {}, formatWeight(metric, after)),
 				` (${formatShare(after, side.total)})`,
 			);
-		const change = element(
-			"span",
-			{ class: after > before ? "more" : after < before ? "less" : "" },
-			signed(after - before, bare),
+		// The status line has no room for the base, which the legend above it names.
+		const change = describeChange(metric, before, after, wholeBefore, tag === "p" ? undefined : "");
+		return element(
+			tag,
+			{},
+			`${name} `,
+			element("b", { class: after > before ? "more" : after < before ? "less" : "" }, change),
 		);
-		return element(tag, {}, `${name} `, element("b", {}, `${bare(before)} → ${weight(after)}`), " (", change, ")");
 	});
+	return [
+		...lines,
+		fate && tag === "p" && element(tag, {}, fate === "new" ? "This function is new." : "This function vanished."),
+	];
 }
 
 /** @param {App} app @param {Subject} subject */
@@ -87,12 +94,15 @@ export function tipFor(app, subject) {
 	];
 }
 
+/** @param {Subject} subject */
+const nameOf = ({ name, frame }) => nameElement(name, frame && shown(frame.useful).length);
+
 /** @param {App} app @param {Subject | string} subject or a hint */
 export function showStatus(app, subject) {
 	app.subject = typeof subject === "string" ? null : subject;
 	byId("more").hidden = !app.subject?.frame;
 	if (typeof subject === "string") fill(byId("status"), [element("span", { class: "name muted" }, subject)]);
-	else fill(byId("status"), [element("span", { class: "name" }, subject.name), ...figures(app, subject, "span")]);
+	else fill(byId("status"), [nameOf(subject), ...figures(app, subject, "span")]);
 }
 
 /** @param {App} app @param {Subject | null} subject @param {import("./dom.js").Point} point */
@@ -100,13 +110,16 @@ export function showFrameMenu(app, subject, point) {
 	if (!subject?.frame) return;
 	const pattern = patternFor(app.profile.frames, subject.frame);
 	/** @type {[string, () => void][]} */
-	const items = actionsOf(app).map(([kind, text]) => [text, () => app.update(changeFor(app, kind, pattern))]);
+	const items = actionsOf(app, subject.frame).map(([kind, text]) => [
+		text,
+		() => app.update(changeFor(app, kind, pattern)),
+	]);
 	items.push(["Search for it", () => app.update({ search: pattern })]);
 	items.push([
 		"Copy name",
 		() => navigator.clipboard?.writeText(subject.name).catch(() => showStatus(app, "The browser refused to copy.")),
 	]);
-	showMenu(subject.name, items, point);
+	showMenu(nameOf(subject), items, point);
 }
 
 /**
@@ -116,6 +129,6 @@ export function showFrameMenu(app, subject, point) {
  */
 export function actOnSubject(app, kind) {
 	const frame = app.subject?.frame;
-	if (frame && actionsOf(app).some(([offered]) => offered === kind))
+	if (frame && actionsOf(app, frame).some(([offered]) => offered === kind))
 		app.update(changeFor(app, kind, patternFor(app.profile.frames, frame)));
 }

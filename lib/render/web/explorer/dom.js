@@ -41,7 +41,7 @@ export function byId(id) {
 	return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** @param {string} text @param {() => void} act @param {Parameters<typeof element>[1]} attributes */
+/** @param {Child} text @param {() => void} act @param {Parameters<typeof element>[1]} attributes */
 export function button(text, act, attributes = {}) {
 	const made = element("button", attributes, text);
 	made.addEventListener("click", act);

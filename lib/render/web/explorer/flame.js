@@ -1,4 +1,5 @@
 // The flame graph, with its root on top.
+import { pathOf } from "./branch.js";
 import { branchColors, PIVOT } from "./colors.js";
 import { clamp, element, pointIn } from "./dom.js";
 import { layOutFlame } from "./flame-layout.js";
@@ -14,6 +15,8 @@ import { Walker } from "./walker.js";
 const ROW = 20;
 const LEAST_LABELLED = 28;
 const PADDING = 4;
+/** The rows that lead to a zoomed frame, and are shown when the graph scrolls to it. */
+const LEADING_ROWS = 3;
 
 export class Flame {
 	surface = new Surface(
@@ -24,6 +27,8 @@ export class Flame {
 	element = element("div", { id: "flame" }, this.surface.element);
 	/** @type {ReturnType<typeof layOutFlame> | null} */
 	#layout = null;
+	/** The zoom and selected frame that it last scrolled to. */
+	#revealed = { zoom: "", cursor: "" };
 	/** Outlines are elements, so that pointing at a frame repaints nothing. */
 	#hoverBox = element("div", { class: "outline" });
 	#cursorBox = element("div", { class: "outline cursor" });
@@ -50,7 +55,7 @@ export class Flame {
 	#arrange() {
 		const {
 			surface,
-			walker: { roots, focus, cursor },
+			walker: { roots, focus },
 		} = this;
 		const { width, height, top } = surface;
 		const old = this.#layout;
@@ -61,16 +66,38 @@ export class Flame {
 		this.#layout = layout;
 		this.#hoverBox.hidden = this.#cursorBox.hidden = true;
 		surface.extend(layout.rows.length * ROW + 1);
-		// The centre stays where it was, unless that would hide the selected frame.
+		// The centre stays where it was.
 		const steady =
 			old?.centre && layout.centre
 				? top + (layout.centre - old.centre) * ROW
 				: layout.centre
 					? (layout.centre - wing) * ROW
 					: top;
-		const y = layout.locate(cursor).row * ROW;
-		surface.element.scrollTop = clamp(steady, y + 2 * ROW - height, y);
+		surface.element.scrollTop = this.#reveal(layout, old?.centre && !layout.centre ? 0 : steady, !old);
 		this.paint();
+	}
+
+	/**
+	 * Where to scroll from `top`, so as to show what lies in a new zoom, and a newly selected frame.
+	 * @param {ReturnType<typeof layOutFlame>} layout
+	 * @param {number} top
+	 * @param {boolean} isFirst
+	 */
+	#reveal(layout, top, isFirst) {
+		const { focus, cursor, clicking } = this.walker;
+		const { height } = this.surface;
+		const old = this.#revealed;
+		const now = (this.#revealed = { zoom: pathOf(focus), cursor: pathOf(cursor) });
+		if (now.zoom !== old.zoom && !clicking && focus.depth > Number(layout.joined)) {
+			const y = layout.locate(focus).row * ROW;
+			// A butterfly's callers grow upwards.
+			const upwards = y < layout.centre * ROW;
+			const wanted = upwards ? y + (LEADING_ROWS + 1) * ROW - height : y - LEADING_ROWS * ROW;
+			if (isFirst || Math.abs(wanted - top) > height / 2) top = wanted;
+		}
+		if (now.zoom === old.zoom && now.cursor === old.cursor) return top;
+		const y = layout.locate(cursor).row * ROW;
+		return clamp(top, y + (clicking ? 1 : 2) * ROW - height, y);
 	}
 
 	/** @param {MouseEvent} event */
@@ -119,13 +146,14 @@ export class Flame {
 
 	/** @param {Pen} pen @param {number} first @param {number} end */
 	#paintRows(pen, first, end) {
-		const { analysis, theme, profile } = this.app;
+		const { analysis, theme } = this.app;
 		const { rows = [], centre = 0, joined = false, notice } = this.#layout ?? {};
 		const colorOf = branchColors(analysis);
 		const { matches } = analysis;
+		const oneSided = analysis.colorKey.endsWith("change") ? analysis.oneSided : null;
 		const pixels = this.surface.width;
 		for (let row = Math.max(first, 0); row < Math.min(end, rows.length); row++) {
-			const isPivot = joined && row === centre && analysis.state.color !== "change";
+			const isPivot = joined && row === centre && !analysis.colorKey.endsWith("change");
 			for (const { branch, x, width, above } of rows[row]) {
 				const faint = !isPivot && (above || (matches && !matches[branch?.level ?? -1]));
 				const span = width * pixels;
@@ -133,8 +161,9 @@ export class Flame {
 				pen.fillStyle = !branch ? theme.muted : isPivot ? PIVOT : colorOf(branch);
 				fillBox(pen, x * pixels, row * ROW + 1, span);
 				if (!branch || span < LEAST_LABELLED) continue;
-				const frame = profile.frames[branch.level];
+				const { frame } = branch;
 				pen.globalAlpha = faint ? 0.85 : 1;
+				if (frame && oneSided?.has(frame.function)) dashBox(pen, x * pixels, row * ROW + 1, span);
 				pen.fillStyle = isPivot ? "#fff" : faint ? theme.ink : "#000";
 				pen.fillText(
 					frame ? fitName(pen, frame, span - 2 * PADDING) : branch.text,
@@ -168,4 +197,17 @@ function fillBox(pen, x, y, width) {
 	pen.beginPath();
 	pen.roundRect(x, y, width - 1, ROW - 1, 2);
 	pen.fill();
+}
+
+/**
+ * Marks a function that is new or vanished, also for those who cannot tell its colour.
+ * @param {Pen} pen
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ */
+function dashBox(pen, x, y, width) {
+	Object.assign(pen, { strokeStyle: "#000", lineWidth: 1 });
+	pen.setLineDash([3, 2]);
+	pen.strokeRect(x + 0.5, y + 0.5, width - 2, ROW - 2);
 }

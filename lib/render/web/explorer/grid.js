@@ -1,19 +1,21 @@
 // A table of any length, of which only the rows in sight are elements.
 import { ACCENT } from "./colors.js";
 import { button, clamp, element, fill, onKeys, refill, swatch } from "./dom.js";
+import { nameElement } from "./names.js";
 import { fitText } from "./surface.js";
 
 /**
  * @typedef {object} Column
  * @property {string} title
  * @property {string} [key] makes its heading a button that sorts
- * @property {boolean} [minor] it is left out where there is little room
+ * @property {number | boolean} [minor] where there is little room it is left out, the greatest first
  *
  * @typedef {{text: string, share?: number, tone?: string}} Cell
  *
  * @typedef {object} Row A cell for each column but the last, which is the name's.
  * @property {Cell[]} cells
  * @property {string} name
+ * @property {number} [usefulEnd] of the name; see shared/shorten.js
  * @property {string} [suffix] follows the name, and is never cut
  * @property {string} [detail]
  * @property {string} color
@@ -21,12 +23,15 @@ import { fitText } from "./surface.js";
  * @property {boolean} [open] undefined if it cannot be opened
  * @property {boolean} [chosen] undefined if rows are not chosen apart from the cursor
  * @property {boolean} [match]
+ * @property {boolean} [matchInside] it is closed over a match
  *
  * @typedef {object} Table
  * @property {Column[]} columns
  * @property {number} count
  * @property {(index: number) => Row} row
  * @property {string} [order] the key that sorts it, after "-" if it descends
+ *
+ * @typedef {{top: number, cursor: number}} Place
  *
  * @typedef {object} Listener
  * @property {(index: number) => void} moved
@@ -39,7 +44,11 @@ const ROW = 26;
 const INDENT = 14;
 const DIGIT = 8.3;
 const LETTER = 7.2;
-const LEAST_NAME = 200;
+const LEAST_NAME = 280;
+/** In a narrower table a name has a line to itself, over its figures. */
+const LEAST_WIDE = 560;
+const STACKED_ROW = 44;
+const PADDING = 16;
 
 export class Grid {
 	cursor = 0;
@@ -47,6 +56,7 @@ export class Grid {
 	#table = { columns: [], count: 0, row: () => ({ cells: [], name: "", color: "" }) };
 	/** @type {number[]} By column; 0 for one that is left out. */
 	#widths = [];
+	#rowHeight = ROW;
 	#head = element("div", { class: "head", role: "row", "aria-rowindex": 1 });
 	#body = element("div", { class: "body", role: "rowgroup" });
 
@@ -91,12 +101,12 @@ export class Grid {
 	}
 
 	get #inSight() {
-		return Math.ceil(this.element.clientHeight / ROW);
+		return Math.ceil(this.element.clientHeight / this.#rowHeight);
 	}
 
 	/** @param {MouseEvent} event */
 	#indexAt(event) {
-		return Math.floor((event.clientY - this.#body.getBoundingClientRect().top) / ROW);
+		return Math.floor((event.clientY - this.#body.getBoundingClientRect().top) / this.#rowHeight);
 	}
 
 	/** @param {MouseEvent} event */
@@ -116,19 +126,32 @@ export class Grid {
 		this.cursor = clamp(index, 0, this.#table.count - 1);
 		this.element.scrollTop = clamp(
 			this.element.scrollTop,
-			(this.cursor + 2) * ROW - this.element.clientHeight,
-			this.cursor * ROW,
+			(this.cursor + 1) * this.#rowHeight + this.#head.offsetHeight - this.element.clientHeight,
+			this.cursor * this.#rowHeight,
 		);
 		this.#fillBody();
 		this.listener.moved(this.cursor);
 	}
 
-	/** @param {Table} table */
-	show(table) {
+	/** @returns {Place} */
+	get place() {
+		return { top: this.element.scrollTop, cursor: this.cursor };
+	}
+
+	/** @param {Table} table @param {Place | false} [place] to go to */
+	show(table, place) {
 		this.#table = table;
-		this.cursor = clamp(this.cursor, 0, table.count - 1);
+		this.cursor = clamp((place || this).cursor, 0, table.count - 1);
 		this.#widths = [];
-		this.#body.style.height = `${table.count * ROW}px`;
+		this.#rowHeight = this.element.classList.toggle("stacked", this.element.clientWidth < LEAST_WIDE)
+			? STACKED_ROW
+			: ROW;
+		this.#body.style.height = `${table.count * this.#rowHeight}px`;
+		if (place) {
+			// The padding of a longer table would hold the scroll where it was.
+			this.#body.style.paddingTop = "";
+			this.element.scrollTop = place.top;
+		}
 		this.element.setAttribute("aria-rowcount", String(table.count + 1));
 		this.#fillBody();
 	}
@@ -139,21 +162,23 @@ export class Grid {
 	 */
 	#fitColumns(rows) {
 		const { columns, order = "" } = this.#table;
-		const needed = columns.slice(0, -1).map(({ title }, i) => {
+		const stacked = this.#rowHeight === STACKED_ROW;
+		const widths = columns.slice(0, -1).map(({ title }, i) => {
+			const lines = stacked ? title.split(/ (?!%)/) : [title];
 			const longest = Math.max(
-				(title.length + 1) * LETTER,
+				...lines.map((line) => (line.length + 1) * LETTER),
 				...rows.map(({ cells }) => cells[i].text.length * DIGIT),
 			);
-			return Math.max(this.#widths[i] ?? 0, Math.ceil(longest) + 16);
+			return Math.max(this.#widths[i] ?? 0, Math.ceil(longest) + (stacked ? PADDING / 2 : PADDING));
 		});
-		const cramped = needed.reduce((sum, width) => sum + width, LEAST_NAME) > this.element.clientWidth;
-		const widths = needed.map((width, i) => (cramped && columns[i].minor ? 0 : width));
+		const room = this.element.clientWidth - (stacked ? 0 : LEAST_NAME);
+		const minors = columns.map(({ minor = 0 }) => Number(minor));
+		for (let most = Math.max(...minors); most && widths.reduce((sum, width) => sum + width, 0) > room; most--)
+			minors.forEach((minor, i) => minor === most && (widths[i] = 0));
 		if (String(widths) === String(this.#widths)) return;
 		this.#widths = widths;
-		this.element.style.setProperty(
-			"--columns",
-			`${widths.flatMap((width) => (width ? `${width}px` : [])).join(" ")} minmax(0, 1fr)`,
-		);
+		const tracks = widths.filter(Boolean).map((width) => (stacked ? `minmax(0, ${width}fr)` : `${width}px`));
+		this.element.style.setProperty("--columns", [...tracks, stacked ? "" : "minmax(0, 1fr)"].join(" "));
 		const visible = columns.filter((_, i) => widths[i] !== 0);
 		const sorting = visible.find(({ key }) => key && key === order.replace("-", ""));
 		refill(
@@ -176,11 +201,12 @@ export class Grid {
 
 	#rowsInSight() {
 		const { count, row } = this.#table;
-		const first = clamp(Math.floor(this.element.scrollTop / ROW), 0, count);
+		const first = clamp(Math.floor(this.element.scrollTop / this.#rowHeight), 0, count);
 		const rows = Array.from({ length: Math.min(count - first, this.#inSight + 1) }, (_, i) => row(first + i));
 		this.#fitColumns(rows);
 		// Deep rows move left together, and closer, to keep their names in sight.
-		const room = this.#widths.reduce((left, width) => left - width, this.element.clientWidth) / 2;
+		const beside = this.#rowHeight === ROW ? this.#widths : [];
+		const room = beside.reduce((left, width) => left - width, this.element.clientWidth) / 2.5;
 		const depths = rows.map(({ depth = 0 }) => depth);
 		const shift = clamp(Math.max(...depths) - Math.floor(room / INDENT), 0, Math.min(...depths));
 		const indent = Math.min(INDENT, room / Math.max(Math.max(...depths) - shift, 1));
@@ -189,7 +215,7 @@ export class Grid {
 
 	#fillBody() {
 		const { first, rows, indentOf } = this.#rowsInSight();
-		this.#body.style.paddingTop = `${first * ROW}px`;
+		this.#body.style.paddingTop = `${first * this.#rowHeight}px`;
 		fill(
 			this.#body,
 			rows.map((row, i) => this.#rowElement(row, first + i, indentOf(row))),
@@ -198,7 +224,11 @@ export class Grid {
 	}
 
 	/** @param {Row} row @param {number} index @param {number} indent */
-	#rowElement({ cells, name, suffix, detail, color, depth, open, chosen, match }, index, indent) {
+	#rowElement(
+		{ cells, name, usefulEnd, suffix, detail, color, depth, open, chosen, match, matchInside },
+		index,
+		indent,
+	) {
 		const figures = cells
 			.filter((_, i) => this.#widths[i])
 			.map(({ text, share, tone = "" }) => {
@@ -208,8 +238,10 @@ export class Grid {
 			});
 		const twisty = (depth !== undefined || chosen !== undefined) && element("i", { class: "twisty" });
 		const names = [
-			element("span", { class: "name" }, name),
+			nameElement(name, usefulEnd),
 			suffix && element("span", { class: "id muted" }, suffix),
+			matchInside &&
+				element("i", { class: "inside", role: "img", "aria-label": "Holds a match", title: "Holds a match" }),
 			detail && element("span", { class: "name detail" }, detail),
 		];
 		const label = element("div", { role: "gridcell", title: name }, twisty, color && swatch(color), ...names);
@@ -232,7 +264,10 @@ export class Grid {
 	 */
 	picture(theme) {
 		const { rows, indentOf } = this.#rowsInSight();
-		const width = this.element.clientWidth;
+		const width = Math.max(
+			this.element.clientWidth,
+			this.#widths.reduce((sum, size) => sum + size, LEAST_NAME),
+		);
 		const titles = this.#table.columns.map(({ title }) => ({ text: title }));
 		/** @type {Row[]} */
 		const all = [{ cells: titles, name: titles[titles.length - 1].text, color: "" }, ...rows];
@@ -252,7 +287,11 @@ export class Grid {
 				);
 				x += 8 + (i && indentOf(row));
 				pen.textAlign = "left";
-				pen.fillText(fitText(pen, `${row.name}   ${row.detail ?? ""}`, width - x - 16), x + 16, y);
+				pen.fillText(
+					fitText(pen, [row.name, row.suffix, row.detail].filter(Boolean).join("   "), width - x - 16),
+					x + 16,
+					y,
+				);
 				pen.fillStyle = row.color || "transparent";
 				pen.fillRect(x, y - 5, 10, 10);
 			});

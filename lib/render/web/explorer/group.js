@@ -1,7 +1,7 @@
 // The hierarchies of fg-group: a level for each key.
 import { mergeItems } from "./branch.js";
 import { NO_VALUE, threadName } from "./labels.js";
-import { pathTo } from "./tree.js";
+import { matchedOnPath, pathTo } from "./tree.js";
 
 /**
  * @typedef {import("./profile.js").Profile} Profile
@@ -117,18 +117,37 @@ function frameLevels({ frames }, tree, node, key, keys) {
 }
 
 /**
+ * A level that is one part of frames, as a frame with only that part, so that it can be searched and filtered by.
+ * @param {string} text
+ * @param {string} key
+ * @param {Frame} last of a stack that has the level
+ * @returns {Frame | undefined}
+ */
+function partAsFrame(text, key, last) {
+	if (!Object.hasOwn(FRAME_KEYS, key) || text === NO_VALUE) return undefined;
+	const part = FRAME_KEYS[key].needs ?? "function";
+	const none = { functionId: -1, module: "", function: "", file: "" };
+	return { ...none, text, name: text, useful: text, [part]: part === "file" ? last.file : text };
+}
+
+/**
  * A level that is also a frame's text gets that frame's number.
  * @param {Frame[]} frames
  */
 function levelNumbers(frames) {
 	const texts = frames.map(({ text }) => text);
+	/** @type {(Frame | undefined)[]} */
+	const levelFrames = [...frames];
 	const numbers = new Map(texts.map((text, level) => [text, level]));
-	/** @param {string} text */
-	const numberOf = (text) => {
-		if (!numbers.has(text)) numbers.set(text, texts.push(text) - 1);
+	/** @param {string} text @param {string} key @param {Frame} last */
+	const numberOf = (text, key, last) => {
+		if (!numbers.has(text)) {
+			numbers.set(text, texts.push(text) - 1);
+			levelFrames.push(partAsFrame(text, key, last));
+		}
 		return numbers.get(text) ?? 0;
 	};
-	return { texts, numberOf };
+	return { texts, levelFrames, numberOf };
 }
 
 /**
@@ -140,28 +159,53 @@ function levelNumbers(frames) {
 export function growGroups(profile, side, keys, before) {
 	const { frames, sets } = profile;
 	const items = distinctLines(profile, side);
-	const { texts, numberOf } = levelNumbers(frames);
+	const { texts, levelFrames, numberOf } = levelNumbers(frames);
 	/** @param {number} item @param {string} key */
 	const levelsOf = (item, key) => {
 		const { labels } = sets[items.set[item]];
-		if (!Object.hasOwn(FRAME_KEYS, key))
-			return [key === "thread" ? threadName(labels) : labels.get(key.replace("@", ""))];
-		return frameLevels(profile, side.tree, items.node[item], key, keys);
+		const values = Object.hasOwn(FRAME_KEYS, key)
+			? frameLevels(profile, side.tree, items.node[item], key, keys)
+			: [key === "thread" ? threadName(labels) : labels.get(key.replace("@", ""))];
+		return values.map((value) => numberOf(value || NO_VALUE, key, frames[side.tree.frame[items.node[item]]]));
 	};
 	// An item's levels are worked out a key at a time, as rows open.
 	const keysDone = new Uint32Array(items.set.length);
-	/** @type {((string | undefined)[] | undefined)[]} */
+	/** @type {(number[] | undefined)[]} */
 	const waiting = new Array(items.set.length);
+	// Callers did not spend the weight, so it is the self weight of the last level before them.
+	const ownKeys = keys.findLastIndex((key) => key !== "callers") + 1;
+	const ownDepth = new Uint32Array(items.set.length);
 	/** @type {import("./branch.js").Items["next"]} */
 	const next = (item, depth) => {
 		while (!waiting[item]?.length && keysDone[item] < keys.length)
 			waiting[item] = levelsOf(item, keys[keysDone[item]++]).reverse();
-		return waiting[item]?.length || !depth ? numberOf(waiting[item]?.pop() || NO_VALUE) : -1;
+		const level = waiting[item]?.pop() ?? (depth ? -1 : numberOf(NO_VALUE, "", frames[0]));
+		if (level >= 0 && keysDone[item] <= ownKeys) ownDepth[item] = depth + 1;
+		return level;
+	};
+	/** @type {import("./branch.js").Items["reach"]} */
+	const reach = (isMatch) => {
+		// A level matches only in a stack that has a frame that does.
+		const onPath = matchedOnPath(
+			side.tree,
+			Uint8Array.from(frames, (_, level) => Number(isMatch(level))),
+		);
+		/** @type {number[]} */
+		const known = new Array(items.set.length);
+		return (item) =>
+			onPath[items.node[item]] &&
+			(known[item] ??= keys.flatMap((key) => levelsOf(item, key)).findLastIndex(isMatch) + 1);
 	};
 	const growth = {
 		side,
 		arrangement: { sort: "greater", before },
 		textOf: (/** @type {number} */ level) => texts[level],
+		frameOf: (/** @type {number} */ level) => levelFrames[level],
 	};
-	return mergeItems(growth, [...items.set.keys()], { ...items, next });
+	return mergeItems(growth, [...items.set.keys()], {
+		...items,
+		next,
+		reach,
+		owns: (item, depth) => ownDepth[item] === depth,
+	});
 }

@@ -6,6 +6,7 @@ const KEYS = {
 	Anywhere: {
 		"1 to 5": "Choose a view",
 		"/": "Search; Enter returns to the view and Esc clears it",
+		"n N": "To the next or previous match, heaviest first",
 		"m, right click": "The selected frame's menu of filters",
 		"p  x  f": "Pivot on it, hide it, show from it",
 		i: "Top-down or bottom-up",
@@ -16,12 +17,12 @@ const KEYS = {
 		"h l  ← →": "To the siblings",
 		"Enter, click": "Zoom in",
 		"Esc  0": "Zoom out a step, or all the way",
-		"n N": "To the next or previous match",
 	},
 	Timeline: {
 		"+ -, wheel": "Zoom; 0 shows all, z the selection",
 		"← →, Shift-drag": "Pan",
 		"Enter, drag": "Select the time in sight, or a box; Esc clears it",
+		t: "Find a thread by name or id; Enter chooses those found",
 	},
 	Tables: {
 		"Enter, Space": "Open or close a row, choose a thread, pivot on a function",

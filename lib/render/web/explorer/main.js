@@ -18,7 +18,7 @@ function connectButtons(app) {
 	const actions = {
 		copy: () => copyPipeline(app),
 		download: () => showMenu("", downloads, below(byId("download"))),
-		theme: () => app.setDark(!app.dark),
+		theme: () => app.switchTheme(),
 		help: showHelp,
 		more: () => showFrameMenu(app, app.subject, below(byId("more"))),
 	};
@@ -41,6 +41,8 @@ function connectKeys(app) {
 		...Object.fromEntries(VIEWS.map((view, i) => [i + 1, () => app.open(view)])),
 		"/": () => app.finder.focus(),
 		"?": showHelp,
+		n: () => app.finder.step(1),
+		N: () => app.finder.step(-1),
 		"m ContextMenu": () => showFrameMenu(app, app.subject, below(byId("more"))),
 		p: () => actOnSubject(app, "pivot"),
 		x: () => actOnSubject(app, "hide-frame"),
@@ -58,21 +60,34 @@ function connectKeys(app) {
 	addEventListener("keydown", find, { capture: true });
 }
 
+/**
+ * Whoever uses a control with the pointer still means the view by the next key. Tab's users keep their place.
+ * @param {App} app
+ */
+function keepKeysOnView(app) {
+	let pointing = false;
+	addEventListener("pointerdown", () => (pointing = true), true);
+	addEventListener("keydown", () => (pointing = false), true);
+	/** @param {string} keepers what may keep the keys */
+	const release = (keepers) => () => {
+		const holder = document.activeElement;
+		if (pointing && !holder?.closest(`${keepers}, input, #menu:not([hidden]), dialog[open]`)) app.view.focus();
+	};
+	const views = ".surface:focus, .grid:focus";
+	addEventListener("click", release(`${views}, select`));
+	addEventListener("change", release(views));
+}
+
 /** @param {import("./profile.js").Profile} profile */
 function start(profile) {
-	const {
-		title,
-		subtitle,
-		first: { theme },
-	} = profile.display;
-	const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-	const app = new App(profile, theme === "auto" ? prefersDark.matches : theme === "dark");
-	if (theme === "auto") prefersDark.addEventListener("change", () => app.setDark(prefersDark.matches));
+	const { title, subtitle } = profile.display;
+	const app = new App(profile);
 	for (const [id, text] of Object.entries({ title, subtitle }))
 		Object.assign(byId(id), { textContent: text, title: text });
 	setUpOverlays();
 	connectButtons(app);
 	connectKeys(app);
+	keepKeysOnView(app);
 	addEventListener("popstate", () => app.follow());
 	byId("app").hidden = false;
 	app.follow();

@@ -15,12 +15,13 @@ export function matchFrames(frames, pattern, functionOnly = false) {
 }
 
 /**
- * The plainest pattern for a frame's function that takes in no namesake, if there is one.
+ * The plainest pattern for a frame's function that takes in no namesake, if there is one. A group's level may have
+ * only a module or a file.
  * @param {Frame[]} frames
  * @param {Frame} frame
  */
 export function patternFor(frames, frame) {
-	const pieces = decode(frame.function).split("\ufffd");
+	const pieces = decode(frame.function || frame.module || frame.file).split("\ufffd");
 	// PCRE2 matches nothing against invalid UTF-8, so the longest valid piece has to do.
 	if (pieces.length > 1) {
 		const anchored = pieces.map(
@@ -29,6 +30,7 @@ export function patternFor(frames, frame) {
 		return anchored.reduce((best, piece) => (piece.length > best.length ? piece : best));
 	}
 	const bare = `^${literal(pieces[0])}$`;
+	if (!frame.function) return bare;
 	const matches = matchFrames(frames, bare);
 	const start = literal(decode((frame.module && `${frame.module}\``) + frame.function));
 	const position = frame.file && ` (\\(|- )${literal(decode(frame.file))}:[\\d:]+\\)?`;

@@ -21,9 +21,6 @@ export function ownName({ name, useful, module, function: own }) {
 	return [text, text.length];
 }
 
-/** @param {Frame} frame */
-export const shortName = (frame) => ownName(frame)[0];
-
 /** @param {CanvasRenderingContext2D} pen @param {Frame} frame @param {number} room */
 export function fitName(pen, frame, room) {
 	const [name, usefulEnd] = ownName(frame);

@@ -42,7 +42,7 @@ function closeMenu() {
 	byId("menu").hidden = true;
 }
 
-/** @param {string} heading @param {[text: string, act: () => void][]} items @param {Point} point */
+/** @param {Child} heading @param {[text: string, act: () => void][]} items @param {Point} point */
 export function showMenu(heading, items, point) {
 	const choose = (/** @type {() => void} */ act) => () => {
 		closeMenu();

@@ -7,9 +7,10 @@ import { decode, shown } from "../shared/text.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
 
-const REPORT_SORTS = new Map(
-	Object.entries({ self: "self", total: "total", name: "name", selfChange: "change", totalChange: "total-change" }),
-);
+/** The orders that fg-report has too. It orders changes by their size, where the page puts growth first. */
+const REPORT_SORTS = new Map(Object.entries({ "-self": "self", "-total": "total", name: "name" }));
+/** The keys of the page's columns, in the order of fg-report's CSV. */
+const CSV_COLUMNS = ["selfAfter", "totalAfter", "selfBefore", "totalBefore", "selfChange", "totalChange"];
 
 /** As byTime in selection.js. No command sorts so, and fg-render --flamechart keeps the order that it is given. */
 const SORT_BY_TIME = [
@@ -144,7 +145,7 @@ function drawStages(analysis) {
 	const flags = [
 		"--inverted",
 		{ weight: "--sort weight", input: "--flamechart" }[state.sort],
-		color === "module" || color === "kind" ? `--color-by ${color}` : "",
+		color === "name" ? "" : `--color-by ${color === "change" ? "self-change" : color}`,
 		before ? "--negate" : "",
 	];
 	const swap = "LC_ALL=C sed -E 's/ ([^ ]+) ([^ ]+)$/ \\2 \\1/'";
@@ -175,15 +176,31 @@ function groupStages(analysis, keys) {
 	];
 }
 
+/**
+ * Other orders are made from its CSV, whose fields are counted from the right, as a name may hold commas.
+ * @param {Analysis} analysis
+ */
+function functionStages({ profile, state: { order } }) {
+	if (REPORT_SORTS.has(order)) return [`fg-report --sort ${REPORT_SORTS.get(order)}`];
+	const key = order.replace("-", "");
+	const columns = profile.differential ? CSV_COLUMNS : ["self", "total"];
+	const fromRight = columns.length - 1 - columns.findIndex((column) => column.startsWith(key));
+	return [
+		`fg-report --sort ${key === "name" ? key : "total"} --format csv`,
+		`awk -F, '{ print (NR > 1), ${key === "name" ? "NR" : `$(NF - ${fromRight})`}, $0 }'`,
+		`LC_ALL=C sort -s -k1,1 -k2,2g${key === order ? "" : "r"}`,
+		"cut -d' ' -f3-",
+	];
+}
+
 /** @param {Analysis} analysis */
 function viewStages(analysis) {
 	const { profile, state } = analysis;
 	const has = (/** @type {string} */ key) => profile.threads.some(({ labels }) => labels.has(key));
 	const threadKeys = has("tid") ? ["thread"] : THREAD_KEYS.filter(has);
-	const sort = REPORT_SORTS.get(state.order.replace(/^-|(Before|After)$/g, ""));
 	switch (state.view) {
 		case "functions":
-			return [sort ? `fg-report --sort ${sort}` : "fg-report"];
+			return functionStages(analysis);
 		case "tree":
 			return [...(state.group.length ? groupStages(analysis, state.group) : []), "fg-report --tree"];
 		case "timeline":

@@ -18,7 +18,7 @@ import { FILTER_KINDS } from "./transform.js";
  * @property {string} search
  * @property {string} direction "both" is top-down unless there are two sides
  * @property {string} sort
- * @property {string} color
+ * @property {string} color "change" is that of self weight; "" leaves the choice between the two changes to the view
  * @property {string} widths of a differential profile
  * @property {string} zoom see pathOf in branch.js
  * @property {string[]} group the keys of the tree table
@@ -64,7 +64,7 @@ export function firstState({ display: { first }, sets, metrics, differential }) 
 		search: "",
 		direction: first.direction,
 		sort: first.sort,
-		color: differential === first.color.endsWith("change") ? first.color : differential ? "change" : "name",
+		color: differential === first.color.endsWith("change") ? first.color : differential ? "" : "name",
 		widths: "after",
 		zoom: "",
 		group: [],
@@ -122,7 +122,7 @@ function choicesOf({ metrics, differential }) {
 		metric: metrics.map(({ name }) => name),
 		direction: ["both", "down", "up"],
 		sort: ["weight", "name", "input"],
-		color: ["name", "module", "kind", ...(differential ? ["change"] : [])],
+		color: ["name", "module", "kind", ...(differential ? ["change", "total-change"] : [])],
 		tracks: ["weight", "id"],
 		widths: differential ? ["after", "before"] : ["after"],
 	};

@@ -1,8 +1,9 @@
 // The controls of the view, the summary of the selection, and the legend.
 import { legendOf } from "./colors.js";
 import { button, byId, dropdown, element, fill, refill, segments, swatch } from "./dom.js";
+import { below, showMenu } from "./overlays.js";
 import { capitalized, counted } from "../shared/text.js";
-import { formatShare, formatWeight, lineNoun, signed } from "../shared/units.js";
+import { describeChange, formatShare, formatWeight, lineNoun } from "../shared/units.js";
 
 /**
  * @typedef {import("./app.js").App} App
@@ -46,22 +47,20 @@ function pictureControls(app) {
 		["name", "By name"],
 		["input", profile.extent && analysis.hasTimes ? "By time" : "As read"],
 	];
-	const keys = [
-		...(state.view === "flame" ? ["name", "module", "kind"] : ["module"]),
-		...(profile.differential ? ["change"] : []),
-	];
 	/** @type {Choices} */
-	const colors = keys.map((key) => [key, capitalized(key)]);
+	const colors = (state.view === "flame" ? ["name", "module", "kind"] : ["module"]).map((key) => [
+		key,
+		capitalized(key),
+	]);
+	if (profile.differential) colors.push(["change", "Self change"], ["total-change", "Total change"]);
+	const color = colors.find(([key]) => key === analysis.colorKey) ?? colors[0];
 	return [
 		directionControl(app),
 		// The paths of a zoom are spelled otherwise in the order of the input.
 		labelled("Order", sorts, state.sort, (sort) =>
 			app.update({ sort, zoom: sort === "input" || state.sort === "input" ? "" : state.zoom }),
 		),
-		keys.length > 1 &&
-			labelled("Colour", colors, keys.includes(state.color) ? state.color : keys[0], (color) =>
-				app.update({ color }),
-			),
+		colors.length > 1 && labelled("Colour", colors, color[0], (chosen) => app.update({ color: chosen })),
 	];
 }
 
@@ -87,13 +86,16 @@ function groupControl(app) {
 		);
 	});
 	const usual = USUAL_KEYS.filter((key) => app.groupKeys.includes(key));
-	/** @type {Choices} */
-	const choices = app.groupKeys.filter((key) => !group.includes(key)).map((key) => [key, key]);
-	if (!group.length) choices.unshift([usual.join(), usual.join(" › ")]);
-	const add = dropdown("Group by", [["", group.length ? "Then by…" : "Group by…"], ...choices], "", (keys) =>
-		regroup([...group, ...keys.split(",")]),
-	);
-	add.style.width = "8.5em";
+	const choices = app.groupKeys.filter((key) => !group.includes(key)).map((key) => [key]);
+	if (!group.length) choices.unshift(usual);
+	/** @type {[string, () => void][]} */
+	const items = choices.map((keys) => [keys.join(" › "), () => regroup([...group, ...keys])]);
+	/** @type {HTMLElement} */
+	const add = button(group.length ? "Then by…" : "Group by…", () => showMenu("", items, below(add)), {
+		"aria-label": "Group by",
+		"aria-haspopup": "menu",
+		disabled: items.length ? undefined : "",
+	});
 	return element("div", { class: "keys" }, ...chips, add);
 }
 
@@ -113,12 +115,16 @@ function untimedNote(analysis) {
 /** @param {App} app */
 function summary({ analysis, profile }) {
 	const { metric, whole } = analysis;
-	const weight = (/** @type {number} */ amount) => formatWeight(metric, amount);
 	const side = analysis.side();
 	const size = analysis.sizeOf(side);
+	const weight = profile.differential
+		? describeChange(metric, side.totalBefore, side.total, analysis.wholeBefore, "")
+		: formatWeight(metric, size);
+	// Of several metrics the menu names the one shown.
+	const isNamed = profile.metrics.length === 1 && metric.labels.has("metric") && metric.name !== metric.unit.name;
 	const parts = [
-		!metric.unit.name && "weight ",
-		element("b", {}, weight(size)),
+		isNamed ? `${metric.name} ` : !metric.unit.name && "weight ",
+		element("b", {}, weight),
 		size !== whole && ` · ${formatShare(size, whole)} of all`,
 	];
 	const count = side.lines.length;
@@ -130,12 +136,12 @@ function summary({ analysis, profile }) {
 	const only = analysis.before
 		? `${formatShare(unseen, side.total)} of After is new`
 		: `${formatShare(unseen, side.totalBefore)} of Before vanished`;
-	return [...parts, ` · change ${signed(side.total - side.totalBefore, weight)}`, unseen > 0 && ` · ${only}`];
+	return [...parts, unseen > 0 && ` · ${only}`];
 }
 
 /** @param {App} app @param {import("./dom.js").Child} own the controls that the view itself has */
 export function renderToolbar(app, own) {
-	const { state, profile, analysis } = app;
+	const { state, profile } = app;
 	const isPicture = state.view === "flame" || state.view === "sunburst";
 	/** @type {Choices} */
 	const metrics = profile.metrics.map(({ name }) => [name, name]);
@@ -156,15 +162,18 @@ export function renderToolbar(app, own) {
 		own,
 	]);
 	fill(byId("summary"), summary(app));
+}
 
+/** @param {App} app */
+export function renderLegend({ analysis }) {
 	const legend = legendOf(analysis);
 	byId("legend").hidden = !legend.length;
 	const items = legend.map(({ color, name, note }) =>
 		element(
 			"li",
 			{},
-			swatch(color),
-			element("span", { class: "name" }, name),
+			color && swatch(color),
+			element("span", { class: color ? "name" : "muted" }, name),
 			note && element("span", { class: "muted", title: "Self weight" }, note),
 		),
 	);

@@ -77,6 +77,16 @@ export function applyFilters(stacks, frames, filters) {
 }
 
 /**
+ * By frame: 1 if the filters hide it.
+ * @param {import("./display.js").Frame[]} frames
+ * @param {import("./state.js").Filter[]} filters
+ */
+export function hiddenFrames(frames, filters) {
+	const hiding = filters.filter(({ kind }) => kind === "hide-frame");
+	return any([new Uint8Array(frames.length), ...hiding.map(({ pattern }) => matchFrames(frames, pattern))]);
+}
+
+/**
  * Splits each stack at its last match. The callers end there, and are read from that end.
  * @param {Stacks} stacks
  * @param {import("./display.js").Frame[]} frames

@@ -1,28 +1,38 @@
 // The call tree, or a hierarchy of any keys, as rows that open and close.
 import { pathOf } from "./branch.js";
-import { frameColor } from "./colors.js";
+import { ownColors } from "./colors.js";
 import { weightCells, weightColumns } from "./columns.js";
 import { showFrameMenu, showStatus, subjectOf } from "./details.js";
 import { button, element, onKeys } from "./dom.js";
 import { Grid } from "./grid.js";
 import { nameAndDetail } from "./names.js";
+import { listMatches } from "./search.js";
+import { greaterTotal } from "./selection.js";
 import { shown } from "../shared/text.js";
+import { hiddenFrames } from "./transform.js";
 
 /**
  * @typedef {import("./branch.js").Branch} Branch
  * @typedef {Map<string, Opened>} Opened The open children, by name, so that they stay open as the selection changes.
  * @typedef {{branch: Branch, depth: number, among: Opened}} Line
+ * @typedef {{open: [depth: number, name: string][], place: import("./grid.js").Place}} Saved The open rows, in order.
  */
 
 const OPEN_AT_FIRST = { share: 0.2, depth: 4 };
 const OPEN_ALL = { share: 0.001, depth: Infinity };
+/** The hot path ends before a row that has less than this of the row where it began. */
+const LEAST_HOT = 0.05;
+const TOP = { top: 0, cursor: 0 };
 
 export class TreeTable {
 	/** @type {Opened} */
 	#opened = new Map();
 	/** @type {Line[]} */
 	#lines = [];
+	/** What makes it another tree: the direction, pivot and keys. */
 	#shape = "";
+	/** @type {Record<string, Saved>} By shape. */
+	#saved = {};
 
 	/** @param {import("./app.js").App} app */
 	constructor(app) {
@@ -71,8 +81,38 @@ export class TreeTable {
 		const { analysis, state } = this.app;
 		const shape = JSON.stringify([analysis.direction, analysis.pivot, state.group]);
 		if (shape === this.#shape) return this.#list();
+		const saved = this.save()[shape];
 		this.#shape = shape;
-		this.#openAll(OPEN_AT_FIRST);
+		if (!saved) return this.#openAll(OPEN_AT_FIRST);
+		const path = [(this.#opened = new Map())];
+		for (const [depth, name] of saved.open) path[depth].set(name, (path[depth + 1] = new Map()));
+		this.#list(saved.place);
+	}
+
+	save() {
+		const open = this.#lines.filter(({ branch, among }) => among.has(branch.text));
+		this.#saved[this.#shape] = {
+			open: open.map(({ branch, depth }) => [depth, branch.text]),
+			place: this.grid.place,
+		};
+		return this.#saved;
+	}
+
+	/** @param {Record<string, Saved>} saved */
+	restore(saved) {
+		this.#saved = saved;
+	}
+
+	matches() {
+		const { analysis } = this.app;
+		const { roots, finding } = analysis;
+		return analysis.keep("matching rows", [finding], () => finding && listMatches(roots, finding, greaterTotal));
+	}
+
+	/** @param {number} index */
+	showMatch(index) {
+		const branch = this.matches()?.found[index];
+		if (branch) this.#openTo(branch);
 	}
 
 	/** @returns {Line | undefined} */
@@ -99,43 +139,74 @@ export class TreeTable {
 		if (index >= 0) this.grid.moveTo(index);
 	}
 
-	#openHottest() {
-		if (!this.#current) return;
-		let { branch, among } = this.#current;
-		for (; branch.children.length; branch = branch.children[0]) {
-			const opened = among.get(branch.text) ?? new Map();
-			among.set(branch.text, opened);
+	/**
+	 * Opens the rows above it, and selects it.
+	 * @param {Branch} branch
+	 */
+	#openTo(branch) {
+		let among = this.#opened;
+		for (const { text } of branch.trail.slice(this.app.analysis.roots.length > 1 ? 0 : 1, -1)) {
+			const opened = among.get(text) ?? new Map();
+			among.set(text, opened);
 			among = opened;
 		}
 		this.#list();
 		this.#moveTo(branch);
 	}
 
+	/** Down the heaviest children, until a row spends more itself than in that child, or its weight has scattered. */
+	#openHottest() {
+		if (!this.#current) return;
+		let { branch } = this.#current;
+		const least = greaterTotal(branch) * LEAST_HOT;
+		const sumOf = (/** @type {Branch[]} */ children) =>
+			children.reduce((sum, child) => sum + greaterTotal(child), 0);
+		for (let child; (child = branch.children[0]); branch = child)
+			if (greaterTotal(child) < Math.max(least, greaterTotal(branch) - sumOf(branch.children))) break;
+		this.#openTo(branch);
+	}
+
 	/** @param {{share: number, depth: number} | null} limit */
 	#openAll(limit) {
 		this.#opened = new Map();
-		this.grid.cursor = this.grid.element.scrollTop = 0;
-		if (!limit) return this.#list();
+		if (!limit) return this.#list(TOP);
 		const reaches = (/** @type {number} */ part, /** @type {number} */ whole) =>
 			part > 0 && part >= whole * limit.share;
 		this.#list(
+			TOP,
 			({ total, totalBefore, depth, growth: { side } }) =>
 				depth <= limit.depth && (reaches(total, side.total) || reaches(totalBefore, side.totalBefore)),
 		);
 	}
 
+	get #hiddenNames() {
+		const { analysis, profile, state } = this.app;
+		return analysis.keep("hidden names", [state.filters], () => {
+			const hidden = hiddenFrames(profile.frames, state.filters);
+			return new Set(profile.frames.filter((_, i) => hidden[i]).map(({ text }) => text));
+		});
+	}
+
 	/**
 	 * Lists the rows under open ones. A butterfly's sides have a row each.
+	 * @param {import("./grid.js").Place} [place]
 	 * @param {(branch: Branch) => boolean} [opens]
 	 */
-	#list(opens) {
+	#list(place, opens) {
 		const { analysis, state } = this.app;
 		const { roots } = analysis;
-		const linesOf = (/** @type {Branch[]} */ branches, /** @type {number} */ depth, /** @type {Opened} */ among) =>
-			branches.map((branch) => ({ branch, depth, among })).reverse();
+		const hidden = this.#hiddenNames;
+		/** @param {Branch[]} branches @param {number} depth @param {Opened} among */
+		const linesOf = (branches, depth, among) => {
+			// What was open under a frame that is now hidden has moved up a level.
+			for (const [name, inner] of among)
+				if (hidden.has(name))
+					for (const [child, opened] of inner) if (!among.has(child)) among.set(child, opened);
+			return branches.map((branch) => ({ branch, depth, among })).reverse();
+		};
 		const waiting = linesOf(roots.length > 1 ? roots : roots[0].children, 0, this.#opened);
 		this.#lines = [];
-		for (let line; (line = waiting.pop());) {
+		for (let line; (line = waiting.pop()); ) {
 			const { branch, depth, among } = line;
 			this.#lines.push(line);
 			if (opens?.(branch)) among.set(branch.text, new Map());
@@ -149,28 +220,29 @@ export class TreeTable {
 			...weightColumns(analysis, "Self", "", true),
 			{ title },
 		];
-		this.grid.show({ columns, count: this.#lines.length, row: (index) => this.#row(this.#lines[index]) });
+		this.grid.show({ columns, count: this.#lines.length, row: (index) => this.#row(this.#lines[index]) }, place);
 		this.#showStatus(false);
 	}
 
 	/** @param {Line} line */
 	#row(line) {
-		const { analysis, profile } = this.app;
+		const { analysis } = this.app;
+		const { finding } = analysis;
 		const { branch, depth } = line;
-		const frame = profile.frames[branch.level];
-		const { name, detail } = frame ? nameAndDetail(frame) : { name: shown(branch.text), detail: "" };
+		const { frame } = branch;
+		const open = branch.children.length ? this.#isOpen(line) : undefined;
 		const whole = branch.growth.side.total;
 		return {
 			cells: [
 				...weightCells(analysis, [branch.total, branch.totalBefore], whole),
 				...weightCells(analysis, branch.self, whole),
 			],
-			name,
-			detail,
+			...(frame && frame.functionId >= 0 ? nameAndDetail(frame) : { name: shown(branch.text) }),
 			depth,
-			color: frameColor(analysis, branch.level, branch.waker),
-			open: branch.children.length ? this.#isOpen(line) : undefined,
-			match: !!analysis.matches?.[branch.level],
+			color: branch.parent ? ownColors(analysis)(branch) : "",
+			open,
+			match: finding?.is(branch),
+			matchInside: open === false && finding?.below(branch),
 		};
 	}
 

@@ -1,4 +1,4 @@
-// What only one profile of a differential has: the nodes of the drawn tree that have no total in the other.
+// What only one profile of a differential has: functions, and nodes of the drawn tree.
 import { linksOf, sumTotals, TreeBuilder } from "./tree.js";
 
 /**
@@ -36,4 +36,27 @@ export function weighVanished({ tree, self, selfBefore, reversed }, isNew) {
 	const [here, there] = isNew ? [selfBefore, self] : [self, selfBefore];
 	const total = (reversed ? sumInvertedTotals : sumTotals)(tree, here);
 	return there.reduce((sum, weight, node) => (total[node] ? sum : sum + weight), 0);
+}
+
+/**
+ * The bare functions that weigh nothing before, anywhere in a metric, and those that weigh nothing after. A path that
+ * is merely new may be chance.
+ * @param {import("./profile.js").Profile} profile
+ * @param {import("./labels.js").Metric} metric
+ * @returns {Map<string, "new" | "vanished">}
+ */
+export function findOneSided({ tree, frames, lines, sets }, metric) {
+	const [after, before] = [lines.weight, lines.before].map((weights) => {
+		const self = new Float64Array(tree.parent.length);
+		weights?.forEach(
+			(weight, line) => sets[lines.set[line]].metric === metric && (self[lines.node[line]] += weight),
+		);
+		const weighs = new Uint8Array(frames.length);
+		sumTotals(tree, self).forEach((total, node) => node && total && (weighs[tree.frame[node]] = 1));
+		return new Set(frames.filter((_, i) => weighs[i]).map((frame) => frame.function));
+	});
+	const fates = new Map();
+	for (const name of after) if (!before.has(name)) fates.set(name, "new");
+	for (const name of before) if (!after.has(name)) fates.set(name, "vanished");
+	return fates;
 }

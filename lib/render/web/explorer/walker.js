@@ -3,8 +3,9 @@ import { followPath, pathOf } from "./branch.js";
 import { showFrameMenu, showStatus, subjectOf, tipFor } from "./details.js";
 import { button, byId, element, onKeys, refill } from "./dom.js";
 import { sharePivots, twinOf } from "./flame-layout.js";
-import { shortName } from "./names.js";
+import { nameElement, ownName } from "./names.js";
 import { hideTip, showTip } from "./overlays.js";
+import { listMatches } from "./search.js";
 
 /**
  * @typedef {import("./branch.js").Branch} Branch
@@ -18,6 +19,8 @@ import { hideTip, showTip } from "./overlays.js";
  */
 
 const CRUMBS = 40;
+/** A match with less of the zoom than this is hard to see, and a zoom that is made for one gives it more. */
+const MATCH_SHARE = { least: 1 / 200, made: 1 / 20 };
 
 /** @param {Branch | undefined} parent */
 function heaviestChild(parent) {
@@ -30,6 +33,8 @@ function heaviestChild(parent) {
 export class Walker {
 	/** @type {Branch | null} */
 	hovered = null;
+	/** While a click zooms: the picture should then stay under the pointer. */
+	clicking = false;
 
 	/** @param {App} app @param {Picture} picture */
 	constructor(app, picture) {
@@ -42,13 +47,16 @@ export class Walker {
 		canvas.addEventListener("pointerleave", (event) => this.#hover(null, event));
 		canvas.addEventListener("click", (event) => {
 			const branch = picture.branchAt(event);
+			this.clicking = true;
 			if (branch) this.zoomTo(picture.zoomFor(branch));
+			this.clicking = false;
 		});
 		canvas.addEventListener("contextmenu", (event) => {
 			const branch = picture.branchAt(event);
 			if (!branch?.parent) return;
 			event.preventDefault();
-			this.select(branch);
+			app.cursor = pathOf(branch);
+			app.render();
 			showFrameMenu(app, subjectOf(app, branch), event);
 		});
 		onKeys(owner, {
@@ -56,8 +64,6 @@ export class Walker {
 			"k ArrowUp": () => this.#climb(-1),
 			"h ArrowLeft": () => this.#sidestep(-1),
 			"l ArrowRight": () => this.#sidestep(1),
-			n: () => this.#nextMatch(1),
-			N: () => this.#nextMatch(-1),
 			Enter: () => this.zoomTo(this.cursor),
 			Escape: () => !!app.state.zoom && this.#zoomOut(),
 			"0 Home": () => this.zoomTo(this.roots[0]),
@@ -142,18 +148,37 @@ export class Walker {
 		this.select(siblings[siblings.indexOf(cursor) + by]);
 	}
 
+	matches() {
+		const { analysis } = this.app;
+		const { roots, finding } = analysis;
+		// A butterfly's pivots are drawn once.
+		const isTwin = (/** @type {Branch} */ { growth, depth }) =>
+			depth === 1 && growth !== roots[0].growth && this.#joined;
+		const is = (/** @type {Branch} */ branch) => !!finding?.is(branch) && !isTwin(branch);
+		return analysis.keep(
+			"matching frames",
+			[finding],
+			() => finding && listMatches(roots, { ...finding, is }, ({ size }) => size),
+		);
+	}
+
 	/**
-	 * Among those that are drawn, heaviest first.
-	 * @param {number} by
+	 * Selects one, and zooms out or in as far as it takes to see it.
+	 * @param {number} index
 	 */
-	#nextMatch(by) {
-		const { matches } = this.app.analysis;
-		const found = this.picture
-			.drawn()
-			.filter(({ level }) => matches?.[level])
-			.sort((a, b) => b.size - a.size);
-		const place = found.indexOf(this.cursor);
-		this.select(found.at(place < 0 ? Math.min(by, 0) : (place + by) % found.length));
+	showMatch(index) {
+		const match = this.matches()?.found[index];
+		if (!match) return;
+		const { app, focus } = this;
+		const { trail, size } = match;
+		const zoomTo = (/** @type {Branch} */ branch) => app.update({ zoom: pathOf(branch) }, "match");
+		const isInZoom = this.#trailOnSideOf(focus, match).includes(focus) || focus.trail.includes(match);
+		app.cursor = pathOf(match);
+		if (isInZoom && size >= focus.size * MATCH_SHARE.least) app.render();
+		else if (size >= trail[0].size * MATCH_SHARE.least) zoomTo(trail[0]);
+		else zoomTo(trail.find((caller) => size >= caller.size * MATCH_SHARE.made) ?? match);
+		// The sunburst has only so many rings.
+		if (!this.picture.drawn().includes(match) && this.focus !== match) zoomTo(match.parent ?? match);
 	}
 
 	/** @param {Branch | null} branch @param {MouseEvent} event */
@@ -177,14 +202,16 @@ export class Walker {
 	showTrail(last) {
 		const { focus } = this;
 		const { trail } = last;
+		const isButterfly = this.roots.length === 2 && !last.parent;
 		const skipped = trail.splice(1, trail.length - CRUMBS).length;
 		const crumbs = trail.flatMap((branch, i) => {
-			const frame = this.app.profile.frames[branch.level];
-			const crumb = button(frame ? shortName(frame) : branch.text, () => this.zoomTo(branch), {
+			const name = branch.frame ? nameElement(...ownName(branch.frame)) : isButterfly ? "all" : branch.text;
+			const crumb = button(name, () => this.zoomTo(branch), {
 				"aria-current": branch === focus,
 			});
 			return [i > 0 && element("span", { "aria-hidden": true }, i === 1 && skipped ? "› … ›" : "›"), crumb];
 		});
-		refill(byId("crumbs"), [...crumbs, !last.parent && element("p", { class: "muted" }, "Click a frame to zoom.")]);
+		const hint = isButterfly ? "Callers above, callees below." : "Click a frame to zoom.";
+		refill(byId("crumbs"), [...crumbs, !last.parent && element("p", { class: "muted" }, hint)]);
 	}
 }

@@ -5,12 +5,14 @@ const ELLIPSIS = "\u2026";
 const LEAST = 3;
 /** No label is wider, and measuring costs by the character. */
 const LONGEST = 1000;
-/** A bracket, or what ends a qualifier: a module, folder, package, class or return type. */
-const BRACKET_OR_SEPARATOR = /[<([{]|(?<!-)>|[)\]}]|(?:::|[./\\` ])(?=[\p{L}_$~(<{])/gu;
+/** A bracket, or what ends a qualifier: a module, folder, package, class or return type, or V8's tier. */
+const BRACKET_OR_SEPARATOR =
+	/[<([{]|(?<!-)>|[)\]}]|(?:::|[./\\` ]|\b(?:JS|LazyCompile|Function|Script|Eval):[*^~+]?)(?=[\p{L}_$~(<{])/gu;
 /** Endings that many names share, and so are no name by themselves. */
-const COMMON_ENDING = /^(?:so|dll|[cm]?js|py|rb|go|rs|c|cc|cpp|h|java|cold|isra|part|constprop|llvm|func\d+|h[\da-f]{16})\b/;
+const COMMON_ENDING =
+	/^(?:so|dll|map|[cm]?js|py|rb|go|rs|c|cc|cpp|h|java|cold|isra|part|constprop|llvm|func\d+|h[\da-f]{16})\b/;
 /** What numbers a thread, a lambda or a line. */
-const NUMBER = /(?<![\d/: ])[\d/: ]*\d$/;
+const NUMBER = /(?<![\d/: .])[\d/: ]*\d$/;
 
 /**
  * Where a name can start once it has lost qualifiers, from the left.
@@ -59,7 +61,8 @@ function firstFitting(count, textAt, fits) {
  */
 function cutWord(word, number, fits) {
 	const characters = word.slice(0, word.length - number.length).match(/\P{M}\p{M}*/gu) ?? [];
-	const cut = (/** @type {number} */ lost) => characters.slice(0, characters.length - lost).join("") + ELLIPSIS + number;
+	const cut = (/** @type {number} */ lost) =>
+		characters.slice(0, characters.length - lost).join("") + ELLIPSIS + number;
 	return firstFitting(characters.length - LEAST + 1, cut, fits);
 }
 

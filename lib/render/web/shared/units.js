@@ -88,10 +88,10 @@ export function formatChangeShare(change, wholeBefore) {
  * @param {number} after
  * @param {number} wholeBefore
  */
-export function describeChange(metric, before, after, wholeBefore) {
+export function describeChange(metric, before, after, wholeBefore, base = CHANGE_BASE) {
 	const change = after - before;
 	const amount = signed(change, (size) => formatCell(metric, size));
-	const share = wholeBefore ? `, ${formatChangeShare(change, wholeBefore)} of ${CHANGE_BASE}` : "";
+	const share = wholeBefore ? `, ${formatChangeShare(change, wholeBefore)}${base && ` of ${base}`}` : "";
 	const weights = `${formatCell(metric, before)} \u2192 ${formatWeight(metric, after)}`;
 	return `${weights} (${change ? amount + share : "unchanged"})`;
 }

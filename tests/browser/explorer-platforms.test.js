@@ -1,0 +1,64 @@
+// The main flows of the HTML page in each browser, and at the size of a phone.
+"use strict";
+const assert = require("node:assert/strict");
+const test = require("node:test");
+const { drag, explore, report, rows } = require("./explorer.js");
+const { TIMED } = require("./explorer-samples.js");
+const { PLATFORMS } = require("./page.js");
+
+// Only what all their drivers have.
+const until = (page, selector, pattern) =>
+	page.waitForFunction(
+		([css, source]) => new RegExp(source).test(document.querySelector(css)?.textContent),
+		[selector, pattern.source],
+	);
+const edgesOf = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
+const TOWER = `@comm=app;@pid=7;@tid=7;@time=505.050000;app\`main;${"app`deep;".repeat(90)}app\`end 1`;
+
+for (const [platform, options] of Object.entries(PLATFORMS)) {
+	test(`zoom, scroll, search, filter, undo, select and tabulate on ${platform}`, async (t) => {
+		const page = await explore(t, [...TIMED, TOWER], options);
+		const touch = (x, y) =>
+			options.hasTouch ? page.touchscreen.tap(x, y) : page.mouse.click(Math.round(x), Math.round(y));
+		const touchOn = async (selector) => {
+			const { x, y, width, height } = await edgesOf(page, selector);
+			await touch(x + width / 2, y + height / 2);
+		};
+		const flame = await edgesOf(page, "#panel canvas");
+		await touch(flame.x + flame.width * 0.3, flame.y + 50);
+		await until(page, "#crumbs", /^all›main›parse$/);
+
+		await page.keyboard.press("/");
+		await page.keyboard.type("end");
+		await until(page, "#count", /^1 match$/);
+		await touchOn("#next");
+		await until(page, "#status", /^app`end/);
+		const top = await page.$eval(".surface", ({ scrollTop }) => scrollTop);
+		await page.mouse.move(Math.round(flame.x + 50), Math.round(flame.y + 150));
+		await page.mouse.wheel(0, top ? -100 : 100);
+		await page.waitForFunction((old) => document.querySelector(".surface").scrollTop !== old, top);
+
+		await touchOn("#actions button");
+		await until(page, "#summary", /^weight 1 /);
+		await page.keyboard.press("u");
+		await until(page, "#summary", /^weight 5,152 /);
+		await touchOn("#actions button:nth-child(2)");
+		await until(page, "#summary", /^weight 5,151 /);
+
+		const strip = await edgesOf(page, "#strip");
+		const along = (share) => [Math.round(strip.x + share * strip.width), Math.round(strip.y + 20)];
+		await drag(page, along(0.105), along(0.305));
+		await until(page, "#chips", /^Time/);
+		await touchOn("#tabs :nth-child(2)");
+		await touchOn("#row-0");
+		await until(page, "#chips", /Threads db 9\/9/);
+		await touchOn("#tabs :nth-child(3)");
+		await until(page, "#legend", /%/);
+		const filter = "fg-filter --time 501.05,503.05 --label tid=9";
+		await touchOn("#tabs :nth-child(4)");
+		await page.keyboard.press("+");
+		assert.deepEqual(await rows(page), report(page, `${filter} | fg-report --tree`));
+		await touchOn("#tabs :nth-child(5)");
+		assert.deepEqual(await rows(page), report(page, `${filter} | fg-report`));
+	});
+}
