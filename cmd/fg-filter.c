@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 #include "cli/patterns.h"
 #include "stack/folded/writer.h"
+#include "stack/span.h"
 #include "transform/filter/filter.h"
 #include "transform/filter/pattern-list.h"
 #include "transform/filter/reweigh.h"
@@ -224,6 +225,10 @@ static void want_what_flags_name(struct cli *cli)
 		cli_want_label(cli, fg_str(filter.labels.rules.items[i].key));
 	if (filter.labels.time.given)
 		cli_want_label(cli, fg_str("time"));
+	/* A reader can be asked for one metric, and spans are what some give only when asked. */
+	for (size_t i = 0; i < filter.labels.metrics.count; i++)
+		if (!i || fg_span_unit(filter.labels.metrics.items[i], fg_str("seconds")))
+			cli->input.wants.metric = filter.labels.metrics.items[i].data;
 	cli->input.wants.lines = filter.strip.parts & FG_STRIP_LINES;
 }
 
@@ -281,7 +286,7 @@ int main(int argc, char **argv)
 			       : fg_writer_consumer(&writer);
 	struct fg_error *err = run(cli);
 	if (!err && !quiet) {
-		fg_filter_report(&filter, &cli_log);
+		fg_filter_report(&filter, &cli->input);
 		if (filter.count.kept && !reweigh.kept)
 			fg_warn(&cli_log, "--min-weight left no stack: every line is lighter");
 		if (count)

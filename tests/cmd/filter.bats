@@ -121,3 +121,21 @@ gives() {
 	exits 0 fg-filter --time 3.999999999, in
 	out_is "$wait;@time=3.999999999;@state=blocked;a 0.000001"
 }
+
+@test "a recording gives the labels, metric and lines that the steps name, and is merged unless told otherwise" {
+	printf 'app 7/7 [00%s] %s: 5 cycles:\n\t1 %s (/app)\n  a.c:9\n\n' 1 1.000000 z 2 2.000000 a 1 3.000000 z >in
+	local app='@metric=cycles;@comm=app;@pid=7;@tid=7'
+	exits 0 fg-filter . in
+	out_is "$app;app\`a 5" "$app;app\`z 10"
+	exits 0 fg-filter --keep-order . in
+	out_is "$app;app\`z 5" "$app;app\`a 5" "$app;app\`z 5"
+	exits 0 fg-filter --hide-label cpu=2 in
+	out_is "$app;@cpu=1;app\`z 10"
+	exits 0 fg-filter --time 2.5, in
+	out_is "$app;@time=3.000000;app\`z 5"
+	exits 0 fg-filter -c -x -e a.c --strip lines in
+	out_is '@metric=cycles 15'
+
+	printf 'app 7/7 1.000000: 5 cycles:\n\t1 z (/app)\n\n' | exits 1 fg-filter --label cpu=1
+	err_is "fg-filter: no line has the label 'cpu'"
+}

@@ -158,13 +158,13 @@ static void explain(const struct fg_filter *filter, struct fg_buf *message)
 	}
 }
 
-void fg_filter_report(const struct fg_filter *filter, const struct fg_log *log)
+void fg_filter_report(const struct fg_filter *filter, const struct fg_input *input)
 {
-	bool explained = filter->count.read && fg_label_filter_report_keys(&filter->labels, log);
+	bool explained = filter->count.read && fg_label_filter_report_keys(&filter->labels, input);
 	if (explained || filter->count.kept)
 		return;
 	struct fg_buf message = { 0 };
 	explain(filter, &message);
-	fg_warn(log, "%s", fg_buf_cstr(&message));
+	fg_warn(input->log, "%s", fg_buf_cstr(&message));
 	fg_buf_release(&message);
 }

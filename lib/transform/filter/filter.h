@@ -41,6 +41,6 @@ bool fg_filter_rewrites(const struct fg_filter *filter);
 struct fg_consumer fg_filter_consumer(struct fg_filter *filter);
 
 /* After all the input: warns of keys that no line had and, if no stack was kept, says why. */
-void fg_filter_report(const struct fg_filter *filter, const struct fg_log *log);
+void fg_filter_report(const struct fg_filter *filter, const struct fg_input *input);
 
 #endif

@@ -142,16 +142,18 @@ struct fg_error *fg_label_filter_apply(struct fg_label_filter *filter, struct fg
 	return !err && *kept && filter->strip ? strip(filter, &stack->labels) : err;
 }
 
-static void report_key(const char *key, const struct fg_log *log)
+/* A recording has given every label that it has, so no flag of fg-collapse can help. */
+static void report_key(const char *key, const struct fg_input *input)
 {
-	if (strcmp(key, "side") == 0 || !fg_label_is_standard(fg_str(key)))
-		fg_warn(log, "no line has the label '%s'", key);
+	if (strcmp(key, "side") == 0 || !fg_label_is_standard(fg_str(key)) ||
+	    (input->facts && input->facts->collapsed))
+		fg_warn(input->log, "no line has the label '%s'", key);
 	else
-		fg_warn(log, "no line has the label '%s'; fg-collapse --labels %s writes it", key,
-			strcmp(key, "unit") == 0 ? "metric" : key);
+		fg_warn(input->log, "no line has the label '%s'; fg-collapse --labels %s writes it",
+			key, strcmp(key, "unit") == 0 ? "metric" : key);
 }
 
-bool fg_label_filter_report_keys(const struct fg_label_filter *filter, const struct fg_log *log)
+bool fg_label_filter_report_keys(const struct fg_label_filter *filter, const struct fg_input *input)
 {
 	bool no_metric =
 		filter->metrics.count && !filter->metric_matched && !filter->missed_metrics.count;
@@ -160,14 +162,14 @@ bool fg_label_filter_report_keys(const struct fg_label_filter *filter, const str
 	for (size_t i = 0; i < filter->rules.count; i++) {
 		const struct fg_label_rule *rule = &filter->rules.items[i];
 		if (!rule->key_seen) {
-			report_key(rule->key, log);
+			report_key(rule->key, input);
 			fatal |= !rule->hides;
 		}
 	}
 	if (no_metric)
-		report_key("metric", log);
+		report_key("metric", input);
 	if (no_time)
-		report_key("time", log);
+		report_key("time", input);
 	return fatal;
 }
 

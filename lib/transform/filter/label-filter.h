@@ -2,10 +2,8 @@
 #ifndef FG_TRANSFORM_FILTER_LABEL_FILTER_H
 #define FG_TRANSFORM_FILTER_LABEL_FILTER_H
 
-#include "base/intern.h"
-#include "base/log.h"
 #include "base/pattern.h"
-#include "stack/stack.h"
+#include "stack/input.h"
 #include "stack/times.h"
 
 struct fg_label_rule {
@@ -43,7 +41,8 @@ struct fg_error *fg_label_filter_apply(struct fg_label_filter *filter, struct fg
 				       bool *kept);
 
 /* Warns of each key that was asked for and that no line had. True if that alone left no stack. */
-bool fg_label_filter_report_keys(const struct fg_label_filter *filter, const struct fg_log *log);
+bool fg_label_filter_report_keys(const struct fg_label_filter *filter,
+				 const struct fg_input *input);
 
 /* When every stack was dropped, appends why. */
 void fg_label_filter_explain(const struct fg_label_filter *filter, struct fg_buf *message);
