@@ -49,7 +49,7 @@ load ../support/helpers
 
 @test "missing and bad times are named, and too many buckets refused" {
 	lines 'a 1' | exits 2 fg-report --timeline
-	err_is "fg-report: no line has the label 'time'; fg-collapse --labels time writes it"
+	err_is "fg-report: no line has the label 'time'; if the profile has times, fg-collapse --labels time writes it"
 	lines 'a 1' '@time=0;a 3' | exits 0 fg-report --timeline
 	err_has 'left out 25.00% of the weight'
 	lines '@time=noon;a 1' | exits 2 fg-report --timeline

@@ -53,9 +53,8 @@ static struct fg_error *select_samples(struct fg_report *report)
 	}
 	report->samples.count = kept;
 	if (!timed_lines)
-		return fg_error_new(
-			"no line has the label 'time'; fg-collapse --labels time writes "
-			"it");
+		return fg_error_new("no line has the label 'time'; if the profile has times, "
+				    "fg-collapse --labels time writes it");
 	fg_weight total = fg_values_series(&report->values, report->values.lead)->total;
 	if (timed < total)
 		fg_warn(report->opts.log,
