@@ -56,7 +56,7 @@ for (const [seed, kind] of KINDS.entries()) {
 	const lines = randomLines(generator(seed + 1), kind);
 	const input = lines.map(spell);
 
-	test(`${name}: a selected time leaves the same parts in fg-filter and in every view of the page`, async () => {
+	test(`${name}: a selected time leaves the same parts in the commands and in every view of the page`, async () => {
 		const { below } = generator(seed + 10);
 		const profile = await load(input);
 		for (let round = 0; round < 5; round++) {
@@ -66,6 +66,7 @@ for (const [seed, kind] of KINDS.entries()) {
 			const left = within(lines, start, end);
 			const expected = left.map(spell).sort();
 			assert.deepEqual(sorted(shell(`fg-filter --time=${time}`, bytesOf(input))), expected, time);
+			assert.deepEqual(sorted(shell(`fg-collapse --time=${time}`, bytesOf(input))), expected, time);
 
 			const analysis = await analyse(profile, { time });
 			assert.deepEqual(await foldedByPage(analysis), expected, time);
@@ -82,7 +83,7 @@ for (const [seed, kind] of KINDS.entries()) {
 		}
 	});
 
-	test(`${name}: a bucket weighs the same in fg-report, the strip and the tracks`, async () => {
+	test(`${name}: a bucket weighs the same in the commands, the strip and the tracks`, async () => {
 		const rows = JSON.parse(shell("fg-report --timeline=0.000025 --format json", bytesOf(input)));
 		const first = Math.round(rows[0].time * 1e6);
 		const range = [first, first + 25 * rows.length];
@@ -92,6 +93,11 @@ for (const [seed, kind] of KINDS.entries()) {
 			expected.map((weight) => inUnit(weight, kind.unit)),
 		);
 		assert.equal(total(within(lines, ...range)), total(lines));
+
+		const parts = rows.flatMap((_, i) =>
+			within(lines, first + 25 * i, first + 25 * (i + 1)).map((part) => spell({ ...part, time: first + 25 * i })),
+		);
+		assert.deepEqual(sorted(shell("fg-collapse --time-bucket 0.000025", bytesOf(input))), parts.sort());
 
 		const { binStarts, fillBins, heaviestBin, weighOverTime } = await web("tracks");
 		const analysis = await analyse(await load(input), {});

@@ -19,6 +19,8 @@ class Weights {
 		this.low = column(0);
 		this.high = column(1);
 		this.billionths = column(2);
+		/** As most profiles are, which spares them two passes before the first picture. */
+		this.areLow = !message.all(field + 1).length && !message.all(field + 2).length;
 	}
 
 	/** @param {number} line */
@@ -35,15 +37,16 @@ class Weights {
 	 * @param {(line: number) => import("./labels.js").Metric} metricOf
 	 */
 	widenScales(metricOf) {
-		for (let line = 0; line < this.billionths.length; line++) {
+		for (let line = 0; !this.areLow && line < this.billionths.length; line++) {
 			if (!this.billionths[line]) continue;
 			const metric = metricOf(line);
 			while (this.billionths[line] % (1e9 / metric.scale)) metric.scale *= 10;
 		}
 	}
 
-	/** @param {(line: number) => import("./labels.js").Metric} metricOf */
-	scaled(metricOf) {
+	/** @param {import("./labels.js").Metric[]} metrics @param {(line: number) => import("./labels.js").Metric} metricOf */
+	scaled(metrics, metricOf) {
+		if (this.areLow && metrics.every(({ scale }) => scale === 1)) return this.low;
 		const weights = new Float64Array(this.low.length);
 		for (let line = 0; line < weights.length; line++) {
 			const { scale } = metricOf(line);
@@ -92,13 +95,14 @@ function readTimes(message, setOf, sets, clock) {
 /**
  * From the first time to the end of the last span or instant.
  * @param {{set: Uint32Array, time: Float64Array, weight: Float64Array, before?: Float64Array}} lines
- * @param {Float64Array} tickWeightOfSet
+ * @param {Float64Array | null} tickWeightOfSet null if there are no spans
  * @returns {import("./state.js").Range | null}
  */
 function extentOf({ set, time, weight, before = weight }, tickWeightOfSet) {
 	let [first, last] = [Infinity, -Infinity];
 	for (let line = 0; line < time.length; line++) {
-		const end = time[line] + (Math.max(weight[line], before[line]) / tickWeightOfSet[set[line]] || 1);
+		const length = tickWeightOfSet ? Math.max(weight[line], before[line]) / tickWeightOfSet[set[line]] : 0;
+		const end = time[line] + (length || 1);
 		if (time[line] < first) first = time[line];
 		if (end > last) last = end;
 	}
@@ -124,13 +128,14 @@ function readProfile(message, displayMessage) {
 		sets,
 		({ labels, metric }) => (metric.scale * clock.tick) / spanUnit(labels),
 	);
+	const hasSpans = tickWeightOfSet.some(Number.isFinite);
 	const lines = {
 		count,
 		set,
 		node: readNodes(message, count),
 		time: readTimes(message, set, sets, clock),
-		weight: after.scaled(metricOf),
-		before: before?.scaled(metricOf),
+		weight: after.scaled(metrics, metricOf),
+		before: before?.scaled(metrics, metricOf),
 	};
 	return {
 		display,
@@ -142,8 +147,9 @@ function readProfile(message, displayMessage) {
 		threadOfSet: Uint32Array.from(sets, ({ thread }) => thread),
 		/** What a tick of a span weighs. It is Infinity for other lines, which thus take no time. */
 		tickWeightOfSet,
+		hasSpans,
 		clock,
-		extent: extentOf(lines, tickWeightOfSet),
+		extent: extentOf(lines, hasSpans ? tickWeightOfSet : null),
 		differential: !!before,
 		lines,
 		/**

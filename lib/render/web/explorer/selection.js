@@ -54,16 +54,17 @@ export function linesOf({ lines, display: { seriesOfSet } }, series, { place }) 
  */
 export function narrow(profile, lines, range, threads) {
 	if (!range && !threads) return lines;
+	const { hasSpans, threadOfSet } = profile;
 	const { time, set } = profile.lines;
 	const chosen = new Set(threads);
-	const wanted = profile.threadOfSet.map((thread) => Number(!threads || chosen.has(thread)));
+	const wanted = threadOfSet.map((thread) => Number(!threads || chosen.has(thread)));
 	const [start, end] = range ?? [0, 0];
 	const kept = new Uint32Array(lines.length);
 	let count = 0;
 	for (let i = 0; i < lines.length; i++) {
 		const line = lines[i];
-		const inRange = !range || (time[line] < end && (time[line] >= start || lastsUntil(profile, line, start)));
-		if (inRange && wanted[set[line]]) kept[count++] = line;
+		if (!wanted[set[line]] || (range && !(time[line] < end))) continue;
+		if (!range || time[line] >= start || (hasSpans && lastsUntil(profile, line, start))) kept[count++] = line;
 	}
 	return kept.subarray(0, count);
 }
@@ -77,7 +78,7 @@ export function withoutTime({ lines: { time } }, lines) {
 
 /**
  * Stable, with the lines that have no time last. It gives `lines` itself if they are in that order.
- * @param {Weighed} side
+ * @param {Pick<Weighed, "columns" | "lines">} side
  */
 export function byTime({ columns: { time }, lines }) {
 	const when = (/** @type {number} */ line) => (Number.isNaN(time[line]) ? Number.MAX_VALUE : time[line]);

@@ -51,8 +51,8 @@ export function lastsUntil({ lines, tickWeightOfSet }, line, time) {
  * @param {import("./state.js").Range | null} range
  * @returns {Columns}
  */
-export function cutSpans({ lines, tickWeightOfSet }, chosen, range) {
-	if (!range || !tickWeightOfSet.some(Number.isFinite)) return lines;
+export function cutSpans({ lines, tickWeightOfSet, hasSpans }, chosen, range) {
+	if (!range || !hasSpans) return lines;
 	const cut = { ...lines, time: lines.time.slice(), weight: lines.weight.slice(), before: lines.before?.slice() };
 	const columns = cut.before ? [cut.weight, cut.before] : [cut.weight];
 	for (let i = 0; i < chosen.length; i++) {

@@ -39,7 +39,7 @@ export class Strip {
 		const { analysis, profile, state } = this.app;
 		const [passing, threads, { sizes }] = [analysis.passing(), state.threads ?? state.box, analysis];
 		return analysis.keep("strip", [passing, String(threads), sizes, count], () =>
-			weighOverTime(profile, this.extent, narrow(profile, passing, this.extent, threads), sizes, count),
+			weighOverTime(profile, this.extent, narrow(profile, passing, null, threads), sizes, count),
 		);
 	}
 

@@ -82,7 +82,7 @@ function pixelOf(pen, color, alpha) {
  * Wherever a sample or span is there is a faint mark of full height, and over it a bar as high as their weight.
  * @param {Uint32Array} pixels a row of the timeline, with a column for each bin
  * @param {ReturnType<typeof fillBins>} marks
- * @param {{bars: Float64Array, most: number, faint: number, solid: number, seam: number}} look
+ * @param {{bars?: Float64Array, most: number, faint: number, solid: number, seam: number}} look
  */
 function plotBars(pixels, { weights, edges }, { bars, most, faint, solid, seam }) {
 	const bins = weights.length;
@@ -95,7 +95,7 @@ function plotBars(pixels, { weights, edges }, { bars, most, faint, solid, seam }
 			weights[bin - 1] > 0 &&
 			weights[bin + 1] > 0 &&
 			(edges[bin - LEAST_SET_OFF] === edges[bin] || edges[bin + 1 + LEAST_SET_OFF] === edges[bin + 1]);
-		const barTop = room - (bars[bin] && Math.max(Math.round((room * bars[bin]) / most), 1));
+		const barTop = bars?.[bin] ? room - Math.max(Math.round((room * bars[bin]) / most), 1) : room;
 		const bar = isSeam ? seam : solid;
 		for (let y = 0; y < room; y++) pixels[(MARGIN + y) * bins + bin] = y < barTop ? faint : bar;
 	}
@@ -175,11 +175,11 @@ export function paintTimeline(pen, app, scene) {
 		const marks = fillBins(track, starts);
 		const found = matched?.get(track.thread);
 		plotBars(new Uint32Array(image.data.buffer, i * row * bins * 4, row * bins), marks, {
-			bars: (found ? fillBins(found, starts) : marks).weights,
+			bars: (matched ? found && fillBins(found, starts) : marks)?.weights,
 			most,
 			faint: pixelOf(pen, color, FAINT),
-			solid: pixelOf(pen, found ? MATCH : color, 255),
-			seam: pixelOf(pen, found ? MATCH : color, SEAM),
+			solid: pixelOf(pen, matched ? MATCH : color, 255),
+			seam: pixelOf(pen, matched ? MATCH : color, SEAM),
 		});
 		Object.assign(pen, { fillStyle: app.theme.ink, globalAlpha: 0.035 });
 		if ((first + i) % 2 === 0) pen.fillRect(0, yOf(i), width, row);

@@ -1,5 +1,5 @@
 // Which tracks the timeline shows, in what order, and what the search matches in them.
-import { trackOf } from "./tracks.js";
+import { buildTracks, samplingInterval } from "./tracks.js";
 import { matchedOnPath } from "./tree.js";
 
 /** @typedef {import("./analysis.js").Analysis} Analysis */
@@ -28,7 +28,7 @@ export function shownTracks(analysis) {
 }
 
 /**
- * By thread: a track of just the lines that the search matches. Null without a search.
+ * By thread: a track of just the lines that the search matches, if it has any. Null without a search.
  * @param {Analysis} analysis
  */
 export function matchedTracks(analysis) {
@@ -37,12 +37,9 @@ export function matchedTracks(analysis) {
 		if (!matches) return null;
 		const { tree, place } = analysis.side();
 		const onPath = matchedOnPath(tree, matches);
-		const isMatch = (/** @type {number} */ line) => onPath[place[profile.lines.node[line]]];
-		return new Map(
-			tracks.map(({ thread, lines, curve }) => [
-				thread,
-				trackOf(profile, thread, lines.filter(isMatch), sizes, curve.reach),
-			]),
-		);
+		const passing = analysis.passing();
+		const matched = passing.filter((line) => onPath[place[profile.lines.node[line]]]);
+		const found = buildTracks(profile, matched, sizes, samplingInterval(profile, passing));
+		return new Map(found.map((track) => [track.thread, track]));
 	});
 }

@@ -1,5 +1,6 @@
 // The timeline's data: each thread's weight over time, as running sums, so that a pixel costs a binary search and not
 // a pass over its samples.
+import { byTime } from "./selection.js";
 import { timeUnit } from "./spans.js";
 
 /**
@@ -47,7 +48,7 @@ function linesToMeasure({ lines: { count, set }, sets }, some) {
  * @param {Profile} profile
  * @param {Uint32Array} lines
  */
-function samplingInterval(profile, lines) {
+export function samplingInterval(profile, lines) {
 	const { sets, threads, clock } = profile;
 	const { time, set, weight } = profile.lines;
 	const previous = new Float64Array(threads.length).fill(NaN);
@@ -88,49 +89,52 @@ function spanCurve(starts, ends, tickWeight) {
 }
 
 /**
- * @param {Profile} profile
- * @param {number} thread
- * @param {Uint32Array} lines of that thread and one metric, in the order of time
- * @param {Float64Array} weights by line
- * @param {number} interval
- * @returns {Track}
- */
-export function trackOf(profile, thread, lines, weights, interval) {
-	const { time } = profile.lines;
-	const times = new Float64Array(lines.length);
-	const sums = new Float64Array(lines.length + 1);
-	for (let i = 0; i < lines.length; i++) {
-		times[i] = time[lines[i]];
-		sums[i + 1] = sums[i] + weights[lines[i]];
-	}
-	const tickWeight = profile.tickWeightOfSet[profile.lines.set[lines[0]]];
-	const track = { thread, lines, times, total: sums[lines.length] };
-	if (!Number.isFinite(tickWeight)) return { ...track, curve: { times, sums, reach: interval } };
-	const ends = times.map((start, i) => start + weights[lines[i]] / tickWeight);
-	return { ...track, ends, curve: spanCurve(times, ends.toSorted(), tickWeight) };
-}
-
-/**
- * In the order of the threads.
+ * Deals the lines that have a time out to their threads, in one pass: a pass for each would jump about in memory.
  * @param {Profile} profile
  * @param {Uint32Array} lines
  * @param {Float64Array} weights by line
- * @returns {Track[]}
  */
-export function buildTracks(profile, lines, weights) {
-	const { threadOfSet, threads } = profile;
-	const { time, set } = profile.lines;
+function dealLines({ lines: { time, set }, threadOfSet, threads }, lines, weights) {
 	const counts = new Uint32Array(threads.length);
 	for (let i = 0; i < lines.length; i++) if (!Number.isNaN(time[lines[i]])) counts[threadOfSet[set[lines[i]]]]++;
-	const ofThread = Array.from(counts, (count) => new Uint32Array(count));
-	for (let i = lines.length - 1; i >= 0; i--) {
-		const thread = threadOfSet[set[lines[i]]];
-		if (!Number.isNaN(time[lines[i]])) ofThread[thread][--counts[thread]] = lines[i];
+	const dealt = Array.from(counts, (count, thread) => ({
+		thread,
+		lines: new Uint32Array(count),
+		times: new Float64Array(count),
+		sums: new Float64Array(count + 1),
+	}));
+	let inOrder = true;
+	counts.fill(0);
+	for (let i = 0; i < lines.length; i++) {
+		const line = lines[i];
+		if (Number.isNaN(time[line])) continue;
+		const own = dealt[threadOfSet[set[line]]];
+		const place = counts[own.thread]++;
+		own.lines[place] = line;
+		own.times[place] = time[line];
+		own.sums[place + 1] = own.sums[place] + weights[line];
+		if (place && time[line] < own.times[place - 1]) inOrder = false;
 	}
-	const interval = samplingInterval(profile, lines);
-	return ofThread.flatMap((own, thread) => {
-		if (own.some((line, i) => i > 0 && time[line] < time[own[i - 1]])) own.sort((a, b) => time[a] - time[b]);
-		return own.length ? trackOf(profile, thread, own, weights, interval) : [];
+	return { dealt: dealt.filter(({ times }) => times.length), inOrder };
+}
+
+/**
+ * One for each thread that has a line with a time, in the order of the threads.
+ * @param {Profile} profile
+ * @param {Uint32Array} lines of one series
+ * @param {Float64Array} weights by line
+ * @returns {Track[]}
+ */
+export function buildTracks(profile, lines, weights, interval = samplingInterval(profile, lines)) {
+	const { dealt, inOrder } = dealLines(profile, lines, weights);
+	if (!inOrder) return buildTracks(profile, byTime({ columns: profile.lines, lines }), weights, interval);
+	return dealt.map(({ sums, ...own }) => {
+		const { times } = own;
+		const track = { ...own, total: sums[times.length] };
+		const tickWeight = profile.tickWeightOfSet[profile.lines.set[own.lines[0]]];
+		if (tickWeight === Infinity) return { ...track, curve: { times, sums, reach: interval } };
+		const ends = times.map((start, i) => start + weights[own.lines[i]] / tickWeight);
+		return { ...track, ends, curve: spanCurve(times, ends.toSorted(), tickWeight) };
 	});
 }
 
@@ -192,7 +196,12 @@ export function binStarts([start, end], count) {
  */
 function binEdges(times, starts) {
 	const edges = new Uint32Array(starts.length);
-	for (let bin = 0, place = 0; bin < starts.length; bin++) edges[bin] = place = placeOf(times, starts[bin], place);
+	for (let bin = 0, place = 0; bin < starts.length; bin++) {
+		// Most bins hold about as many as the one before, and a short search stays in the cache.
+		const near = bin > 1 ? place + 2 * (place - edges[bin - 2]) + 1 : times.length;
+		const high = near < times.length && times[near] >= starts[bin] ? near : times.length;
+		edges[bin] = place = placeOf(times, starts[bin], place, high);
+	}
 	return edges;
 }
 
@@ -247,20 +256,21 @@ export function heaviestBin(tracks, starts) {
  * long to build before the first picture.
  * @param {Profile} profile
  * @param {import("./state.js").Range} extent
- * @param {Uint32Array} lines with times
+ * @param {Uint32Array} lines
  * @param {Float64Array} weights by line
  * @param {number} count
  */
 export function weighOverTime(profile, [first, last], lines, weights, count) {
-	const { tickWeightOfSet } = profile;
+	const { tickWeightOfSet, hasSpans } = profile;
 	const { time, set } = profile.lines;
 	const interval = samplingInterval(profile, lines);
 	const bins = new Float64Array(count);
 	const scale = count / (last - first);
 	for (let i = 0; i < lines.length; i++) {
 		const line = lines[i];
+		if (Number.isNaN(time[line])) continue;
 		const start = (time[line] - first) * scale;
-		const length = (weights[line] / tickWeightOfSet[set[line]] || interval) * scale;
+		const length = ((hasSpans && weights[line] / tickWeightOfSet[set[line]]) || interval) * scale;
 		let bin = Math.floor(start);
 		if (start + length <= bin + 1) bins[bin] += weights[line];
 		else
