@@ -75,14 +75,43 @@ record_app() {
 	grep -q '<title>com.example.Shop.pay (5 ' app.svg
 }
 
-@test "recipe: a Makefile rule" {
-	recipe 'A Makefile rule' >Makefile
-	cp "$DATA/shop.perf.txt" shop.data
+# fails_twice TARGET MESSAGE: make says so each time, and leaves no target.
+fails_twice() {
+	for _ in first second; do
+		exits 2 make "$1"
+		err_has "$2"
+		[[ ! -e $1 ]]
+	done
+}
+
+@test "recipe: a Makefile makes its targets once" {
+	recipe 'A Makefile' >Makefile
+	lines 'main;malloc 5' 'main;work 95' | tee old.data >new.data
+	local targets=(new.svg new.malloc.svg budget.txt diff.folded)
+	exits 0 make "${targets[@]}"
+	grep -q '<title>work (95 ' new.svg
+	grep -q '<title>all (5 ' new.malloc.svg
+	exits 0 make --question "${targets[@]}"
+}
+
+@test "recipe: a Makefile fails again after a failed gate or budget" {
+	recipe 'A Makefile' >Makefile
+	lines 'main;malloc 5' 'main;work 95' >old.data
+	lines 'main;malloc 50' 'main;work 95' >new.data
+	fails_twice budget.txt 'Error 1'
+	fails_twice diff.folded 'Error 1'
+	grep -q malloc verdict.md
+}
+
+@test "recipe: a Makefile keeps no target of a command that failed, even upstream" {
+	recipe 'A Makefile' >Makefile
 	echo 'no profile' >bad.data
-	exits 0 make shop.svg
-	grep -q '<title>ring (20 ' shop.svg
-	exits 2 make bad.svg
-	[[ ! -e bad.folded && ! -e bad.svg ]]
+	fails_twice bad.svg bad.data
+	# Enough stacks that some reach fg-render before the cut is found.
+	seq -f 'main;malloc %.0f' 1000000 | gzip -1 >cut.data
+	truncate -s -100 cut.data
+	fails_twice cut.malloc.svg cut.data
+	err_has "Deleting file 'cut.malloc.svg'"
 }
 
 @test "recipe: a gate for pull requests" {
