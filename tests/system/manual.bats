@@ -1,7 +1,7 @@
 load ../support/helpers
 load ../support/manual
 
-# The recipes of fg-tools(7) and the examples of the other pages, run as they are printed.
+# The recipes of README.md and fg-tools(7), and the examples of the other pages, run as they are printed.
 
 build_app() {
 	needs_perf
@@ -14,16 +14,51 @@ record_app() {
 	perf record -q --call-graph dwarf,2048 -F 999 ./app
 }
 
-@test "recipe: a first graph" {
-	build_app
-	follow 'A first graph'
-	grep -q '<title>compute (' flame.svg
+# readme_recipe HEADING: the first block of shell under it.
+readme_recipe() {
+	sed -n "/^#* $1\$/,/^\`\`\`\$/ { /^\`\`\`sh/,\$ { /^\`\`\`/!p } }" "$MAN/../README.md" | grep .
 }
 
-@test "recipe: who calls malloc" {
+@test "README's recipes run as a script, with no terminal" {
+	build_app
+	readme_recipe fg-tools >first.sh
+	exits 0 bash -eo pipefail first.sh </dev/null
+	grep -q '<title>app.compute (' flame.svg
+
+	perf record -q --call-graph dwarf,2048 -F 999 -o old.data ./app
+	cp old.data new.data
+	cp old.data perf.data
+	readme_recipe Use >use.sh
+	exits 0 bash -eo pipefail use.sh </dev/null
+	grep -q compute out
+	grep -q '<title>app.fill_cache (' malloc.svg
+	grep -q '<title>app.compute (' diff.svg
+	grep -q ';compute ' app.folded
+	fg-collapse profile.html >out
+	grep -q '@time=.*compute ' out
+}
+
+@test "README's links lead to files" {
+	grep -oP '\]\(\K[^)#]+' "$MAN/../README.md" >links
+	grep -qx man/web/fg-tools.7.md links
+	(cd "$MAN/.." && xargs ls) <links
+}
+
+@test "recipe: a first graph, and one file to explore" {
+	build_app
+	follow 'A first graph'
+	grep -q '<title>app.compute (' flame.svg
+	follow 'One file to explore, or to attach to a bug'
+	fg-collapse profile.html >out
+	grep -q '@tid=.*@time=.*app.compute ' out
+}
+
+@test "recipe: who calls malloc, and its butterfly" {
 	record_app
 	follow 'Who calls malloc'
 	grep -A 1 malloc out | grep fill_cache
+	follow 'A butterfly'
+	grep -q '<title>app.fill_cache (' malloc.svg
 }
 
 @test "recipe: a hierarchy" {
@@ -36,7 +71,7 @@ record_app() {
 	printf 'app 1 %s: %s cycles:\n\t1 %s (/app)\n\n' 7.000000 1 calm 7.150000 90 spike 7.250000 1 calm >perf.data
 	follow 'A spike in time'
 	grep -qE '0\.1.* 90 .*spike' out
-	grep -q '<title>spike (90 samples, 100' spike.svg
+	grep -q '<title>app.spike (90 samples, 100' spike.svg
 }
 
 @test "recipe: hot lines" {
@@ -73,6 +108,13 @@ record_app() {
 	printf 'app\t7/7 [000] 1.000000:\t5 cpu-clock:\n\t 10 a.b.c (/data/app/base.vdex)\n\n' >perf.data
 	follow 'Android apps'
 	grep -q '<title>com.example.Shop.pay (5 ' app.svg
+}
+
+@test "recipe: before and after" {
+	lines 'main;rare 1' 'main;work 999' >old.data
+	lines 'main;work 100' >new.data
+	follow 'Before and after'
+	grep -q '<title>rare (0 .*-0\.1 ' diff.svg
 }
 
 # fails_twice TARGET MESSAGE: make says so each time, and leaves no target.
@@ -136,6 +178,8 @@ examples() {
 	for run in '' 1 2 3 4 5; do
 		cp app.folded "old$run.folded"
 		cp app.folded "new$run.folded"
+		ln -s app.data "old$run.data"
+		ln -s app.data "new$run.data"
 	done
 	mv perf.data app.data
 	for page in "$MAN"/*.1; do
