@@ -177,6 +177,7 @@ static void settle_options(struct cli *cli)
 static void settle_input(struct cli *cli)
 {
 	cli->writes = CLI_PICTURE;
+	cli->input.wants.metric = svg.metric;
 	cli->input.wants.keep_order = flame_chart;
 	cli->input.wants.one_program = format.index == FORMAT_SVG;
 	if (flame_chart || format.index == FORMAT_HTML)
