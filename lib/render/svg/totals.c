@@ -1,12 +1,19 @@
-/* Lines are taken as a walk through the tree: a name gains the weight that passes between its first
- * frame's entry and its last frame's exit. So the frames that neighbours share cost nothing. */
+/* A stack counts for a name at the first frame that has it. The frames that a line shares with the
+ * one before are not looked at again: their names stay open, and gain all the weight that passes
+ * until a line no longer shares them. */
 #include "render/svg/totals.h"
 
 #include "stack/frame.h"
 
+struct opening {
+	uint32_t name, depth;
+};
+
 struct walk {
-	uint32_t (*names_of)[FG_NAME_KINDS];
-	uint32_t *open; /* by name: how often the stack has it */
+	const struct fg_totals *of;
+	bool *is_open;		  /* by name */
+	struct opening *openings; /* the open names, from the root */
+	size_t open_count;
 	fg_weight *totals;
 	fg_weight passed;
 };
@@ -29,33 +36,35 @@ static bool find_names(struct fg_totals *totals, const struct fg_intern *frames)
 	return totals->names_of;
 }
 
-static void enter(struct walk *walk, const uint32_t *frames, uint32_t from, uint32_t depth)
+static void open_names(struct walk *walk, struct fg_stack stack, uint32_t from)
 {
-	for (uint32_t i = from; i < depth; i++)
+	for (uint32_t depth = from; depth < stack.depth; depth++) {
+		const uint32_t *names = walk->of->names_of[stack.frames[depth]];
 		for (size_t kind = 0; kind < FG_NAME_KINDS; kind++) {
-			uint32_t name = walk->names_of[frames[i]][kind];
-			if (name != FG_NONE && !walk->open[name]++)
-				walk->totals[name] -= walk->passed;
+			if (names[kind] == FG_NONE || walk->is_open[names[kind]])
+				continue;
+			walk->is_open[names[kind]] = true;
+			walk->totals[names[kind]] -= walk->passed;
+			walk->openings[walk->open_count++] = (struct opening){ names[kind], depth };
 		}
+	}
 }
 
-static void leave(struct walk *walk, const uint32_t *frames, uint32_t from, uint32_t depth)
+static void close_names(struct walk *walk, uint32_t from)
 {
-	for (uint32_t i = from; i < depth; i++)
-		for (size_t kind = 0; kind < FG_NAME_KINDS; kind++) {
-			uint32_t name = walk->names_of[frames[i]][kind];
-			if (name != FG_NONE && !--walk->open[name])
-				walk->totals[name] += walk->passed;
-		}
+	while (walk->open_count && walk->openings[walk->open_count - 1].depth >= from) {
+		uint32_t name = walk->openings[--walk->open_count].name;
+		walk->is_open[name] = false;
+		walk->totals[name] += walk->passed;
+	}
 }
 
 /* NULL when memory runs out. */
-static fg_weight *sum(struct walk walk, size_t name_count, const struct fg_view *view,
-		      unsigned side, bool before)
+static fg_weight *sum(struct walk walk, const struct fg_view *view, unsigned side, bool before)
 {
 	const struct fg_profile *profile = view->profile;
 	struct fg_stack last = { 0 };
-	walk.totals = fg_calloc(name_count, sizeof(*walk.totals));
+	walk.totals = fg_calloc(walk.of->names.count, sizeof(*walk.totals));
 	for (size_t line = 0; walk.totals && line < profile->lines.count; line++) {
 		uint32_t set = fg_profile_label_set(profile, line);
 		if (&view->series.items[view->series.of_label_set.items[set]] !=
@@ -64,12 +73,12 @@ static fg_weight *sum(struct walk walk, size_t name_count, const struct fg_view 
 		struct fg_stack stack = fg_profile_stack(profile, line);
 		uint32_t shared =
 			fg_common_ids(last.frames, stack.frames, FG_MIN(last.depth, stack.depth));
-		leave(&walk, last.frames, shared, last.depth);
-		enter(&walk, stack.frames, shared, stack.depth);
+		close_names(&walk, shared);
+		open_names(&walk, stack, shared);
 		walk.passed += before ? stack.before : stack.weight;
 		last = stack;
 	}
-	leave(&walk, last.frames, 0, last.depth);
+	close_names(&walk, 0);
 	return walk.totals;
 }
 
@@ -79,15 +88,19 @@ struct fg_error *fg_totals_build(struct fg_totals *totals, const struct fg_view 
 	if (!find_names(totals, view->profile->names))
 		return fg_error_no_memory();
 	size_t count = totals->names.count;
-	struct walk walk = { .names_of = totals->names_of,
-			     .open = fg_calloc(count, sizeof(*walk.open)) };
-	bool done = walk.open;
+	struct walk walk = {
+		.of = totals,
+		.is_open = fg_calloc(count, sizeof(*walk.is_open)),
+		.openings = fg_calloc(count, sizeof(*walk.openings)),
+	};
+	bool done = walk.is_open && walk.openings;
 	for (unsigned side = 0; done && side < view->shown.count; side++) {
-		done = (totals->total[side] = sum(walk, count, view, side, false));
+		done = (totals->total[side] = sum(walk, view, side, false));
 		if (done && view->profile->differential)
-			done = (totals->total_before[side] = sum(walk, count, view, side, true));
+			done = (totals->total_before[side] = sum(walk, view, side, true));
 	}
-	free(walk.open);
+	free(walk.is_open);
+	free(walk.openings);
 	return done ? NULL : fg_error_no_memory();
 }
 
