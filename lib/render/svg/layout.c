@@ -4,7 +4,11 @@
 enum {
 	FRAME_BUDGET = 16000,	     /* which a browser opens in about a second */
 	NAME_BYTES_PER_FRAME = 1000, /* a name this long costs it as much as another frame */
+	SCREENFUL = 48,		     /* of levels; a lower graph is never cut */
 	LEAST_LEVELS_CUT = 10,
+	/* In percent. A level is thin if it has no frame this wide, and is not this full. */
+	VISIBLE_FRAME = 1,
+	FULL_LEVEL = 25,
 };
 
 struct builder {
@@ -185,21 +189,25 @@ static void meet_budget(struct builder *builder)
 static bool cut_thin_towers(struct fg_layout *layout)
 {
 	struct fg_levels all = layout->levels, *shown = &layout->shown;
-	fg_weight *weights = fg_calloc((size_t)all.highest - all.lowest + 1, sizeof(*weights));
+	int32_t count = all.highest - all.lowest + 1;
+	if (count <= SCREENFUL)
+		return true;
+	fg_weight *weights = fg_calloc(count, sizeof(*weights));
 	if (!weights)
 		return false;
 	fg_weight *by_level = weights - all.lowest;
+	fg_weight percent = (layout->view->shown.series[0]->total + layout->vanished) / 100;
+	fg_weight full = percent * FULL_LEVEL;
 	for (const struct fg_box *box = layout->boxes.items;
 	     box < layout->boxes.items + layout->boxes.count; box++)
 		if (!box->implicit)
-			by_level[box->level] += box->weight;
-	fg_weight thin = (layout->view->shown.series[0]->total + layout->vanished) / 100 *
-			 FG_THIN_LEVEL_PERCENT;
-	while (shown->highest > 1 && by_level[shown->highest] < thin)
+			by_level[box->level] +=
+				box->weight >= percent * VISIBLE_FRAME ? full : box->weight;
+	while (shown->highest > 1 && by_level[shown->highest] < full)
 		shown->highest--;
-	while (shown->lowest < -1 && by_level[shown->lowest] < thin)
+	while (shown->lowest < -1 && by_level[shown->lowest] < full)
 		shown->lowest++;
-	if (all.highest - shown->highest + shown->lowest - all.lowest < LEAST_LEVELS_CUT)
+	if (count - (shown->highest - shown->lowest + 1) < LEAST_LEVELS_CUT)
 		*shown = all;
 	free(weights);
 	return true;

@@ -44,9 +44,6 @@ struct fg_levels {
 	int32_t lowest, highest;
 };
 
-/* A level that is cut off holds less than this share of the weight. */
-#define FG_THIN_LEVEL_PERCENT 2
-
 struct fg_layout {
 	const struct fg_view *view;
 	struct fg_tree trees[2];

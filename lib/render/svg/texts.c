@@ -116,10 +116,10 @@ double fg_svg_put_headings(struct fg_svg_page *page, struct fg_buf *buf)
 	int cut = all.highest - shown.highest + shown.lowest - all.lowest;
 	if (cut) {
 		page->scratch.len = 0;
-		fg_buf_printf(&page->scratch,
-			      "%d more levels, each under %d%% of the weight, show when this file "
-			      "is opened in a browser.",
-			      cut, FG_THIN_LEVEL_PERCENT);
+		fg_buf_printf(
+			&page->scratch,
+			"%d more levels of thin frames show when this file is opened in a browser.",
+			cut);
 		pen.y += em * TEXT_ROW;
 		put_text(&pen, "id=\"cut\" class=\"fg-muted\"", fg_buf_str(&page->scratch));
 	}

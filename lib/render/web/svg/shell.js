@@ -82,7 +82,7 @@ export class Shell {
 	/** Asks the page around the graph for the height that it needs. */
 	fitHeight() {
 		if (this.isAlone) return;
-		const needed = this.bars.reduce((sum, bar) => sum + bar.offsetHeight, this.picture.height + 1);
+		const needed = this.bars.reduce((sum, bar) => sum + bar.offsetHeight, this.picture.height + 2);
 		const height = Math.min(needed, EMBEDDED_SHARE * (this.isDocument ? screen.availHeight : innerHeight));
 		// An <object> takes its proportions from these attributes.
 		if (this.isDocument) this.svg.setAttribute("height", String(Math.ceil((height * this.fileWidth) / innerWidth)));
