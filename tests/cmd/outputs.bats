@@ -57,7 +57,7 @@ fails() {
 	for writer in "${WRITERS[@]}"; do
 		(ulimit -f 4 && fails 'cannot write result: File too large' $writer ../in -o result)
 	done
-	(ulimit -f 4 && fails 'cannot write palette.map: File too large' fg-render --cp ../in -o /dev/null)
+	(ulimit -f 4 && fails 'cannot write palette.map: File too large' fg-render --cp --width 20000 ../in -o /dev/null)
 }
 
 @test "a full disk leaves the old files" {
