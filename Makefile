@@ -31,6 +31,8 @@ FG_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototyp
 # Every command reads every format, and so has libfg's libraries; only fg-view loads ncurses.
 FG_LIBS = -Wl,--as-needed -lncursesw -ltinfo $(API_LIBS)
 API_LIBS = -ldw -lelf -llzma -liberty -lexpat -lyajl -lpcre2-8 -lzstd -lz -lm
+# yajl's static library has a name of its own, and libdw's calls bzip2.
+STATIC_LIBS = $(API_LIBS:-lyajl=-lyajl_s) -lbz2
 COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS) $(PIC)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(FG_LIBS) $(LDLIBS)
 
@@ -44,6 +46,7 @@ SOURCES := $(LIB_SOURCES) $(CLI_SOURCES) $(COMMAND_SOURCES) $(UNIT_SOURCES) $(BE
 	$(DRIVER_SOURCES)
 
 COMMANDS := $(COMMAND_SOURCES:cmd/%.c=$(BUILD)/bin/%)
+ARCHIVE := $(BUILD)/libfg-objects.a
 SHARED := $(BUILD)/libfg.so.$(VERSION)
 SHARED_LINKS := $(BUILD)/$(SONAME) $(BUILD)/libfg.so
 MAN_LINKS := $(API:%=$(BUILD)/man3/%.3)
@@ -85,14 +88,18 @@ $(BUILD)/obj/%.o: %.c | $(EMBEDDED) $(BUILD)/libraries.ok
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/libfg.a: $(call objects,$(LIB_SOURCES))
+$(ARCHIVE): $(call objects,$(LIB_SOURCES))
 $(BUILD)/libcli.a: $(call objects,$(CLI_SOURCES))
-$(BUILD)/libfg.a $(BUILD)/libcli.a:
+$(ARCHIVE) $(BUILD)/libcli.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
+# A linker script, as glibc's libm.a is, so that a program's link line need not grow with libfg.
+$(BUILD)/libfg.a: $(ARCHIVE) Makefile
+	@echo 'GROUP($(<F) AS_NEEDED($(STATIC_LIBS)))' >$@
+
 # It takes from the archive only what fg.h's functions reach.
-$(SHARED): $(BUILD)/libfg.a
+$(SHARED): $(ARCHIVE)
 	@echo '{ global: $(API:=;) local: *; };' >$(BUILD)/libfg.exports
 	$(CC) -pthread $(filter-out -static -static-pie,$(CFLAGS) $(LDFLAGS)) -shared -o $@ \
 		-Wl,-soname,$(SONAME),--version-script,$(BUILD)/libfg.exports $(API:%=-u %) $< \
@@ -118,15 +125,15 @@ $(BUILD)/man3/%.3:
 	@mkdir -p $(@D)
 	@echo '.so man3/libfg.3' >$@
 
-$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(BUILD)/libcli.a $(BUILD)/libfg.a
+$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(BUILD)/libcli.a $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK)
 
-$(UNIT_TESTS) $(DRIVERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libfg.a
+$(UNIT_TESTS) $(DRIVERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK)
 
-$(BUILD)/bench-bin/%: $(BUILD)/obj/tests/bench/%.o $(BUILD)/libfg.a
+$(BUILD)/bench-bin/%: $(BUILD)/obj/tests/bench/%.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK)
 

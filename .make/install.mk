@@ -24,7 +24,7 @@ staged = $(call quote,$(DESTDIR)$(call absolute,$1))
 define each_installed
 $(call $1,755,$(BINDIR),$(COMMANDS))
 $(call $1,644,$(INCLUDEDIR),lib/fg.h)
-$(call $1,644,$(LIBDIR),$(BUILD)/libfg.a $(SHARED))
+$(call $1,644,$(LIBDIR),$(BUILD)/libfg.a $(ARCHIVE) $(SHARED))
 $(call $1,644,$(MANDIR)/man1,$(wildcard man/*.1))
 $(call $1,644,$(MANDIR)/man3,$(wildcard man/*.3) $(MAN_LINKS))
 $(call $1,644,$(MANDIR)/man5,$(wildcard man/*.5))
@@ -39,14 +39,13 @@ take = $(if $3,rm -f $(foreach file,$(notdir $3),$(call staged,$2/$(file))))
 
 # pkg-config splits paths as a shell does.
 pc_path = printf '%s=%s\n' $1 $(call quote,$(call absolute,$2)) | sed 's/[ "'\''\\\#]/\\&/g'
-# yajl's static library has a name of its own, and libdw's calls bzip2. Requires.private would know
-# that, but it makes even a dynamic link need the development packages.
+# Requires.private would make even a dynamic link need the other libraries' development packages.
 define print_pc
 $(call pc_path,prefix,$(PREFIX)); $(call pc_path,includedir,$(INCLUDEDIR)); \
 $(call pc_path,libdir,$(LIBDIR)); \
 printf '%s\n' '' 'Name: libfg' 'Description: Merge, filter and draw stack profiles' \
 	'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -lfg' \
-	'Libs.private: $(API_LIBS:-lyajl=-lyajl_s) -lbz2 -pthread'
+	'Libs.private: $(STATIC_LIBS) -pthread'
 endef
 
 # The loader looks in folders such as /usr/local/lib only through its cache.

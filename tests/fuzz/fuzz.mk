@@ -13,7 +13,7 @@ fuzzer: | $(AFTER_SETUP)
 		CFLAGS='$(FUZZ_CFLAGS)' CPPFLAGS= LDFLAGS=
 
 # Where addresses are very random, clang 14's ASan may find a PIE in the place of its heap.
-$(BUILD)/bin/fuzzer: $(call objects,$(FUZZ_SOURCES)) $(BUILD)/libfg.a
+$(BUILD)/bin/fuzzer: $(call objects,$(FUZZ_SOURCES)) $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer -no-pie $(FUZZ_WRAPPED:%=-Wl,--wrap=%)
 

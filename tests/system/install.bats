@@ -95,6 +95,24 @@ builds_the_example() {
 	[[ "fg-render (fg-tools) $(pkg-config --modversion libfg)" == $("$OWN/bin/fg-render" --version) ]]
 }
 
+@test "the static link line of release 0.1.0 still serves a program that reads profiles" {
+	cat >read.c <<-'END'
+		#include <fg.h>
+		int main(void) {
+			struct fg_profile *profile;
+			return fg_profile_new(&profile) || fg_profile_read(profile, "-", 0) || fg_profile_write(profile, 1);
+		}
+	END
+	local others=(-lpcre2-8 -lzstd -lz -lm -pthread)
+	cc -static -I"$OWN/include" read.c -o whole -L"$OWN/lib" -lfg "${others[@]}"
+	cc -I"$OWN/include" read.c -o partly "$OWN/lib/libfg.a" "${others[@]}"
+	local program
+	for program in whole partly; do
+		lines 'a;b 1' 'a;b 2' | exits 0 "./$program"
+		out_is 'a;b 3'
+	done
+}
+
 @test "from a clone, under DESTDIR and with folders of one's own: the same" {
 	does_the_main_job "$STAGE/opt/tools"
 	PKG_CONFIG_SYSROOT_DIR=$STAGE builds_the_example "$STAGE/opt/fg/lib64"

@@ -49,7 +49,7 @@ lost_since() {
 @test "the shared library exports just the functions of fg.h, and the static one only fg_ names" {
 	grep -oE '\bfg_[a-z0-9_]+\(' "$TESTS_DIR/../lib/fg.h" | tr -d '(' | sort >declared
 	sed -n 's/^exports //p' "$SURFACE" | sort | diff -u declared -
-	nm -g --defined-only -P "$FG_BUILD/libfg.a" >symbols
+	nm -g --defined-only -P "$FG_BUILD/libfg-objects.a" >symbols
 	grep -q '^fg_version ' symbols
 	# Names with __ are the compiler's.
 	run ! grep -vE '^(fg_|__)|:$' symbols
