@@ -12,7 +12,9 @@ const until = (page, selector, pattern) =>
 		([css, source]) => new RegExp(source).test(document.querySelector(css)?.textContent),
 		[selector, pattern.source],
 	);
-const edgesOf = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
+// In one step, since a table makes its rows anew as it is laid out.
+const edgesOf = (page, selector) =>
+	page.evaluate((css) => document.querySelector(css).getBoundingClientRect().toJSON(), selector);
 const TOWER = `@comm=app;@pid=7;@tid=7;@time=505.050000;app\`main;${"app`deep;".repeat(90)}app\`end 1`;
 
 for (const [platform, options] of Object.entries(PLATFORMS)) {
