@@ -135,9 +135,13 @@ export class Analysis {
 	#sumOfMetric(name, weights) {
 		const { profile, metric } = this;
 		const series = metric.series.get([...metric.series.keys()].sort()[0]);
-		const add = (/** @type {number} */ sum, /** @type {number} */ weight, /** @type {number} */ line) =>
-			profile.display.seriesOfSet[profile.lines.set[line]] === series ? sum + weight : sum;
-		return this.keep(name, [metric, weights], () => weights.reduce(add, 0));
+		return this.keep(name, [metric, weights], () => {
+			const [{ set }, { seriesOfSet }] = [profile.lines, profile.display];
+			let sum = 0;
+			for (let line = 0; line < weights.length; line++)
+				if (seriesOfSet[set[line]] === series) sum += weights[line];
+			return sum;
+		});
 	}
 
 	/** The weight of the metric before any selecting. */

@@ -2,7 +2,7 @@
 // the inverted tree of a large profile has millions of nodes, of which a picture needs thousands.
 import { byTime, greaterTotal } from "./selection.js";
 import { compare } from "../shared/text.js";
-import { linksOf, pathTo, sumTotals } from "./tree.js";
+import { allNodes, linksOf, pathTo, sumTotals } from "./tree.js";
 
 /**
  * @typedef {import("./selection.js").Side} Side
@@ -88,12 +88,16 @@ export class Branch {
 	}
 }
 
+/** @type {Record<string, (a: Branch, b: Branch) => number>} */
+const ORDERS = {
+	name: (a, b) => compare(a.text, b.text),
+	weight: (a, b) => b.size - a.size || compare(a.text, b.text),
+	greater: (a, b) => greaterTotal(b) - greaterTotal(a) || compare(a.text, b.text),
+};
+
 /** @param {Branch} parent @param {Branch[]} children */
 function arrange(parent, children) {
-	const byName = (/** @type {Branch} */ a, /** @type {Branch} */ b) => compare(a.text, b.text);
-	const { sort } = parent.growth.arrangement;
-	const rank = sort === "greater" ? greaterTotal : (/** @type {Branch} */ { size }) => size;
-	children.sort(sort === "name" ? byName : (a, b) => rank(b) - rank(a) || byName(a, b));
+	if (children.length > 1) children.sort(ORDERS[parent.growth.arrangement.sort]);
 	let { start } = parent;
 	for (const child of children) {
 		child.start = start;
@@ -240,8 +244,9 @@ export function growCalls(profile, side, arrangement) {
 		});
 	}
 	if (!side.reversed) return followTree(growth);
-	const nodes = side.tree.parent.map((_, node) => node);
-	const ends = Array.from(nodes.filter((node) => side.self[node] || side.selfBefore[node]));
+	const nodes = allNodes(side.tree);
+	const ends = [];
+	for (let node = 0; node < nodes.length; node++) if (side.self[node] || side.selfBefore[node]) ends.push(node);
 	return mergeItems(growth, ends, { weight: side.self, before: side.selfBefore, ...frameReader(side, nodes) });
 }
 

@@ -46,7 +46,8 @@ export function twinOf(roots, branch) {
  * @returns {Box[][]}
  */
 function layOutSide(focus, pixels) {
-	const least = (focus.size * LEAST_PIXELS) / pixels;
+	const { start: origin, size: whole } = focus;
+	const least = (whole * LEAST_PIXELS) / pixels;
 	/** @type {Box[][]} */
 	const rows = focus.trail.map((branch) => [{ branch, x: 0, width: 1, above: branch !== focus }]);
 	for (;;) {
@@ -54,13 +55,12 @@ function layOutSide(focus, pixels) {
 		const row = [];
 		for (const { branch } of rows[rows.length - 1]) {
 			for (const child of branch?.children ?? []) {
-				const [x, width, last] = [
-					(child.start - focus.start) / focus.size,
-					child.size / focus.size,
-					row[row.length - 1],
-				];
-				if (!child.size) continue;
-				if (child.size >= least) row.push({ branch: child, x, width });
+				const { size } = child;
+				if (!size) continue;
+				const x = (child.start - origin) / whole;
+				const width = size / whole;
+				const last = row.at(-1);
+				if (size >= least) row.push({ branch: child, x, width });
 				else if (last && !last.branch && (x - last.x - last.width) * pixels < LEAST_PIXELS)
 					last.width = x + width - last.x;
 				else row.push({ branch: null, x, width });

@@ -1,6 +1,6 @@
 // The steps of fg-filter and fg-pivot, on a whole tree at once. tests/conformance keeps them equal.
 import { matchFrames } from "./matching.js";
-import { matchedOnPath, TreeBuilder } from "./tree.js";
+import { allNodes, matchedOnPath, TreeBuilder } from "./tree.js";
 
 /**
  * @typedef {import("./tree.js").Tree} Tree
@@ -11,7 +11,7 @@ import { matchedOnPath, TreeBuilder } from "./tree.js";
 
 /** @param {Tree} tree @returns {Stacks} */
 export function allStacks(tree) {
-	return { tree, place: tree.parent.map((_, node) => node) };
+	return { tree, place: allNodes(tree) };
 }
 
 /** @param {Stacks} stacks @param {(node: number) => number} move @returns {Stacks} */

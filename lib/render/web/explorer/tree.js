@@ -74,6 +74,16 @@ export function linksOf(tree) {
 	return links;
 }
 
+/**
+ * Each node's own number.
+ * @param {Tree} tree
+ */
+export function allNodes({ parent }) {
+	const nodes = new Uint32Array(parent.length);
+	for (let node = 1; node < nodes.length; node++) nodes[node] = node;
+	return nodes;
+}
+
 /** @param {Tree} tree @param {Float64Array} self */
 export function sumTotals({ parent }, self) {
 	const total = self.slice();
