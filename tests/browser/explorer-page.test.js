@@ -95,15 +95,22 @@ test("an empty selection names its cause, and offers to remove it", async (t) =>
 });
 
 test("the note on missing labels gives no advice that was followed", async (t) => {
+	const why = "the profiler kept none, or folded text on the way left them out.";
 	const collapsed = await explore(t, ["@metric=heap;@unit=bytes;app`main 1"], { fragment: "#view=timeline" });
-	assert.equal(
-		await status(collapsed),
-		"These lines have no threads or times. If the profiler kept any, give fg-render its own file.",
-	);
-	const threads = await explore(t, ["@tid=1;a 1"], { fragment: "#view=timeline" });
-	assert.match(await status(threads), /These lines have no times\./);
+	assert.equal(await status(collapsed), `There are no threads or times: ${why}`);
 	const recorded = await explore(t, TWO_EVENTS, { fragment: "#view=timeline" });
-	assert.match(await status(recorded), /The profile has no times\.$/);
+	assert.equal(await status(recorded), `Choose rows to narrow the selection. There are no times: ${why}`);
+});
+
+test("--pivot starts on a butterfly of the whole profile, or says that the browser cannot", async (t) => {
+	const page = await explore(t, STACKS, { flags: ["--pivot", "^parse$"] });
+	assert.equal(await page.textContent("#summary"), "weight 40 · 40.00% of all");
+	await button(page, "Remove Pivot ^parse$");
+	await urlOf(page);
+	await page.reload();
+	assert.equal(await page.textContent("#app:visible #summary"), "weight 100");
+	const refused = await explore(t, STACKS, { flags: ["--pivot", "\\Aparse"] });
+	assert.equal(await refused.textContent("dialog[open] h2"), "The pivot was left out");
 });
 
 test("the page of a recording starts on the metric that fg-collapse writes", async (t) => {

@@ -129,13 +129,8 @@ struct fg_error *fg_display_describe(const struct fg_pack *pack, const struct fg
 	struct fg_series_table series = pack->series;
 	if (facts)
 		series.default_metric = fg_buf_str(&facts->metric);
-	uint32_t view[] = { 0,
-			    opts->sort,
-			    opts->coloring.by,
-			    opts->theme,
-			    opts->bottom_up,
-			    opts->keep_order,
-			    facts && facts->collapsed };
+	uint32_t view[] = { 0,		 opts->sort,	  opts->coloring.by,
+			    opts->theme, opts->bottom_up, opts->keep_order };
 	/* No warning names the other metrics: the page offers them. */
 	struct fg_error *err = fg_series_choose(&series, opts->metric, NULL, &view[0]);
 	if (!err)

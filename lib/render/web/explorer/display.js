@@ -4,6 +4,7 @@ import { Message, Varints } from "./wire.js";
 
 const [TITLE, SUBTITLE, FIRST_VIEW, UNIT, SERIES_OF_SET, FUNCTION, FRAME_PARTS] = [1, 2, 3, 4, 5, 6, 7];
 const [FRAME_COLORS, KIND, CHANGE_COLORS, THEME_COLORS, ONE_SIDED_COLORS, PIVOT] = [8, 9, 10, 11, 12, 13];
+const [FUNCTION_ID, MODULE_END, FUNCTION_END, FILE_START, FILE_END, NAME_END, USEFUL_END] = [0, 1, 2, 3, 4, 5, 6];
 const PARTS = 7;
 
 /**
@@ -26,16 +27,17 @@ function named(message) {
 	return { name: shown(message.raws(1)[0]), value: message.integer(2) };
 }
 
-/** @param {string} text @param {Uint32Array} parts @returns {Frame} */
-function frameOf(text, [functionId, moduleEnd, functionEnd, fileStart, fileEnd, nameEnd, usefulEnd]) {
+/** @param {string} text @param {Uint32Array} parts @param {number} at where its own begin @returns {Frame} */
+function frameOf(text, parts, at) {
+	const moduleEnd = parts[at + MODULE_END];
 	return {
 		text,
-		functionId,
+		functionId: parts[at + FUNCTION_ID],
 		module: text.slice(0, moduleEnd),
-		function: text.slice(moduleEnd && moduleEnd + 1, functionEnd),
-		file: text.slice(fileStart, fileEnd),
-		name: text.slice(0, nameEnd),
-		useful: text.slice(0, usefulEnd),
+		function: text.slice(moduleEnd && moduleEnd + 1, parts[at + FUNCTION_END]),
+		file: text.slice(parts[at + FILE_START], parts[at + FILE_END]),
+		name: text.slice(0, parts[at + NAME_END]),
+		useful: text.slice(0, parts[at + USEFUL_END]),
 	};
 }
 
@@ -44,7 +46,7 @@ export function readDisplay(message, frameTexts) {
 	const messages = (/** @type {Message} */ from, /** @type {number} */ field) =>
 		from.all(field).map((bytes) => new Message(bytes));
 	const lists = (/** @type {number} */ field) => message.all(field).map((bytes) => new Varints(bytes).rest());
-	const [series, sort, colorBy, theme, bottomUp, inOrder, recorded] = message.column(FIRST_VIEW).rest();
+	const [series, sort, colorBy, theme, bottomUp, inOrder] = message.column(FIRST_VIEW).rest();
 	const parts = message.column(FRAME_PARTS).rest();
 	const [name, module, kind] = lists(FRAME_COLORS);
 	const [light, dark] = lists(THEME_COLORS);
@@ -59,12 +61,10 @@ export function readDisplay(message, frameTexts) {
 			direction: bottomUp ? "up" : "both",
 			pivot: decode(message.raws(PIVOT)[0]),
 		},
-		/** Whether a profiler's own format was read, with all that it has of threads and times. */
-		recorded: !!recorded,
 		units: messages(message, UNIT).map((unit) => ({ ...named(unit), steps: messages(unit, 3).map(named) })),
 		seriesOfSet: message.column(SERIES_OF_SET).rest(),
 		functions: message.raws(FUNCTION),
-		frames: frameTexts.map((text, i) => frameOf(text, parts.subarray(i * PARTS, (i + 1) * PARTS))),
+		frames: frameTexts.map((text, i) => frameOf(text, parts, i * PARTS)),
 		/** @type {Record<string, Uint32Array>} By twice the frame, plus one after a "--". */
 		frameColors: { name, module, kind },
 		kinds: messages(message, KIND).map(named),

@@ -4,7 +4,7 @@ import { branchColors, PIVOT } from "./colors.js";
 import { clamp, element, pointIn } from "./dom.js";
 import { layOutFlame } from "./flame-layout.js";
 import { fitName } from "./names.js";
-import { Surface } from "./surface.js";
+import { FONT, Surface } from "./surface.js";
 import { Walker } from "./walker.js";
 
 /**
@@ -153,7 +153,10 @@ export class Flame {
 		const oneSided = analysis.colorKey.endsWith("change") ? analysis.oneSided : null;
 		const pixels = this.surface.width;
 		for (let row = Math.max(first, 0); row < Math.min(end, rows.length); row++) {
-			const isPivot = joined && row === centre && !analysis.colorKey.endsWith("change");
+			const isCentre = joined && row === centre;
+			// Where its colour tells its change, a pivot is known by its bold name.
+			const isPivot = isCentre && !oneSided;
+			if (joined) pen.font = isCentre ? `bold ${FONT}` : FONT;
 			for (const { branch, x, width, above } of rows[row]) {
 				const faint = !isPivot && (above || (matches && !matches[branch?.level ?? -1]));
 				const span = width * pixels;
@@ -172,7 +175,7 @@ export class Flame {
 				);
 			}
 		}
-		Object.assign(pen, { globalAlpha: 1, fillStyle: theme.muted });
+		Object.assign(pen, { globalAlpha: 1, fillStyle: theme.muted, font: FONT });
 		if (notice) pen.fillText(notice.text, PADDING, notice.row * ROW + ROW / 2 + 1);
 	}
 

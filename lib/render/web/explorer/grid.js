@@ -205,8 +205,11 @@ export class Grid {
 		const rows = Array.from({ length: Math.min(count - first, this.#inSight + 1) }, (_, i) => row(first + i));
 		this.#fitColumns(rows);
 		// Deep rows move left together, and closer, to keep their names in sight.
-		const beside = this.#rowHeight === ROW ? this.#widths : [];
-		const room = beside.reduce((left, width) => left - width, this.element.clientWidth) / 2.5;
+		const { clientWidth } = this.element;
+		const room =
+			this.#rowHeight === ROW
+				? this.#widths.reduce((left, width) => left - width, clientWidth) / 2
+				: clientWidth / 4;
 		const depths = rows.map(({ depth = 0 }) => depth);
 		const shift = clamp(Math.max(...depths) - Math.floor(room / INDENT), 0, Math.min(...depths));
 		const indent = Math.min(INDENT, room / Math.max(Math.max(...depths) - shift, 1));

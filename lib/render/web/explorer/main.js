@@ -4,8 +4,9 @@ import { actOnSubject, showFrameMenu } from "./details.js";
 import { byId, onKeys } from "./dom.js";
 import { copyPipeline, downloadFolded, downloadPicture } from "./export.js";
 import { showHelp } from "./help.js";
-import { below, setUpOverlays, showMenu } from "./overlays.js";
+import { below, setUpOverlays, showDialog, showMenu } from "./overlays.js";
 import { loadProfile } from "./profile.js";
+import { faultOf } from "../shared/pattern.js";
 import { VIEWS } from "./state.js";
 
 /** @param {App} app */
@@ -91,6 +92,8 @@ function start(profile) {
 	addEventListener("popstate", () => app.follow());
 	byId("app").hidden = false;
 	app.follow();
+	const { pivot } = profile.display.first;
+	if (faultOf(pivot)) showDialog("The pivot was left out", [`A browser cannot run ${pivot}: ${faultOf(pivot)}.`]);
 	if (!document.querySelector("dialog[open]")) app.view.focus();
 }
 

@@ -57,14 +57,13 @@ export function otherWidths({ before }) {
 }
 
 /**
- * What the view of threads lacks. Reading the recording itself gives all that there is, so then no advice can help.
+ * What the view of threads lacks. The page cannot tell whether the labels were dropped or never recorded.
  * @param {import("./profile.js").Profile} profile
  */
-export function missingLabelsNote({ display, threads }) {
+export function missingLabelsNote({ threads }) {
 	const hasThreads = threads.some(({ labels }) => labels.has("tid") || labels.has("pid") || labels.has("comm"));
-	const missing = hasThreads ? "times" : "threads or times";
-	const use = hasThreads ? "Choose rows to narrow the selection. " : "";
-	return display.recorded
-		? `${use}The profile has no ${missing}.`
-		: `${use}These lines have no ${missing}. If the profiler kept any, give fg-render its own file.`;
+	const missing = hasThreads
+		? "Choose rows to narrow the selection. There are no times"
+		: "There are no threads or times";
+	return `${missing}: the profiler kept none, or folded text on the way left them out.`;
 }
