@@ -123,9 +123,9 @@ test("a click on a name keeps the selected time", async (t) => {
 	const page = await explore(t, MANY, TIMELINE);
 	await drag(page, timelinePoint(page, 1, 0.4, CROWDED_ROW), timelinePoint(page, 3, 0.6, CROWDED_ROW));
 	const { time, box } = await fragmentOf(page);
-	assert.equal(box, "0-2");
 	await page.mouse.click(...(await timelinePoint(page, 2, -0.1, CROWDED_ROW)));
 	assert.deepEqual(await fragmentOf(page), { view: "timeline", time, box, threads: "1" });
+	assert.equal(box, "0-2");
 	await drag(page, timelinePoint(page, 5, -0.1, CROWDED_ROW), timelinePoint(page, 6, -0.1, CROWDED_ROW));
 	assert.deepEqual(await fragmentOf(page), { view: "timeline", time, threads: "4-5" });
 });
@@ -207,6 +207,9 @@ test("a wait is drawn and selected for as long as it lasts", async (t) => {
 		"read",
 		"main",
 	]);
+
+	await press(page, "/", "l", "o", "Enter");
+	assert.deepEqual([await trackHeights(page, 0, 0.11, 0.89), await trackHeights(page, 1, 0.01, 0.19)], [[0], [42]]);
 
 	await drag(page, timelinePoint(page, 0, 0.4), timelinePoint(page, 1, 0.6));
 	const { time } = await fragmentOf(page);
