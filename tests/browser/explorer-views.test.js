@@ -19,17 +19,15 @@ const {
 	timelinePoint,
 	tipAt,
 } = require("./explorer.js");
-const { STACKS, TIMED, fillInSvg, scrollTip } = require("./explorer-samples.js");
+const { STACKS, TIMED, scrollTip } = require("./explorer-samples.js");
 
 test("the sunburst: self segments, trail, legend and zoom", async (t) => {
 	const page = await explore(t, STACKS);
 	await tab(page, "Sunburst");
 	const ring = (index, count) => 0.24 + (0.76 * (index + 0.2)) / count;
 	assert.deepEqual(await texts(page, "#legend li"), ["gl55.00%", "app35.00%", "libc10.00%"]);
-	assert.equal(
-		await colorAt(page, sunburstPoint(page, 0.03, ring(1, 4))),
-		fillInSvg(page, "--color-by module", "gl`zap"),
-	);
+	const swatch = await page.$eval("#legend .swatch", ({ style }) => style.background.match(/\d+/g).map(Number));
+	assert.equal(await colorAt(page, sunburstPoint(page, 0.03, ring(1, 4))), `#${Buffer.from(swatch).toString("hex")}`);
 	assert.deepEqual((await tipAt(page, sunburstPoint(page, 0.97, ring(1, 4)))).slice(0, 2), [
 		"<self> of app`main",
 		"total 5 (5.00%)",
