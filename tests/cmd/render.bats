@@ -134,9 +134,14 @@ hue() {
 	# 2,500 stacks of 0.24 pixels and 10 frames, and one of half the width.
 	{ seq -f '%g;a;b;c;d;e;f;g;h;i 1' 2500 && lines 'wide 2500'; } >in
 	draw in
-	[[ $(grep -c '<title>' out) == 2 && $(caption) == *'50.00% ends in '*'--minwidth raised to 0.3 '* ]]
+	[[ $(grep -c '<title>' out) == 15002 && $(caption) == *'50.00% ends in '*'raised to 0.3 beyond level 6 '* ]]
 	draw --minwidth 0.1 in
 	[[ $(grep -c '<title>' out) == 25002 && $(caption) == 'Weight: 5,000' ]]
+	# Beside them, 500 stacks of 1.18 pixels, which are enough to look at.
+	sed -i '$d' in
+	seq -f 'w%g;a;b;c;d;e;f;g;h;i 5' 500 >>in
+	draw in
+	[[ $(grep -c '<title>' out) == 5001 && $(caption) == *'--minwidth raised to 0.3 to open quickly' ]]
 }
 
 @test "thin towers stay in the file, but do not set the picture's height" {

@@ -18,6 +18,13 @@ struct builder {
 	bool shared_pivots;
 };
 
+/* Of a frame that is drawn at this depth. */
+static fg_weight least_weight(const struct builder *builder, uint32_t depth)
+{
+	const struct fg_layout *layout = builder->layout;
+	return depth > layout->raised_beyond ? builder->least * layout->raised : builder->least;
+}
+
 /* A butterfly's sides have the same first frames, unless they were filtered apart. */
 static bool have_same_pivots(const struct fg_tree *a, const struct fg_tree *b)
 {
@@ -60,7 +67,7 @@ static bool add_children(const struct builder *builder, struct fg_part *part, ui
 			.parent = index,
 			.level = parent.level + (part->side ? -1 : 1),
 		};
-		if (child.weight < builder->least)
+		if (child.weight < least_weight(builder, tree->depth[row]))
 			continue;
 		hidden -= child.weight;
 		if (!FG_PUSH(&layout->boxes, child))
@@ -156,13 +163,15 @@ static struct fg_error *build_tree(struct builder *builder, unsigned side, fg_we
 	return find_least(builder);
 }
 
-static size_t frames_as_heavy_as(const struct fg_layout *layout, fg_weight least)
+static size_t count_frames(const struct builder *builder)
 {
+	const struct fg_layout *layout = builder->layout;
 	const struct fg_str *names = layout->view->profile->names->items;
 	size_t count = 0, bytes = 0;
 	for (unsigned side = 0; side < layout->view->shown.count; side++) {
 		const struct fg_tree *tree = &layout->trees[side];
 		for (uint32_t row = 1; row < tree->count; row++) {
+			fg_weight least = least_weight(builder, tree->depth[row]);
 			size_t boxes = (tree->total[row] >= least) +
 				       (tree->vanished && tree->vanished[row] >= least);
 			count += boxes;
@@ -172,18 +181,32 @@ static size_t frames_as_heavy_as(const struct fg_layout *layout, fg_weight least
 	return count + bytes / NAME_BYTES_PER_FRAME;
 }
 
-/* A graph that no step brings within the budget is deep rather than finely divided. */
-static void meet_budget(struct builder *builder)
+/* Where many frames are equally narrow, raising the threshold over them would empty the graph. So
+ * it is raised only beyond the greatest depth that the budget allows. */
+static void spare_first_levels(const struct builder *builder)
 {
-	static const unsigned steps[] = { 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100 };
-	size_t step = 0, count = frames_as_heavy_as(builder->layout, builder->least);
-	for (size_t next = 1; count > FRAME_BUDGET && next < FG_COUNT(steps); next++) {
-		size_t fewer = frames_as_heavy_as(builder->layout, builder->least * steps[next]);
-		step = fewer < count ? next : step;
+	for (uint32_t more = 1 << 16; more; more /= 2) {
+		builder->layout->raised_beyond += more;
+		if (count_frames(builder) > FRAME_BUDGET)
+			builder->layout->raised_beyond -= more;
+	}
+}
+
+/* A graph that no step brings within the budget is deep rather than finely divided. */
+static void meet_budget(const struct builder *builder)
+{
+	static const unsigned steps[] = { 2, 3, 5, 7, 10, 15, 20, 30, 50, 100 };
+	unsigned useful = 1;
+	size_t count = count_frames(builder);
+	for (size_t i = 0; count > FRAME_BUDGET && i < FG_COUNT(steps); i++) {
+		builder->layout->raised = steps[i];
+		size_t fewer = count_frames(builder);
+		useful = fewer < count ? steps[i] : useful;
 		count = fewer;
 	}
-	builder->layout->raised = steps[step];
-	builder->least *= steps[step];
+	builder->layout->raised = useful;
+	if (useful > 1 && count < FRAME_BUDGET / 4)
+		spare_first_levels(builder);
 }
 
 static bool cut_thin_towers(struct fg_layout *layout)

@@ -52,7 +52,8 @@ struct fg_layout {
 	unsigned part_count;
 	fg_weight whole;    /* the width of the graph, and 100% */
 	fg_weight vanished; /* the width of what stands beside it */
-	unsigned raised;    /* how many times `least_share` a frame had to be: 1 unless adapted */
+	/* To adapt, frames deeper than `raised_beyond` had to be `raised` times `least_share`. */
+	unsigned raised, raised_beyond;
 	struct fg_levels levels, shown; /* of all boxes, and without the thin towers */
 };
 

@@ -189,6 +189,8 @@ static void describe_omissions(const struct fg_svg_page *page, struct fg_buf *te
 	if (layout->raised > 1) {
 		fg_buf_puts(text, " · --minwidth raised to ");
 		fg_weight_format(text, page->opts.min_width.amount * layout->raised);
+		if (layout->raised_beyond)
+			fg_buf_printf(text, " beyond level %u", layout->raised_beyond);
 		fg_buf_puts(text, " to open quickly");
 	}
 }
