@@ -4,6 +4,7 @@
 #include "stack/frame.h"
 
 #define ELLIPSIS 0x2026
+#define DIGITS "0123456789"
 
 enum {
 	LEAST_CHARACTERS = 3,
@@ -204,14 +205,18 @@ static bool drop_qualifier(struct fg_str *name)
 	return false;
 }
 
+static struct fg_str without_last(struct fg_str text, const char *characters)
+{
+	while (text.len && is_one_of(text.data[text.len - 1], characters))
+		text.len--;
+	return text;
+}
+
 /* Appends the start of `word` that fits, and the characters of `kept` that end it. */
 static bool cut_word(struct fg_buf *buf, struct fg_str word, const char *kept, double room,
 		     fg_measure *measure)
 {
-	const char *end = fg_str_end(word);
-	while (word.len && is_one_of(word.data[word.len - 1], kept))
-		word.len--;
-	struct fg_str number = fg_span(fg_str_end(word), end), rest = word;
+	struct fg_str rest = without_last(word, kept), number = fg_str_from(word, rest.len);
 	room -= measure(ELLIPSIS) + fg_label_width(number, measure);
 	size_t count = 0;
 	for (struct fg_str next = rest; next.len; rest = next) {
@@ -257,9 +262,10 @@ void fg_label_fit(struct fg_buf *buf, struct fg_str name, double room, fg_measur
 		fg_buf_add(buf, name);
 		return;
 	}
-	/* A number tells threads, lambdas and lines apart. */
-	bool numbered = fg_is_digit(name.data[name.len - 1]);
-	if (!(numbered && (cut_word(buf, name, "0123456789/: ", room, measure) ||
-			   cut_word(buf, name, "0123456789", room, measure))))
+	/* A number tells threads, lambdas and lines apart, but after a dot it is the compiler's. */
+	bool numbered = fg_is_digit(name.data[name.len - 1]) &&
+			!fg_str_ends(without_last(name, DIGITS "/: "), ".");
+	if (!(numbered && (cut_word(buf, name, DIGITS "/: ", room, measure) ||
+			   cut_word(buf, name, DIGITS, room, measure))))
 		cut_word(buf, name, "", room, measure);
 }
