@@ -22,7 +22,10 @@ const hostPage = (name, body) => {
 async function scrolled(page, act) {
 	const before = await rootTop(page);
 	await act();
-	await page.waitForFunction((top) => document.querySelector("#frames > *").getBoundingClientRect().top !== top, before);
+	await page.waitForFunction(
+		(top) => document.querySelector("#frames > *").getBoundingClientRect().top !== top,
+		before,
+	);
 	const after = await page.$eval("#frames > *", async (root) => {
 		let top;
 		for (let still = 0; still < 10; still++) {
@@ -63,7 +66,10 @@ for (const [platform, options] of Object.entries(PLATFORMS)) {
 		await scrolled(page, () => page.mouse.wheel(0, 100));
 
 		await click(page, "lib`side");
-		assert.deepEqual((await frames(page)).map(({ label }) => label), ["all", "app`f0", "lib`side", "lib`leaf"]);
+		assert.deepEqual(
+			(await frames(page)).map(({ label }) => label),
+			["all", "app`f0", "lib`side", "lib`leaf"],
+		);
 		assert.equal(await search(page, "^leaf$"), "Matched: 25.00% · 100.00% of the zoom");
 		await page.waitForFunction(() => location.hash.includes("leaf%24"));
 		await page.evaluate(() => history.back());
@@ -83,7 +89,8 @@ test("on a phone, a finger scrolls and a tap zooms", async (t) => {
 	const page = await open(t, tall, PHONE);
 	assert.equal(await page.evaluate(() => innerWidth), 390);
 	const session = await page.context().newCDPSession(page);
-	const touch = (type, y) => session.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 200, y }] : [] });
+	const touch = (type, y) =>
+		session.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 200, y }] : [] });
 	await page.touchscreen.tap(...(await middleOf(page, "app`f9")));
 	await page.waitForSelector("#unzoom");
 	assert.match(await page.textContent("#details"), /app`f9 · 3 \(75.00%\)/);
@@ -118,7 +125,9 @@ test("in an <object> in a narrow column, the graph fits and takes the height tha
 		const frame = page.frame({ url });
 		await frame.waitForFunction(() => innerHeight > 150 && innerHeight < 720);
 		await assertFits(frame);
-		await frame.waitForFunction(() => document.querySelector("#frames > *").getBoundingClientRect().bottom < innerHeight);
+		await frame.waitForFunction(
+			() => document.querySelector("#frames > *").getBoundingClientRect().bottom < innerHeight,
+		);
 	}
 });
 

@@ -14,7 +14,10 @@ const BUTTERFLY = ["@side=callees;p;x 3", "@side=callees;p 1", "@side=callers;p;
 const boxes = async (page) => (await frames(page)).map((f) => `${f.name} ${Math.round(f.x)} ${Math.round(f.width)}`);
 const fillOf = async (page, name) => (await frames(page)).find((frame) => frame.name === name).fill;
 const swatch = (page, name) =>
-	page.locator("#legend > *", { hasText: name }).locator("i").evaluate((element) => element.style.background);
+	page
+		.locator("#legend > *", { hasText: name })
+		.locator("i")
+		.evaluate((element) => element.style.background);
 
 // WCAG 2's ratio of two "rgb(R, G, B)" colours.
 function contrast(...colors) {
@@ -74,7 +77,15 @@ test("a name that is no pattern can be searched for as text", async (t) => {
 });
 
 test("search gives fg-filter's share for a function, module or file, drawn or not, and bounds the rest", async (t) => {
-	const pool = ["app`invoke (a.py:1)", "app`invoke (a.py:2)", "lib`invoke", "lib`read_[k]", "é`f (b.py:3)", "g", "h_[k]"];
+	const pool = [
+		"app`invoke (a.py:1)",
+		"app`invoke (a.py:2)",
+		"lib`invoke",
+		"lib`read_[k]",
+		"é`f (b.py:3)",
+		"g",
+		"h_[k]",
+	];
 	let seed = 1;
 	const random = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
 	const stack = () => Array.from({ length: 1 + random(5) }, () => pool[random(pool.length)]).join(";");
@@ -83,7 +94,10 @@ test("search gives fg-filter's share for a function, module or file, drawn or no
 	const filtered = (pattern) => execFileSync("fg-filter", ["-c", pattern], { input: lines.join("\n") }) / 100;
 	for (const pattern of ["^invoke$", "^lib$", "b\\.py", "^g$", "^read$", "rare"]) {
 		const share = filtered(pattern).toFixed(2);
-		assert.match(await search(page, pattern), new RegExp(`^Matched: ${share}% \\([\\d.]+% is wide enough to draw\\)$`));
+		assert.match(
+			await search(page, pattern),
+			new RegExp(`^Matched: ${share}% \\([\\d.]+% is wide enough to draw\\)$`),
+		);
 	}
 	for (const pattern of ["_\\[k\\]", "^[gf]$", "rare|^lib$"]) {
 		const [, least, most] = (await search(page, pattern)).match(/^Matched: ([\d.]+)% to ([\d.]+)%/);
@@ -96,11 +110,17 @@ test("search gives the share of the zoom too", async (t) => {
 	const page = await open(t, draw(["a;x 1", "a 49", "b;x 10", "b;y 2", "b 38"], ["--minwidth", "5%"]));
 	await search(page, "x");
 	await click(page, "a");
-	assert.equal(await page.textContent("#matched"), "Matched: 11.00% (10.00% is wide enough to draw) · 0.00% to 2.00% of the zoom");
+	assert.equal(
+		await page.textContent("#matched"),
+		"Matched: 11.00% (10.00% is wide enough to draw) · 0.00% to 2.00% of the zoom",
+	);
 	await search(page, "y");
 	await page.click("#unzoom");
 	await click(page, "b");
-	assert.equal(await page.textContent("#matched"), "Matched: 2.00% (0.00% is wide enough to draw) · 2.00% to 4.00% of the zoom");
+	assert.equal(
+		await page.textContent("#matched"),
+		"Matched: 2.00% (0.00% is wide enough to draw) · 2.00% to 4.00% of the zoom",
+	);
 	assert.equal(await search(page, "^b$"), "Matched: 50.00% · 100.00% of the zoom");
 });
 
@@ -141,11 +161,17 @@ test("a butterfly has its callers above, names its sides, and keeps its pivot's 
 	const page = await open(t, draw(["m;p;x 3", "n;p 1", "q 12"], ["--pivot=p"]));
 	const top = async (text) => (await page.locator("#stage text", { hasText: text }).boundingBox()).y;
 	const tops = await Promise.all([/^m$/, "callers", /^p$/, "callees", /^x$/].map(top));
-	assert.deepEqual(tops, tops.toSorted((a, b) => a - b));
+	assert.deepEqual(
+		tops,
+		tops.toSorted((a, b) => a - b),
+	);
 	const mark = await fillOf(page, "p");
 	await click(page, "m");
 	assert.equal(await fillOf(page, "p"), mark);
-	assert.equal(await page.textContent("#details"), "Function: m · caller · 3 (75.00% of the pivot) · 18.75% of the profile");
+	assert.equal(
+		await page.textContent("#details"),
+		"Function: m · caller · 3 (75.00% of the pivot) · 18.75% of the profile",
+	);
 });
 
 test("leaf first, a differential colours the function that grew", async (t) => {
@@ -167,7 +193,10 @@ test("a differential marks new and vanished functions, and is coloured by self o
 	assert.deepEqual([await pressed(page), await fillOf(page, "via")], ["Self change", await swatch(page, "same")]);
 	await page.getByRole("button", { name: "Total change" }).click();
 	for (const shown of [page, await open(t, draw(lines, ["--color-by=total-change"]))])
-		assert.deepEqual([await pressed(shown), await fillOf(shown, "via")], ["Total change", await swatch(page, "grew")]);
+		assert.deepEqual(
+			[await pressed(shown), await fillOf(shown, "via")],
+			["Total change", await swatch(page, "grew")],
+		);
 });
 
 test("a change is of the whole profile before, in a butterfly too, and a search finds what vanished", async (t) => {
@@ -177,18 +206,31 @@ test("a change is of the whole profile before, in a butterfly too, and a search 
 		const page = await open(t, draw(lines, flags));
 		await hover(page, "grew");
 		assert.ok((await page.textContent("#details")).includes(change));
-		if (!flags.length) assert.match(await search(page, "old"), /^Matched: 0.00% · total 50 → 0 \(−50, −5.00% .*vanished/);
+		if (!flags.length)
+			assert.match(await search(page, "old"), /^Matched: 0.00% · total 50 → 0 \(−50, −5.00% .*vanished/);
 	}
 });
 
 test("the legend names each module's colour, and no two share one", async (t) => {
 	const modules = Array.from({ length: 13 }, (_, i) => `lib${i}.so`);
-	const page = await open(t, draw(modules.map((module, i) => `${module}\`f ${20 - i}`), ["--color-by=module"]));
+	const page = await open(
+		t,
+		draw(
+			modules.map((module, i) => `${module}\`f ${20 - i}`),
+			["--color-by=module"],
+		),
+	);
 	const names = [...modules.slice(0, 11), "other modules"];
 	assert.deepEqual(await page.locator("#legend > *").allTextContents(), names);
 	const colors = await Promise.all(names.map((name) => swatch(page, name)));
 	assert.equal(new Set(colors).size, 12);
-	assert.deepEqual((await frames(page)).slice(1).sort((a, b) => b.width - a.width).map(({ fill }) => fill), [...colors, colors[11]]);
+	assert.deepEqual(
+		(await frames(page))
+			.slice(1)
+			.sort((a, b) => b.width - a.width)
+			.map(({ fill }) => fill),
+		[...colors, colors[11]],
+	);
 });
 
 test("a flame chart keeps its gaps when zoomed", async (t) => {

@@ -56,11 +56,15 @@ function readBoxes(parts, group) {
 	const weight = Float64Array.from(rows, (row) => row[2] ?? 0);
 	const start = new Float64Array(rows.length);
 	rows.forEach(([up, , , , gap = 0], box) => {
-		if (up) start[box] = gap + (parent[box - 1] === parent[box] ? start[box - 1] + weight[box - 1] : start[parent[box]]);
+		if (up)
+			start[box] =
+				gap + (parent[box - 1] === parent[box] ? start[box - 1] + weight[box - 1] : start[parent[box]]);
 	});
 	const children = Array.from(group.children).values();
 	/** @type {(Element | null)[]} */
-	const element = parts.flatMap((part) => part.rows.map((_, i) => (i < part.implicit ? null : children.next().value ?? null)));
+	const element = parts.flatMap((part) =>
+		part.rows.map((_, i) => (i < part.implicit ? null : (children.next().value ?? null))),
+	);
 	return {
 		parent,
 		start,

@@ -32,7 +32,8 @@ export function layOut({ parent, start, weight, parts, whole, vanished }, zoom, 
 			width[box] = weight[box] * scale;
 		}
 	}
-	for (let box = parent[zoom]; box >= 0; box = parent[box]) [left[box], width[box], isAncestor[box]] = [MARGIN, span, 1];
+	for (let box = parent[zoom]; box >= 0; box = parent[box])
+		[left[box], width[box], isAncestor[box]] = [MARGIN, span, 1];
 	return { left, width, isAncestor };
 }
 

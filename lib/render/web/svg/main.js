@@ -96,7 +96,8 @@ class Viewer {
 		const before = fragmentOf(this.graph, this.state);
 		this.show({ ...this.state, ...change });
 		const after = fragmentOf(this.graph, this.state);
-		if (this.shell.isDocument && after !== before) this.address.go(location.href.replace(/#.*|$/s, `#${after}`), gesture);
+		if (this.shell.isDocument && after !== before)
+			this.address.go(location.href.replace(/#.*|$/s, `#${after}`), gesture);
 	}
 
 	/** @param {number} box */
@@ -125,7 +126,11 @@ class Viewer {
 		const title = graph.element[box]?.firstElementChild;
 		if (!title) shell.showDetails("", shell.caption);
 		else if (title.hasAttribute("data-name")) shell.showDetails(`${graph.nameType} ${title.textContent}`, "");
-		else shell.showDetails(`${graph.nameType} ${nameOf(graph, box)}`, ["", ...describeBox(graph, box, this.state.zoom)].join(SEPARATOR));
+		else
+			shell.showDetails(
+				`${graph.nameType} ${nameOf(graph, box)}`,
+				["", ...describeBox(graph, box, this.state.zoom)].join(SEPARATOR),
+			);
 	}
 
 	/**
@@ -169,7 +174,9 @@ class Viewer {
 			this.address.endGesture();
 			if (this.search) this.moveTo(nextMatch(this.graph, this.layout, this.search.matches, this.cursor));
 		} else if (isOnFrames && key in ARROWS) {
-			this.moveTo(this.cursor < 0 ? this.#firstBox() : neighbour(this.graph, this.layout, this.cursor, ARROWS[key]));
+			this.moveTo(
+				this.cursor < 0 ? this.#firstBox() : neighbour(this.graph, this.layout, this.cursor, ARROWS[key]),
+			);
 		} else if (isOnFrames && key === "Enter" && this.cursor >= 0) {
 			this.zoomTo(this.cursor);
 		} else {

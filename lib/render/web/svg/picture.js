@@ -83,12 +83,16 @@ export class Picture {
 		const isOriginal = totalChange === Boolean(this.graph.totalChange);
 		this.graph.change.forEach(([other], box) => {
 			this.#fills[box] ??= this.rects[box]?.getAttribute("fill") ?? "";
-			this.rects[box]?.setAttribute("fill", isOriginal ? this.#fills[box] : `#${other.toString(16).padStart(6, "0")}`);
+			this.rects[box]?.setAttribute(
+				"fill",
+				isOriginal ? this.#fills[box] : `#${other.toString(16).padStart(6, "0")}`,
+			);
 		});
 	}
 
 	/** @param {number} box or -1 */
 	moveCursor(box) {
-		for (const name of ["x", "y", "width"]) this.cursor.setAttribute(name, this.rects[box]?.getAttribute(name) ?? "0");
+		for (const name of ["x", "y", "width"])
+			this.cursor.setAttribute(name, this.rects[box]?.getAttribute(name) ?? "0");
 	}
 }

@@ -19,7 +19,8 @@ function coverWithNames({ frames }, matches) {
 	/** @type {Map<string, number>} */
 	const counts = new Map();
 	frames.forEach((frame, i) => {
-		for (const name of new Set(namesOf(frame))) counts.set(name, (counts.get(name) ?? 0) + (matches[i] ? 1 : -Infinity));
+		for (const name of new Set(namesOf(frame)))
+			counts.set(name, (counts.get(name) ?? 0) + (matches[i] ? 1 : -Infinity));
 	});
 	const count = (/** @type {string} */ name) => counts.get(name) ?? 0;
 	return frames.map((frame, i) =>

@@ -51,7 +51,11 @@ export class Shell {
 		this.caption = find(svg, "#caption").textContent;
 
 		const label = "Frames: the arrow keys move, Enter zooms";
-		this.stage = html("div", { id: "stage", tabindex: 0, role: "application", "aria-label": label }, picture.element);
+		this.stage = html(
+			"div",
+			{ id: "stage", tabindex: 0, role: "application", "aria-label": label },
+			picture.element,
+		);
 		this.scroller = html("div", { id: "scroller", tabindex: -1 }, this.stage);
 		this.bars = [this.#header(), html("div", { id: "status" }, this.details, this.matched)];
 		const page = html("div", { id: "shell" }, this.bars[0], this.scroller, this.bars[1]);
@@ -60,7 +64,8 @@ export class Shell {
 		svg.removeAttribute("viewBox");
 		svg.classList.add("fg-live", this.isDocument ? "fg-document" : "fg-inline");
 		// It cannot be in the file: a parser of HTML would end the SVG at it.
-		if (this.isAlone) svg.append(html("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }));
+		if (this.isAlone)
+			svg.append(html("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }));
 	}
 
 	#header() {
@@ -91,7 +96,10 @@ export class Shell {
 
 	/** @param {string} name @param {string} figures two pieces, so that a long name is cut and not its figures */
 	showDetails(name, figures) {
-		this.details.replaceChildren(...(name ? [html("span", { class: "fg-name" }, name)] : []), html("span", {}, figures));
+		this.details.replaceChildren(
+			...(name ? [html("span", { class: "fg-name" }, name)] : []),
+			html("span", {}, figures),
+		);
 		this.details.classList.toggle("idle", !name);
 		// It only grows, so that the frames keep still under the pointer.
 		this.details.style.minHeight = `${this.details.offsetHeight}px`;

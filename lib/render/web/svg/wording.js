@@ -17,7 +17,9 @@ function metricOf({ unit, whole, vanished }) {
 /** @param {Graph} graph @param {number} first @param {number} second the weights in the order of the input */
 function changeOf(graph, first = 0, second = 0) {
 	const metric = metricOf(graph);
-	const [before, after, whole] = graph.negate ? [second, first, graph.profileTotal] : [first, second, graph.profileBefore];
+	const [before, after, whole] = graph.negate
+		? [second, first, graph.profileTotal]
+		: [first, second, graph.profileBefore];
 	return describeChange(metric, before * metric.scale, after * metric.scale, whole * metric.scale);
 }
 
@@ -25,8 +27,10 @@ function changeOf(graph, first = 0, second = 0) {
 function sharesOf(graph, box, zoom) {
 	const { weight, whole, profileTotal, butterfly } = graph;
 	const metric = metricOf(graph);
-	const isOfPivot = butterfly && whole !== profileTotal;
-	const shares = [describeShare(metric, weight[box] * metric.scale, whole * metric.scale, isOfPivot ? "the pivot" : "")];
+	const isOfPivot = butterfly && whole === weight[0] && whole !== profileTotal;
+	const shares = [
+		describeShare(metric, weight[box] * metric.scale, whole * metric.scale, isOfPivot ? "the pivot" : ""),
+	];
 	if (isOfPivot && profileTotal) shares.push(`${formatShare(weight[box], profileTotal)} of the profile`);
 	let above = graph.parent[box];
 	while (above > zoom) above = graph.parent[above];
@@ -68,7 +72,9 @@ function describeSide(search, part) {
 	const phrases = [graph.butterfly ? part.name : "", rangeOf(share, graph.whole)];
 	if (drawn !== formatShare(share.least, graph.whole)) phrases.push(`(${drawn} is wide enough to draw)`);
 	if (graph.differential && names.size === 1 && !graph.unlisted) {
-		const [[before], [after]] = [part.totalsBefore, part.totals].map((totals) => search.totalsOfNames(totals).values());
+		const [[before], [after]] = [part.totalsBefore, part.totals].map((totals) =>
+			search.totalsOfNames(totals).values(),
+		);
 		phrases.push(`· total ${changeOf(graph, before, after)}`);
 	}
 	return phrases.join(" ").trim();
@@ -81,10 +87,12 @@ export function describeSearch(search, zoom) {
 	const sides = graph.parts.filter((part) => part.totals).map((part) => describeSide(search, part));
 	const phrases = [`Matched: ${sides.join(", ")}`];
 	if (zoom >= 0) {
-		const share = search.shareOfZoom(partOf(graph, zoom), zoom);
-		phrases.push(`${rangeOf(share, graph.weight[zoom])} of the zoom`);
+		const part = partOf(graph, zoom);
+		const range = rangeOf(search.shareOfZoom(part, zoom), graph.weight[zoom]);
+		phrases.push(`${range} of the zoom${graph.butterfly ? `'s ${part.name}` : ""}`);
 	}
 	const hasVanished = (/** @type {number} */ match, /** @type {number} */ box) => match && !graph.change[box][2];
-	if (graph.differential && matches.some(hasVanished)) phrases.push(`matches ${graph.negate ? "new" : "vanished"} stacks`);
+	if (graph.differential && matches.some(hasVanished))
+		phrases.push(`matches ${graph.negate ? "new" : "vanished"} stacks`);
 	return phrases.join(SEPARATOR);
 }
