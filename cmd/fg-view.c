@@ -64,6 +64,7 @@ int main(int argc, char **argv)
 	if (interactive || opts.window)
 		cli_want_label(cli, fg_str("time"));
 	cli->input.wants.lines = interactive;
+	cli->input.wants.metric = opts.opening.metric;
 	cli->input.wants.one_program = true;
 	struct fg_error *err = (interactive ? fg_viewer_run : fg_viewer_print)(&cli->input, &opts,
 									       cli->sink, &end);

@@ -183,7 +183,11 @@ void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,
 	/* Other commands would read a recording without the viewer's times and lines. */
 	if (state->scene && state->scene->collapsed) {
 		start_command(&pipeline, "fg-collapse");
-		fg_buf_puts(line, " --full --labels time --lines");
+		bool timed = state->scene->strips.end > state->scene->strips.start;
+		fg_buf_puts(line, timed ? " --full --labels time --lines" : " --full --lines");
+		/* A format may give some metric only when it is named, as a Chrome trace does. */
+		if (!state->metric_chosen)
+			add_option(line, "metric", fg_str(state->opening.metric));
 		end_command(&pipeline, fg_str(""));
 	}
 	if (state->scene) {

@@ -310,6 +310,64 @@ terminal_is() {
 	lines "main;it's \$x 3" 'main;b 9' 'main;-c 4' | fg-view --zoom 'main;b' | diff -u - out
 }
 
+@test "a recording on a pipe brings its times and lines, and starts on its first metric" {
+	printf 'app 7 %s: 5 %s:\n\t1210 main+0x10 (/opt/app)\n  app.c:30\n\n' 1.0 faults 2.0 faults 9.0 cycles >in
+	fg-view in | grep -x 'faults: 10'
+	fg-view --window 1 --metric cycles in | grep -x 'cycles: 5'
+	in_terminal 'cat in | fg-view'
+	shows 'faults: 10'
+	screen_has 'app`main (app.c:30)'
+	press t Enter L Enter
+	shows 'faults: 5'
+}
+
+@test "P reads a recording as the viewer did" {
+	cp "$DATA/shop.perf.txt" in
+	FIRST='cycles:u  total' view '' 400
+	press j j Enter
+	shows 'shop`scan (scan.h:9)  total 100'
+	press t Enter L Enter f P
+	shows 'finished 0'
+	grep '^fg-collapse --full --labels time --lines in | fg-filter --time' screen >pipeline
+	bash pipeline >out
+	[[ $(head -n 1 out) == 'cycles:u: 100' ]]
+	grep -F 'scan (scan.h:9)' out
+}
+
+@test "P names the metric that a recording gives only on demand" {
+	echo '[{"ph":"X","name":"slice","ts":0,"dur":7,"pid":1,"tid":1}]' >in
+	FIRST='wall-time  total' view '--metric wall-time' 200
+	press P
+	shows '--lines --metric wall-time in | fg-view'
+}
+
+@test "a recording without times is no cause for a warning" {
+	cp "$DATA/cases/dtrace-short-header.in" in
+	FIRST='samples  total' view
+	press w
+	shows 'There is no warning'
+	press t
+	shows 'This profile holds no times'
+	press P
+	shows 'fg-collapse --full --lines in | fg-view'
+	exits 2 fg-view --window 1 in
+	err_has 'this profile lacks them'
+}
+
+@test "with a terminal on stdin it reads perf.data" {
+	lines 'recorded 1' >perf.data
+	in_terminal fg-view
+	shows '▏recorded'
+}
+
+@test "it says how much it has read" {
+	mkfifo in
+	in_terminal 'fg-view in'
+	exec 5>in
+	awk 'BEGIN { for (i = 0; i < 400000; i++) print "main;work 1" }' >&5
+	shows 'reading… 5 MB'
+}
+
 @test "P keeps a window that a filter would move, and a zoom among callers" {
 	lines '@time=1;old;a 1' '@time=8;kept;a 2' '@time=9;other;a 4' '@time=12;b 1' >in
 	view '--window 10' 200
@@ -359,12 +417,12 @@ terminal_is() {
 	needs_perf
 	cc -O0 -o spin "$DATA/programs/spin.c"
 	in_terminal "perf record -q -g -o - sh -c 'while ./spin; do :; done' |
-		fg-collapse --labels time | fg-view --window 10"
-	shows '▏outer'
+		fg-view --window 10"
+	shows '`outer'
 	screen_has reading
 	press C-c
 	eventually screen_lacks reading
-	screen_has '▏outer'
+	screen_has '`outer'
 }
 
 @test "it uses the colours that the terminal has" {

@@ -29,6 +29,9 @@ build_example() {
 	exits 0 ./example <in
 	err_is '4 stacks' 'parse: 3 cycles' 'startup: 5 cycles'
 	lines '@metric=cycles;startup;read 5' | fg-render --title App in - | cmp - out
+	printf 'app 7 1.0: 9 cycles:\n\t10 read (/bin/app)\n\t20 main (/bin/app)\n\n' >perf.txt
+	exits 0 ./example <perf.txt
+	err_is '2 stacks' 'app`main: 9 cycles' 'startup: 5 cycles'
 }
 
 @test "the manual names every function, constant and field of fg.h" {

@@ -55,12 +55,13 @@ struct fg_error *fg_store_add(struct fg_store *store, const struct fg_stack *sta
 	struct fg_stack bare = *stack;
 	bare.labels = fg_labels_series(stack->labels);
 	struct fg_store_event event = { .weight = stack->weight, .before = stack->before };
-	if (!fg_labels_time(stack->labels, &event.time))
-		return store->window
-			       ? fg_error_new(
-					 "--window needs a time on each line; give fg-view the "
-					 "recording itself, or fg-collapse --labels time")
-			       : fg_profile_add(&store->stacks, &bare);
+	bool timed = fg_labels_time(stack->labels, &event.time);
+	if (!timed && store->window)
+		return fg_error_new("--window needs a time on each line; %s",
+				    store->collapsed ? "this profile lacks them"
+						     : "give fg-view the recording itself");
+	if (!timed)
+		return fg_profile_add(&store->stacks, &bare);
 
 	struct fg_error *err = add_unweighted(&store->stacks, bare, &event.line);
 	if (err)
