@@ -8,13 +8,7 @@ struct fg_view {
 	const struct fg_profile *profile;
 	struct fg_series_table series;
 	struct fg_tree_source source;
-	union {
-		struct fg_sides shown;
-		struct {
-			const struct fg_series *sides[2];
-			unsigned side_count;
-		};
-	};
+	struct fg_sides shown;
 };
 
 /* Chooses `metric`, or the default if that is NULL, and warns of the lines that are left out. A
@@ -35,7 +29,5 @@ static inline struct fg_error *fg_view_tree(const struct fg_view *view, unsigned
 	return fg_tree_build(tree, &view->source, &view->shown, 1, fg_view_is_callers(view, side),
 			     least_total);
 }
-
-#define fg_tree_cost(tree, row, column, leaf_first) fg_tree_row_cost(tree, row)
 
 #endif
