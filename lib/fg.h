@@ -63,11 +63,12 @@ struct fg_weighted_stack {
 FG_API struct fg_error *fg_profile_add_stack(struct fg_profile *profile,
 					     const struct fg_weighted_stack *stack);
 
+typedef int (*fg_stack_visitor)(void *context, const struct fg_weighted_stack *stack);
+
 /* Calls `visit` for each stack, in the order of fg_profile_write, until it returns other than 0.
  * The stack lasts until then. `visit` must not change the profile. */
-FG_API struct fg_error *
-fg_profile_walk(const struct fg_profile *profile,
-		int (*visit)(void *context, const struct fg_weighted_stack *stack), void *context);
+FG_API struct fg_error *fg_profile_walk(const struct fg_profile *profile, fg_stack_visitor visit,
+					void *context);
 
 /* Writes the profile as merged and sorted folded text to `fd`, which stays open. */
 FG_API struct fg_error *fg_profile_write(const struct fg_profile *profile, int fd);
@@ -144,11 +145,6 @@ struct fg_nodes {
 	 * members[member_starts[i + 1]]. */
 	const uint32_t *member_starts;
 	const uint32_t *members; /* these three mean nothing in the trees of a profile */
-
-	const char *const *names; /* [node] */
-	size_t metric_count;
-	const char *const *metrics; /* [metric]: its name, or "" */
-	const char *const *units;   /* [metric]: its unit, or "" */
 };
 
 /* Filters and merges a forest, without the subtrees that are zero in every metric. `opts` may be
@@ -164,6 +160,14 @@ FG_API void fg_trees_free(struct fg_trees *trees);
 /* These live as long as `trees`. A tree that the view lacks has no nodes. */
 FG_API const struct fg_nodes *fg_trees_downward(const struct fg_trees *trees);
 FG_API const struct fg_nodes *fg_trees_upward(const struct fg_trees *trees);
+
+/* The name of a node of `nodes`, which is one of those two. It lives as long as `trees`. */
+FG_API const char *fg_trees_name(const struct fg_trees *trees, const struct fg_nodes *nodes,
+				 size_t node);
+
+/* The name of a metric, or NULL past the last one. Its unit goes to `*unit`, unless that is NULL.
+ * Either is "" if there is none, and lives as long as `trees`. */
+FG_API const char *fg_trees_metric(const struct fg_trees *trees, size_t metric, const char **unit);
 
 /* Writes the rows of fg-report --tree --format csv to `fd`, which stays open. */
 FG_API struct fg_error *fg_trees_write_csv(const struct fg_trees *trees, int fd);

@@ -106,7 +106,7 @@ struct fg_error *fg_profile_add_stack(struct fg_profile *profile,
 
 struct walk {
 	const struct fg_str *names;
-	int (*visit)(void *context, const struct fg_weighted_stack *stack);
+	fg_stack_visitor visit;
 	void *context;
 	FG_ARRAY(const char *) strings; /* the frames, then the labels */
 	struct fg_buf labels;
@@ -141,8 +141,7 @@ static struct fg_error *show_stack(void *context, const struct fg_stack *stack)
 	return walk->visit(walk->context, &shown) ? fg_error_stop() : NULL;
 }
 
-struct fg_error *fg_profile_walk(const struct fg_profile *profile,
-				 int (*visit)(void *context, const struct fg_weighted_stack *stack),
+struct fg_error *fg_profile_walk(const struct fg_profile *profile, fg_stack_visitor visit,
 				 void *context)
 {
 	struct walk walk = { .names = profile->names->items, .visit = visit, .context = context };

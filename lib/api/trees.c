@@ -62,16 +62,14 @@ static bool publish_tree(const struct fg_trees *trees, struct fg_published_tree 
 	const struct fg_tree *tree = &side->tree;
 	size_t metric_count = trees->metrics.count, count = FG_MAX(tree->count, 1) - 1;
 	side->parents = fg_calloc(count, sizeof(*side->parents));
-	side->names = fg_calloc(count, sizeof(*side->names));
 	side->values = fg_calloc(count, 2 * metric_count * sizeof(*side->values));
 	side->columns = fg_calloc(2 * metric_count, sizeof(*side->columns));
-	if (!side->parents || !side->names || !side->values || !side->columns)
+	if (!side->parents || !side->values || !side->columns)
 		return false;
 
 	for (size_t node = 0; node < count; node++) {
 		uint32_t parent = tree->parent[node + 1];
 		side->parents[node] = parent ? parent - 1 : FG_NO_PARENT;
-		side->names[node] = trees->names.items[tree->frame[node + 1]].data;
 	}
 	for (size_t metric = 0; metric < metric_count; metric++) {
 		double *self = side->values + 2 * metric * count, *cumulative = self + count;
@@ -91,10 +89,6 @@ static bool publish_tree(const struct fg_trees *trees, struct fg_published_tree 
 		.frames = side->members.representatives.items,
 		.member_starts = count ? side->members.starts.items : no_members,
 		.members = side->members.frames.items,
-		.names = side->names,
-		.metric_count = metric_count,
-		.metrics = trees->labels,
-		.units = trees->labels + metric_count,
 	};
 	return true;
 }
@@ -150,7 +144,6 @@ void fg_trees_free(struct fg_trees *trees)
 		free(side->members.starts.items);
 		free(side->members.frames.items);
 		free(side->parents);
-		free(side->names);
 		free(side->values);
 		free(side->columns);
 	}
@@ -171,6 +164,20 @@ const struct fg_nodes *fg_trees_downward(const struct fg_trees *trees)
 const struct fg_nodes *fg_trees_upward(const struct fg_trees *trees)
 {
 	return &trees->sides[1].nodes;
+}
+
+const char *fg_trees_name(const struct fg_trees *trees, const struct fg_nodes *nodes, size_t node)
+{
+	const struct fg_tree *tree = &trees->sides[nodes == fg_trees_upward(trees)].tree;
+	return trees->names.items[tree->frame[node + 1]].data;
+}
+
+const char *fg_trees_metric(const struct fg_trees *trees, size_t metric, const char **unit)
+{
+	size_t count = trees->metrics.count;
+	if (unit)
+		*unit = metric < count ? trees->labels[count + metric] : NULL;
+	return metric < count ? trees->labels[metric] : NULL;
 }
 
 struct fg_error *fg_trees_write_csv(const struct fg_trees *trees, int fd)

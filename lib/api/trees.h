@@ -11,7 +11,6 @@ struct fg_published_tree {
 	struct fg_members members;
 	struct fg_nodes nodes;
 	uint32_t *parents;
-	const char **names;
 	double *values;
 	const double **columns; /* the self of each metric, then the cumulative */
 };

@@ -4,16 +4,16 @@ load ../support/library
 ROOT=$TESTS_DIR/..
 MANUAL=$ROOT/man/libfg.3
 
-# build_example N [LIBRARY...]: compiles the manual's Nth program to ./example, linked as the manual
+# build_example N: compiles the manual's Nth program to ./example, linked as the manual
 # says, and with no header of ours but fg.h in reach.
 build_example() {
 	local compiler libraries
 	read -ra compiler <<<"${FG_CC:-cc}"
 	read -ra libraries < <(sed -n 's/^\.Dl \(-lfg .*\)/\1/p' "$MANUAL")
 	write_example "$1"
-	cp "$ROOT/lib/fg.h" "$FG_BUILD/libfg.a" .
+	cp "$ROOT/lib/fg.h" "$FG_BUILD"/libfg*.a .
 	"${compiler[@]}" -std=c99 -pedantic -Wall -Wextra -Werror -I. -o example example.c \
-		-L. "${libraries[0]}" "${@:2}" "${libraries[@]:1}"
+		-L. "${libraries[@]}"
 }
 
 @test "the manual's example of a forest prints what the manual says" {
@@ -22,9 +22,7 @@ build_example() {
 }
 
 @test "the manual's example of a profile reads, adds, walks, pivots and draws" {
-	local readers
-	read -ra readers < <(sed -n 's/^\.Dl \(-ldw .*\)/\1/p' "$MANUAL")
-	build_example 2 "${readers[@]}"
+	build_example 2
 	printf '@metric=cycles;%s\n' 'main;parse;read 3' '@pid=1;main;draw 1' '@pid=2;main;draw 1' >in
 	exits 0 ./example <in
 	err_is '4 stacks' 'parse: 3 cycles' 'startup: 5 cycles'

@@ -157,10 +157,15 @@ TEST(the_trees_of_a_profile_outlast_it)
 	CHECK_OK(fg_profile_trees(profile, &opts, &trees));
 	fg_profile_free(profile);
 	const struct fg_nodes *down = fg_trees_downward(trees), *up = fg_trees_upward(trees);
-	if (CHECK(down->count == 2 && up->count == 2 && up->metric_count == 2)) {
-		CHECK(!strcmp(up->metrics[0], "n") && !strcmp(up->units[0], ""));
-		CHECK(!strcmp(up->metrics[1], "size") && !strcmp(up->units[1], "bytes"));
-		CHECK(!strcmp(down->names[1], "q") && !strcmp(up->names[1], "a"));
+	if (CHECK(down->count == 2 && up->count == 2)) {
+		const char *unit;
+		CHECK_STR(fg_str(fg_trees_metric(trees, 0, &unit)), "n");
+		CHECK(unit && !*unit);
+		CHECK_STR(fg_str(fg_trees_metric(trees, 1, &unit)), "size");
+		CHECK_STR(fg_str(unit), "bytes");
+		CHECK(!fg_trees_metric(trees, 2, NULL));
+		CHECK_STR(fg_str(fg_trees_name(trees, down, 1)), "q");
+		CHECK_STR(fg_str(fg_trees_name(trees, up, 1)), "a");
 		CHECK(down->self[0][0] == 3 && down->self[1][0] == 0 && down->self[1][1] == 8);
 		CHECK(up->parents[1] == 0 && up->cumulative[0][1] == 3 && up->self[1][0] == 8);
 	}
