@@ -220,7 +220,7 @@ void fg_pass_start(struct fg_pass *pass, struct fg_collapse *collapse,
 		.collapse = collapse,
 		.labels = labels,
 		.default_metric = facts && !facts->metric.len ? &facts->metric : NULL,
-		.file = { .name = name, .metrics = { opts, collapse->labeller.metric && !opts->metric, FG_NONE } },
+		.file = { .name = name, .metrics = { .opts = opts, .all_written = collapse->labeller.metric && !opts->metric, .chosen = FG_NONE } },
 	};
 }
 

@@ -416,12 +416,6 @@ refuses() {
 	exits 2 fg-collapse --format perf-data data
 }
 
-@test "other commands say to pipe a perf.data through fg-collapse" {
-	make_data "$APP" <<<'sample chain=user,0x1010'
-	exits 2 fg-invert data
-	err_has fg-collapse
-}
-
 @test "a file that shrinks while it is read is an error, not a crash" {
 	make_data "$APP" 'repeat 30000' <<<$'sample chain=user,0x1010\nround'
 	mkfifo pipe

@@ -54,7 +54,8 @@ check_file() {
 	as_piped "$text" '--labels time' fg-render --flamechart
 	as_piped "$text" '--labels time' fg-group time,stack
 	as_piped "$text" '--keep-order' fg-invert --keep-order
-	as_piped "$TESTS_DIR/fuzz/seeds/jstack/dump" --lines fg-group file,line
+	lines 'Thread 1 (LWP 7):' '#0  f () at a.c:1' '#1  0x01 in main () at a.c:2' >backtrace
+	as_piped backtrace --lines fg-group file,line
 	as_piped "$text" '' fg-render --format pprof
 }
 
