@@ -15,11 +15,14 @@ setup_file() {
 }
 
 # promises: the surface on stdin, as lines that may never go. A short flag is a line of its own, so
-# that a flag may gain one. A struct that begins with its size may grow.
+# that a flag may gain one. A struct may grow if it begins with its size, or the library makes it.
 promises() {
 	awk '$3 ~ /^-/ && /^fg-/ { print $1, $2, $3; sub(/ -[^- ]/, "") }
 		/: at 0, size_t size$/ { may_grow[$2] }
-		!(/ bytes$/ && $2 in may_grow)' | sort
+		/^const struct [a-z_]+ \*fg_/ { may_grow[$3 ":"] }
+		/ bytes$/ { sizes[$2] = $0; next }
+		{ print }
+		END { for (name in sizes) if (!(name in may_grow)) print sizes[name] }' | sort
 }
 
 # lost_since OLD NEW: prints the promises of one surface that the other lacks.
@@ -41,6 +44,8 @@ lost_since() {
 		'struct opts: 8 bytes' 'struct row: at 0, int id' 'struct row: 4 bytes' 'enum e: FG_A = 0' >old
 	lines 'fg-x --a -a' 'fg-x --b ARG' 'fg-x --c' 'fg-x --new' 'struct opts: at 0, size_t size' \
 		'struct opts: 16 bytes' 'struct row: at 4, int id' 'struct row: 8 bytes' 'enum e: FG_A = 1' >new
+	lines 'struct made: 8 bytes' 'const struct made *fg_make(void)' >>old
+	lines 'struct made: 16 bytes' 'const struct made *fg_make(void)' >>new
 	exits 0 lost_since old new
 	out_is 'enum e: FG_A = 0' 'fg-x --b -b' 'fg-x --c ARG' 'fg-x --d' 'struct row: 4 bytes' \
 		'struct row: at 0, int id'
