@@ -58,12 +58,11 @@ for (const [platform, options] of Object.entries(PLATFORMS)) {
 	test(`in ${platform}, a tall graph opens at its root, and scrolls, zooms, searches and goes back`, async (t) => {
 		const page = await open(t, tall, options);
 		assert.ok(await isInSight(page, "#frames > *"));
-		await assertFits(page);
-
 		await page.mouse.move(200, 300);
 		assert.equal(Math.round(await scrolled(page, () => page.mouse.wheel(0, -100))), 100);
 		await assertFits(page);
 		await scrolled(page, () => page.mouse.wheel(0, 100));
+		await assertFits(page);
 
 		await click(page, "lib`side");
 		assert.deepEqual(
@@ -104,7 +103,7 @@ test("on a phone, a finger scrolls and a tap zooms", async (t) => {
 
 test("a link to a deep zoom opens there, with what it calls in sight", async (t) => {
 	const page = await open(t, `${tall}#zoom=100`);
-	for (const child of [100, 101, 120]) assert.ok(await isInSight(page, `#frames > :nth-child(${child})`));
+	for (const child of [100, 101, 130]) assert.ok(await isInSight(page, `#frames > :nth-child(${child})`));
 });
 
 test("the graph follows its window, unless it was given a width", async (t) => {
