@@ -149,8 +149,10 @@ hue() {
 	draw in
 	(($(value '/*/@height') < 150))
 	[[ $(grep -c '<title>' out) == 102 && $(value '//*[@id="cut"]') == '99 more levels'* ]]
-	draw --minwidth 0.1 in
-	(($(value '/*/@height') > 101 * 16))
+	for flag in --minwidth=0.1 --flamechart; do
+		draw "$flag" in
+		(($(value '/*/@height') > 101 * 16))
+	done
 }
 
 @test "fg-render refuses the ending of a picture that it cannot write" {

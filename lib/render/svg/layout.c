@@ -213,7 +213,8 @@ static bool cut_thin_towers(struct fg_layout *layout)
 {
 	struct fg_levels all = layout->levels, *shown = &layout->shown;
 	int32_t count = all.highest - all.lowest + 1;
-	if (count <= SCREENFUL)
+	/* In a flame chart it is usual for all frames to be thin. */
+	if (count <= SCREENFUL || layout->view->profile->keep_order)
 		return true;
 	fg_weight *weights = fg_calloc(count, sizeof(*weights));
 	if (!weights)
