@@ -7,7 +7,6 @@
 
 #include "format/table.h"
 #include "fuzz.h"
-#include "read/import.h"
 #include "symbol/search/paths.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -88,11 +87,8 @@ static void import(struct fg_str input)
 
 static void list_targets(void)
 {
-	struct fg_buf formats = { 0 };
-	fg_import_format_names(&formats);
-	for (struct fg_str rest = fg_buf_str(&formats), format; fg_str_next(&rest, '|', &format);)
-		printf("%.*s\n", FG_SHOW(format));
-	fg_buf_release(&formats);
+	for (const struct fg_format *const *format = fg_formats; *format; format++)
+		puts((*format)->name);
 	for (size_t i = 0; i < FG_COUNT(targets); i++)
 		puts(targets[i].name);
 }

@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "fuzz.h"
+#include "symbol/binaries.h"
 #include "symbol/unwind/unwind.h"
 
 #define PROGRAM "/program"
