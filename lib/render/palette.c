@@ -148,12 +148,14 @@ static fg_color along(const fg_color *stops, size_t count, double place)
 	return fg_color_mix(stops[stop], stops[stop + 1], scaled - (double)stop);
 }
 
-static fg_color module_color(struct fg_str module, uint64_t seed)
+const fg_color fg_module_colors[FG_NAMED_MODULES] = {
+	0xf4796f, 0xf7a04a, 0xe8d24f, 0x62c46f, 0x55cdd0, 0x6c9bf0,
+	0xb79cf2, 0xf7b3d2, 0xc3e88d, 0xb9dcf9, 0xcfa47c,
+};
+
+size_t fg_module_pick(struct fg_str module, uint64_t seed)
 {
-	static const fg_color wheel[] = { 0xf4796f, 0xf7a04a, 0xe8d24f, 0x78d07c,
-					  0x55cdd0, 0x79a7f5, 0xc08ff0, 0xf08cc4 };
-	return module.len ? along(wheel, FG_COUNT(wheel), scatter(module, seed))
-			  : fg_kind_legend[KIND_UNKNOWN].color;
+	return (fg_hash(module) + seed) % FG_NAMED_MODULES;
 }
 
 bool fg_frame_is_separator(struct fg_str frame)
@@ -172,7 +174,9 @@ fg_color fg_frame_color(const struct fg_coloring *coloring, struct fg_str text, 
 	if (coloring->by == FG_COLOR_BY_NAME)
 		return along(ramps[family_of(coloring->palette, text, &frame, waker)], 3, shade);
 	if (coloring->by == FG_COLOR_BY_MODULE)
-		return module_color(frame.module, coloring->seed);
+		return frame.module.len
+			       ? fg_module_colors[fg_module_pick(frame.module, coloring->seed)]
+			       : FG_NEUTRAL;
 	return fg_kind_legend[kind_of(&frame, waker)].color;
 }
 

@@ -68,4 +68,10 @@ struct fg_legend_item {
 /* What the colours of FG_COLOR_BY_KIND stand for. */
 extern const struct fg_legend_item fg_kind_legend[];
 
+/* Far enough apart to be told in a legend. A module's name picks the index of its own; a picture
+ * gives it the next free one if a heavier module has that. */
+#define FG_NAMED_MODULES 11
+extern const fg_color fg_module_colors[FG_NAMED_MODULES];
+size_t fg_module_pick(struct fg_str module, uint64_t seed);
+
 #endif

@@ -7,12 +7,6 @@
 #define PIVOT_COLOR 0x4d5366
 #define OTHER_MODULES_COLOR 0xb0aaa2
 
-/* Far enough apart to be told in a legend. */
-static const fg_color module_colors[FG_NAMED_MODULES] = {
-	0xf4796f, 0xf7a04a, 0xe8d24f, 0x62c46f, 0x55cdd0, 0x6c9bf0,
-	0xb79cf2, 0xf7b3d2, 0xc3e88d, 0xb9dcf9, 0xcfa47c,
-};
-
 static struct fg_str frame_text(const struct fg_svg_painter *painter, uint32_t frame)
 {
 	return painter->layout->view->profile->names->items[frame];
@@ -128,11 +122,11 @@ static void color_modules(struct fg_svg_painter *painter)
 	struct fg_legend_item *item = painter->legend;
 	for (size_t rank = 0; rank < painter->module_count; rank++) {
 		struct fg_str name = totals->names.items[painter->modules[rank]];
-		size_t pick = fg_hash(name) + painter->opts->coloring.seed;
+		size_t pick = fg_module_pick(name, painter->opts->coloring.seed);
 		while (taken[pick %= FG_NAMED_MODULES])
 			pick++;
 		taken[pick] = true;
-		*item++ = (struct fg_legend_item){ name.data, module_colors[pick] };
+		*item++ = (struct fg_legend_item){ name.data, fg_module_colors[pick] };
 	}
 	if (others)
 		*item++ = (struct fg_legend_item){ "other modules", OTHER_MODULES_COLOR };

@@ -5,8 +5,6 @@
 #include "render/svg/options.h"
 #include "render/svg/totals.h"
 
-#define FG_NAMED_MODULES 11
-
 struct fg_svg_paint {
 	fg_color fill;
 	bool known, white_ink;
