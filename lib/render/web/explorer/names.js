@@ -5,8 +5,9 @@ import { shown } from "../shared/text.js";
 
 /** @typedef {import("./display.js").Frame} Frame */
 
-/** No font has characters under 2 pixels wide, so most long names need no measuring. */
-const NARROWEST = 2;
+/** @type {Map<string, Float32Array>} By font: the widths of the Latin characters and "…" that were needed so far. */
+const knownWidths = new Map();
+const ELLIPSIS = 0x2026;
 
 /**
  * Without its module, and the length of the part of that which tells most.
@@ -21,10 +22,32 @@ export function ownName({ name, useful, module, function: own }) {
 	return [text, text.length];
 }
 
+/**
+ * Shortening tries many texts, and measuring each would be most of a zoom's time. A sum of characters ignores only
+ * kerning, for which a label's padding has room.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} room
+ * @returns {(text: string) => boolean}
+ */
+function fitsIn(pen, room) {
+	const { font } = pen;
+	const widths = knownWidths.get(font) ?? new Float32Array(ELLIPSIS + 1);
+	knownWidths.set(font, widths);
+	return (text) => {
+		let sum = 0;
+		for (let i = 0; i < text.length && sum <= room; i++) {
+			const code = text.charCodeAt(i);
+			if (code > 0xff && code !== ELLIPSIS) return pen.measureText(text).width <= room;
+			sum += widths[code] ||= pen.measureText(text[i]).width;
+		}
+		return sum <= room;
+	};
+}
+
 /** @param {CanvasRenderingContext2D} pen @param {Frame} frame @param {number} room */
 export function fitName(pen, frame, room) {
 	const [name, usefulEnd] = ownName(frame);
-	return shorten(name, (text) => text.length * NARROWEST < room && pen.measureText(text).width <= room, usefulEnd);
+	return shorten(name, fitsIn(pen, room), usefulEnd);
 }
 
 /**

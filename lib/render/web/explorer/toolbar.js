@@ -167,6 +167,7 @@ export function renderToolbar(app, own) {
 /** @param {App} app */
 export function renderLegend({ analysis }) {
 	const legend = legendOf(analysis);
+	if (!legend.length && byId("legend").hidden) return;
 	byId("legend").hidden = !legend.length;
 	const items = legend.map(({ color, name, note }) =>
 		element(

@@ -7,7 +7,7 @@ const LEAST = 3;
 const LONGEST = 1000;
 /** A bracket, or what ends a qualifier: a module, folder, package, class or return type, or V8's tier. */
 const BRACKET_OR_SEPARATOR =
-	/[<([{]|(?<!-)>|[)\]}]|(?:::|[./\\` ]|\b(?:JS|LazyCompile|Function|Script|Eval):[*^~+]?)(?=[\p{L}_$~(<{])/gu;
+	/[<([{]|(?<!-)>|[)\]}]|(?:::|[./\\` ]|\b(?:JS|LazyCompile|Function|Script|Eval):[*^~+]?)(?=[A-Za-z\xc0-\uffff_$~(<{])/g;
 /** Endings that many names share, and so are no name by themselves. */
 const COMMON_ENDING =
 	/^(?:so|dll|map|[cm]?js|py|rb|go|rs|c|cc|cpp|h|java|cold|isra|part|constprop|llvm|func\d+|h[\da-f]{16})\b/;
