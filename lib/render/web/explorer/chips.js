@@ -1,6 +1,7 @@
 // What narrows the selection, as chips that can be removed.
 import { ACTIONS } from "./details.js";
 import { button, byId, element, refill } from "./dom.js";
+import { nameElement } from "./names.js";
 import { queryOf } from "../shared/pattern.js";
 import { counted } from "../shared/text.js";
 
@@ -38,14 +39,14 @@ export function chipsOf({ state, analysis, profile: { clock, extent, threads } }
 /** @param {App} app */
 export function renderChips(app) {
 	const chips = chipsOf(app);
-	const elements = chips.map(({ kind, text, undo }) => {
+	const elements = chips.map(({ kind, text, pattern, undo }) => {
 		const remove = button("×", () => app.update(undo), { "aria-label": `Remove ${kind} ${text}` });
 		return element(
 			"div",
 			{ class: "chip", title: text },
 			element("b", {}, kind),
 			" ",
-			element("span", {}, text),
+			pattern || kind === "Time" ? element("span", {}, text) : nameElement(text),
 			remove,
 		);
 	});
