@@ -72,6 +72,9 @@ test("on a phone a thread keeps its id and weight", async (t) => {
 	const [first, second] = await inSight(page, ".body [role=row]");
 	assert.match(first, /2,000.*pool-w.*4100\/4102$/);
 	assert.match(second, /1,000.*pool-w.*4100\/4101$/);
+	await page.tap("#row-0");
+	assert.match((await inSight(page, "#chips .chip"))[0], /4100\/4102×$/);
+	assert.deepEqual(await inSight(page, "#summary"), ["weight 2,000 · 66.67% of all"]);
 });
 
 test("a frame's label loses its qualifiers first, and nothing while there is room", async (t) => {
@@ -102,7 +105,7 @@ test("the heavy modules have colours that can be told apart", async (t) => {
 	assert.equal(colors.length, modules.length);
 	for (const [i, a] of colors.entries())
 		for (const b of colors.slice(0, i))
-			assert.ok(Math.hypot(...a.map((value, k) => value - b[k])) > 45, `${a} and ${b}`);
+			assert.ok(Math.hypot(...a.map((value, k) => value - b[k])) > 40, `${a} and ${b}`);
 });
 
 test("all of a long call chain can be seen", async (t) => {

@@ -20,6 +20,7 @@ enum field {
 	THEME_COLORS,	  /* light and then dark: top, bottom, ink and muted */
 	ONE_SIDED_COLORS, /* of a function that is new, and of one that vanished */
 	PIVOT,
+	MODULE_COLORS,
 };
 
 enum {
@@ -114,6 +115,7 @@ static void put_palettes(struct fg_buf *message, enum fg_palette palette)
 		changes[i + CHANGE_STEPS] =
 			fg_change_color((double)(i * abs(i)) / (CHANGE_STEPS * CHANGE_STEPS));
 	put_numbers(message, CHANGE_COLORS, changes, FG_COUNT(changes));
+	put_numbers(message, MODULE_COLORS, fg_module_colors, FG_NAMED_MODULES);
 	put_numbers(message, ONE_SIDED_COLORS, (fg_color[]){ FG_NEW_COLOR, FG_VANISHED_COLOR }, 2);
 
 	for (int dark = 0; dark < 2; dark++) {

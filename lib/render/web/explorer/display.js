@@ -4,6 +4,7 @@ import { Message, Varints } from "./wire.js";
 
 const [TITLE, SUBTITLE, FIRST_VIEW, UNIT, SERIES_OF_SET, FUNCTION, FRAME_PARTS] = [1, 2, 3, 4, 5, 6, 7];
 const [FRAME_COLORS, KIND, CHANGE_COLORS, THEME_COLORS, ONE_SIDED_COLORS, PIVOT] = [8, 9, 10, 11, 12, 13];
+const MODULE_COLORS = 14;
 const [FUNCTION_ID, MODULE_END, FUNCTION_END, FILE_START, FILE_END, NAME_END, USEFUL_END] = [0, 1, 2, 3, 4, 5, 6];
 const PARTS = 7;
 
@@ -70,6 +71,7 @@ export function readDisplay(message, frameTexts) {
 		kinds: messages(message, KIND).map(named),
 		changeColors: message.column(CHANGE_COLORS).rest(),
 		oneSidedColors: message.column(ONE_SIDED_COLORS).rest(),
+		moduleColors: message.column(MODULE_COLORS).rest(),
 		themes: { light, dark },
 	};
 }
