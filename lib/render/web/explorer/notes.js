@@ -27,7 +27,7 @@ function whyNoStacks(app) {
 	let why = `${kind} ${text} keeps none${others}`;
 	if (pattern && !matchFrames(profile.frames, pattern, kind === "Pivot").includes(1))
 		why = `no ${kind === "Pivot" ? "function" : "frame"} of the profile matches ${text}`;
-	else if (kind === "Time") why = `nothing was recorded in ${text}${others}`;
+	else if (kind === "Time" && !others) why = `nothing was recorded in ${text}`;
 	return { text: `No stacks are left: ${why}.`, remedy: { text: `Remove ${kind}`, change: undo } };
 }
 
