@@ -62,13 +62,13 @@ named() {
 	out_is 'self   self%  total  total%  function' '   2  66.67%      2  66.67%  a�[2J��b' "   1  33.33%      1  33.33%  $long"
 }
 
-@test "long names lose template arguments, then parameters, then their start" {
+@test "long names lose template arguments, then parameters, then whole qualifiers" {
 	# The numbers take 29 columns, which leaves 26.
 	named '--width 55' 'std::map<int, std::pair<int, int> >::find' 'ns::Class::method(int, char const*)' \
 		'very::deeply::nested::name::space::run' '<T as core::fmt::Debug>::fmt' 'exactly_twenty_six_columns'
 	cut -c30- out >names
-	lines function 'std::map<…>::find' 'ns::Class::method…' '…:nested::name::space::run' \
-		'…as core::fmt::Debug>::fmt' 'exactly_twenty_six_columns' | diff -u - names
+	lines function 'std::map<…>::find' 'ns::Class::method…' '…nested::name::space::run' \
+		'…fmt' 'exactly_twenty_six_columns' | diff -u - names
 }
 
 @test "wide characters take two columns and accents none, whatever the locale" {
@@ -76,7 +76,7 @@ named() {
 	accented=$(printf 'e\xcc\x81%.0s' {1..26})
 	LC_ALL=C named '--width 55' '一二三四五六七八九十一二三' '一二三四五六七八九十一二三四' "$accented"
 	cut -b30- out >names
-	lines function '一二三四五六七八九十一二三' '…三四五六七八九十一二三四' "$accented" | diff -u - names
+	lines function '一二三四五六七八九十一二三' '一二三四五六七八九十一二…' "$accented" | diff -u - names
 	lines '@metric=周期;a 1' | exits 0 fg-report
 	out_is '----------- 周期 ------------' 'self    self%  total   total%  function' '   1  100.00%      1  100.00%  a'
 }

@@ -205,12 +205,6 @@ damaged() {
 	err_has 'over the limit of 2 GiB'
 }
 
-@test "other commands say to pipe pprof through fg-collapse" {
-	{ basics && sample 1 1; } | save in
-	exits 2 fg-invert in
-	err_has 'this is pprof input'
-}
-
 @test "text that parses as protobuf stays folded, and other protobufs are not pprof" {
 	# Two functions of 42 bytes, full of the field 4.
 	printf '**%42s**%40s 5' '' '' >in

@@ -363,9 +363,11 @@ static bool probe(const struct fg_head *head)
 	struct fg_str text = head->bytes;
 	if (fg_probe_json_starts(text, "[{"))
 		return fg_probe_json_find(&text, (struct fg_json_sign[]){ { "ph", "" }, { 0 } });
-	/* Only a trace has so much else to say first, such as source maps or ftrace's text. */
+	/* Only a trace has so much else to say first, such as source maps or ftrace's text. But
+	 * bpftrace's JSON, which has a type, may be as long. */
 	return fg_probe_json_has(head, signs) ||
-	       (text.len > FG_MAX_LINE && fg_probe_json_is_open(head));
+	       (text.len > FG_MAX_LINE && fg_probe_json_is_open(head) &&
+		!fg_probe_json_has(head, (struct fg_json_sign[]){ { "type", "\"" }, { 0 } }));
 }
 
 const struct fg_format fg_format_chrome_trace = { "chrome-trace", probe, read_file, NULL };
