@@ -64,7 +64,10 @@ struct fg_error *fg_sites_add(struct fg_sites *sites, const struct fg_symbol *sy
 	memcpy(words->items, &header, sizeof(header));
 	*site = fg_intern(&sites->runs,
 			  fg_span((char *)words->items, (char *)(words->items + words->count)));
-	return *site == FG_NONE ? fg_error_no_memory() : NULL;
+	uint32_t lone = header.count == 1 ? words->items[HEADER_WORDS] : FG_NONE;
+	ok = *site < sites->lone_frames.count ||
+	     (*site == sites->lone_frames.count && FG_PUSH(&sites->lone_frames, lone));
+	return ok ? NULL : fg_error_no_memory();
 }
 
 static void add_id(struct fg_buf *text, char separator, bool known, int64_t id)
@@ -111,16 +114,26 @@ struct fg_error *fg_sites_name_stack(struct fg_sites *sites, const struct fg_sam
 	if (!push_root(sites, sample, comm_is_label) ||
 	    (marked && !push_name(sites, fg_str("[truncated]"))))
 		return fg_error_no_memory();
-	for (size_t i = 0, last = sample->site_count - 1; i < sample->site_count; i++) {
-		const struct fg_site *site =
-			fg_site_at(&sites->runs, sample->sites[sample->leaf_first ? last - i : i]);
-		if (frames->count + site->count > FG_MAX_DEPTH)
-			return fg_stack_too_deep();
-		if (!FG_RESERVE(frames, frames->count + site->count))
+	if (!FG_RESERVE(frames, frames->count + sample->site_count))
+		return fg_error_no_memory();
+	const uint32_t *lone_frames = sites->lone_frames.items;
+	size_t depth = frames->count;
+	for (size_t i = 0, last = sample->site_count - 1;
+	     i < sample->site_count && depth <= FG_MAX_DEPTH; i++) {
+		uint32_t number = sample->sites[sample->leaf_first ? last - i : i];
+		if (lone_frames[number] != FG_NONE) {
+			frames->items[depth++] = lone_frames[number];
+			continue;
+		}
+		const struct fg_site *site = fg_site_at(&sites->runs, number);
+		if (!FG_RESERVE(frames, depth + site->count + last - i))
 			return fg_error_no_memory();
 		for (uint32_t j = 0; j < site->count; j++)
-			frames->items[frames->count++] = site->frames[j];
+			frames->items[depth++] = site->frames[j];
 	}
+	frames->count = depth;
+	if (depth > FG_MAX_DEPTH)
+		return fg_stack_too_deep();
 	return frames->count || push_name(sites, fg_str(FG_UNKNOWN)) ? NULL : fg_error_no_memory();
 }
 
@@ -128,6 +141,7 @@ void fg_sites_release(struct fg_sites *sites)
 {
 	fg_intern_release(&sites->runs);
 	fg_intern_release(&sites->modules);
+	free(sites->lone_frames.items);
 	free(sites->scratch.items);
 	free(sites->frames.items);
 	fg_buf_release(&sites->text);

@@ -9,8 +9,9 @@ struct fg_sites {
 	struct fg_intern *names;
 	const struct fg_collapse_opts *opts;
 
-	struct fg_intern runs;	  /* each a struct fg_site */
-	struct fg_intern modules; /* those that the summary may name */
+	struct fg_intern runs;	   /* each a struct fg_site */
+	struct fg_ids lone_frames; /* by site: its frame if it has just one, else FG_NONE */
+	struct fg_intern modules;  /* those that the summary may name */
 	struct fg_ids scratch;
 	struct fg_ids frames; /* of the last stack */
 	struct fg_buf text;

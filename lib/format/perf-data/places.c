@@ -4,6 +4,17 @@
 #include "format/simpleperf/names.h"
 #include "symbol/unwind/entry.h"
 
+enum {
+	NAMED_BITS = 14,
+};
+
+/* A function has many places, and without lines or inlined calls all are named as its first. */
+struct fg_perf_named {
+	const char *function;
+	uint64_t symbol_address;
+	const struct fg_perf_place *place;
+};
+
 static struct fg_perf_place *find_or_add(struct fg_perf_places *places,
 					 const struct fg_perf_place_key *key)
 {
@@ -46,17 +57,11 @@ static struct fg_error *locate(const struct fg_perf_place_key *key, struct fg_lo
 	return fg_binary_resolve(module->binary, &place, locations);
 }
 
-struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_perf_place *place,
-				     struct fg_emitter *emitter)
+static struct fg_error *add_site(struct fg_perf_places *places, struct fg_perf_place *place,
+				 struct fg_emitter *emitter)
 {
 	const struct fg_perf_module *module = place->key.module;
 	const struct fg_locations *locations = &places->locations;
-	struct fg_error *err = locate(&place->key, &places->locations);
-	if (!err && module && fg_perf_simpleperf(places)->recorded)
-		err = fg_simpleperf_locate(places->modules, module, place->key.offset,
-					   &places->locations, &places->name);
-	if (err)
-		return err;
 	size_t count = FG_MAX(locations->count, 1);
 	if (!FG_RESERVE(&places->symbols, count))
 		return fg_error_no_memory();
@@ -79,17 +84,60 @@ struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_pe
 		symbols[i].symbol_address = location->symbol_address;
 		symbols[i].inlined = location->inlined;
 	}
-	place->has_site = true;
-	place->has_symbol = symbols[0].function.len;
-	place->is_guess = locations->count && locations->items[0].guessed;
 	place->is_entry = fg_is_thread_entry(symbols[0].function);
 	return fg_emitter_site(emitter, symbols, count, &place->site);
+}
+
+/* The entry for the function that was just located, or NULL if its name is not all that counts. */
+static struct fg_perf_named *find_named(struct fg_perf_places *places)
+{
+	const struct fg_location *found = places->locations.items;
+	/* simpleperf's names are demangled anew, into one buffer. */
+	if (places->locations.count != 1 || found->file.len || !found->function.len ||
+	    fg_perf_simpleperf(places)->recorded)
+		return NULL;
+	if (!places->named)
+		places->named = calloc(1 << NAMED_BITS, sizeof(*places->named));
+	uint64_t hash = (uintptr_t)found->function.data * 0x9e3779b97f4a7c15;
+	return places->named ? &places->named[hash >> (64 - NAMED_BITS)] : NULL;
+}
+
+struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_perf_place *place,
+				     struct fg_emitter *emitter)
+{
+	const struct fg_perf_module *module = place->key.module;
+	const struct fg_locations *locations = &places->locations;
+	struct fg_error *err = locate(&place->key, &places->locations);
+	if (!err && module && fg_perf_simpleperf(places)->recorded)
+		err = fg_simpleperf_locate(places->modules, module, place->key.offset,
+					   &places->locations, &places->name);
+	if (err)
+		return err;
+	place->has_site = true;
+	place->has_symbol = locations->count && locations->items[0].function.len;
+	place->is_guess = locations->count && locations->items[0].guessed;
+	struct fg_perf_named *named = find_named(places);
+	if (named) {
+		struct fg_perf_named before = *named;
+		*named = (struct fg_perf_named){ locations->items[0].function.data,
+						 locations->items[0].symbol_address, place };
+		if (before.function == named->function &&
+		    before.symbol_address == named->symbol_address &&
+		    before.place->key.module == module &&
+		    before.place->key.in_kernel == place->key.in_kernel) {
+			place->site = before.place->site;
+			place->is_entry = before.place->is_entry;
+			return NULL;
+		}
+	}
+	return add_site(places, place, emitter);
 }
 
 void fg_perf_places_release(struct fg_perf_places *places)
 {
 	fg_intern_release(&places->keys);
 	free(places->by_key.items);
+	free(places->named);
 	fg_arena_release(&places->arena);
 	free(places->locations.items);
 	free(places->symbols.items);

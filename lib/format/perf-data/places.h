@@ -31,6 +31,7 @@ struct fg_perf_places {
 	FG_ARRAY(struct fg_perf_place *) by_key;
 	struct fg_arena arena;
 
+	struct fg_perf_named *named; /* by a hash of the function */
 	struct fg_locations locations;
 	FG_ARRAY(struct fg_symbol) symbols;
 	struct fg_buf name;
