@@ -195,6 +195,17 @@ const char *fg_str_opening_parenthesis(struct fg_str str);
 /* The whole of `str` as digits in base 10 or 16; false if it is anything else, or too large. */
 bool fg_str_to_u64(struct fg_str str, unsigned base, uint64_t *value);
 
+/* The same for decimal digits that may follow a minus sign. */
+static inline bool fg_str_to_i64(struct fg_str str, int64_t *value)
+{
+	bool negative = fg_str_drop_prefix(&str, "-");
+	uint64_t size;
+	if (!fg_str_to_u64(str, 10, &size) || size > INT64_MAX)
+		return false;
+	*value = negative ? -(int64_t)size : (int64_t)size;
+	return true;
+}
+
 /* How many of their first `len` bytes `a` and `b` share. */
 size_t fg_common_prefix(const void *a, const void *b, size_t len);
 

@@ -40,9 +40,4 @@ struct fg_time_range {
 /* "A,B", either end optional. False for other text, and if B is not after A. */
 bool fg_time_range_parse(struct fg_str text, struct fg_time_range *range);
 
-static inline bool fg_time_range_has(const struct fg_time_range *range, int64_t time)
-{
-	return time >= range->start && time < range->end;
-}
-
 #endif

@@ -61,12 +61,8 @@ static const struct fg_trace_thread *ids_of(const struct fg_trace_threads *threa
 static bool read_id(const struct fg_trace_threads *threads, uint32_t id, uint32_t given_name,
 		    int64_t *number, struct fg_str *name)
 {
-	struct fg_str text = threads->texts.items[id], digits = text;
-	bool negative = fg_str_drop_prefix(&digits, "-");
-	uint64_t size;
-	bool is_number = fg_str_to_u64(digits, 10, &size) && size <= INT64_MAX;
-	if (is_number)
-		*number = negative ? -(int64_t)size : (int64_t)size;
+	struct fg_str text = threads->texts.items[id];
+	bool is_number = fg_str_to_i64(text, number);
 	*name = given_name ? threads->texts.items[given_name - 1] : is_number ? fg_str("") : text;
 	return is_number;
 }

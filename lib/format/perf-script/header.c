@@ -34,16 +34,6 @@ static bool next_word(struct fg_str *rest, const char *line_start, struct word *
 	return true;
 }
 
-static bool to_id(struct fg_str text, int64_t *id)
-{
-	bool negative = fg_str_drop_prefix(&text, "-");
-	uint64_t size;
-	if (!fg_str_to_u64(text, 10, &size) || size > INT64_MAX)
-		return false;
-	*id = negative ? -(int64_t)size : (int64_t)size;
-	return true;
-}
-
 static bool to_time(struct fg_str text, int64_t *time)
 {
 	return fg_str_drop_suffix(&text, ":") && fg_str_find(text, '.') &&
@@ -52,13 +42,15 @@ static bool to_time(struct fg_str text, int64_t *time)
 
 static bool to_cpu(struct fg_str text, int64_t *cpu)
 {
-	return fg_str_drop_prefix(&text, "[") && fg_str_drop_suffix(&text, "]") && to_id(text, cpu);
+	return fg_str_drop_prefix(&text, "[") && fg_str_drop_suffix(&text, "]") &&
+	       fg_str_to_i64(text, cpu);
 }
 
 static bool to_pid_and_tid(struct fg_str text, int64_t *pid, int64_t *tid)
 {
 	struct fg_str first;
-	return fg_str_next(&text, '/', &first) && to_id(first, pid) && to_id(text, tid);
+	return fg_str_next(&text, '/', &first) && fg_str_to_i64(first, pid) &&
+	       fg_str_to_i64(text, tid);
 }
 
 static bool is_made_of(struct fg_str text, const char *bytes)
@@ -90,7 +82,7 @@ static bool is_past_tid(struct fg_str text)
 static bool is_number_field(struct fg_str text)
 {
 	int64_t id;
-	return to_id(text, &id) || is_past_tid(text);
+	return fg_str_to_i64(text, &id) || is_past_tid(text);
 }
 
 static bool ends_in_fields(const struct words *words, size_t count)
@@ -176,7 +168,7 @@ static bool take_ids(const struct word *word, bool is_first, bool no_tid,
 	bool narrow = word->width < TID_WIDTH && !word->after_tab;
 	if (is_first ? narrow || word->width == COMM_WIDTH : narrow && no_tid)
 		return false;
-	if (!to_id(word->text, &header->tid))
+	if (!fg_str_to_i64(word->text, &header->tid))
 		return false;
 	header->has |= FG_HAS_TID;
 	return true;
@@ -188,8 +180,8 @@ static bool to_latency_cpu(const struct word *word, bool no_tid, int64_t *cpu)
 	int64_t id;
 	return word->width == LATENCY_CPU_WIDTH && (no_tid || word->text.len < word->width) &&
 	       word[-1].width >= TID_WIDTH &&
-	       (to_id(word[-1].text, &id) || to_pid_and_tid(word[-1].text, &id, &id)) &&
-	       to_id(word->text, cpu);
+	       (fg_str_to_i64(word[-1].text, &id) || to_pid_and_tid(word[-1].text, &id, &id)) &&
+	       fg_str_to_i64(word->text, cpu);
 }
 
 /* Reads the first `count` words from the right; what no field takes is the command's name. */

@@ -58,26 +58,16 @@ struct fg_error *fg_pprof_tags_add(struct fg_pprof_tags *tags, struct fg_str mes
 	return fg_buf_error(values);
 }
 
-static bool parse_id(struct fg_str text, int64_t *id)
-{
-	bool negative = fg_str_drop_prefix(&text, "-");
-	uint64_t size;
-	if (!fg_str_to_u64(text, 10, &size) || size > INT64_MAX)
-		return false;
-	*id = negative ? -(int64_t)size : (int64_t)size;
-	return true;
-}
-
 /* Moves one of our own labels back to its place in the sample. */
 static bool restore(struct fg_sample *sample, struct fg_label label)
 {
 	if (fg_str_is(label.key, "comm"))
 		sample->comm = label.value;
-	else if (fg_str_is(label.key, "pid") && parse_id(label.value, &sample->pid))
+	else if (fg_str_is(label.key, "pid") && fg_str_to_i64(label.value, &sample->pid))
 		sample->has |= FG_HAS_PID;
-	else if (fg_str_is(label.key, "tid") && parse_id(label.value, &sample->tid))
+	else if (fg_str_is(label.key, "tid") && fg_str_to_i64(label.value, &sample->tid))
 		sample->has |= FG_HAS_TID;
-	else if (fg_str_is(label.key, "cpu") && parse_id(label.value, &sample->cpu))
+	else if (fg_str_is(label.key, "cpu") && fg_str_to_i64(label.value, &sample->cpu))
 		sample->has |= FG_HAS_CPU;
 	else if (fg_str_is(label.key, "time") && fg_time_parse(label.value, &sample->time))
 		sample->has |= FG_HAS_TIME;

@@ -4,9 +4,9 @@
 
 #include "tui/state/state.h"
 
-/* The first line of each part, from the top; one that is left out has no lines. */
+/* The first line of each part below the tabs; one that is left out has no lines. */
 struct fg_regions {
-	int tabs, filters, strip, headings, body, status, footer;
+	int filters, strip, headings, body, status, footer;
 };
 
 struct fg_regions fg_regions_of(const struct fg_state *state);
