@@ -9,6 +9,7 @@
 /* The metric of weights whose profile does not say what they are. */
 #define FG_UNNAMED_METRIC "weight"
 #define FG_OFF_CPU_METRIC "offcpu-time"
+#define FG_WALL_METRIC "wall"
 
 enum fg_java_kind {
 	FG_NOT_JAVA,

@@ -40,6 +40,7 @@ struct fg_collapse_opts {
 
 	const char *metric;
 	bool off_cpu;
+	bool wall; /* each thread's whole life, labelled with its state; not with `off_cpu` */
 	bool count_samples;
 	struct fg_sink *list; /* if set, it gets a description of each file in place of stacks */
 	bool keep_order;
@@ -71,7 +72,9 @@ static inline bool fg_collapse_labels_metric(const struct fg_collapse_opts *opts
 /* The name of the metric that the flags ask for, or NULL. */
 static inline const char *fg_collapse_wanted_metric(const struct fg_collapse_opts *opts)
 {
-	return opts->metric || !opts->off_cpu ? opts->metric : FG_OFF_CPU_METRIC;
+	if (opts->metric)
+		return opts->metric;
+	return opts->wall ? FG_WALL_METRIC : opts->off_cpu ? FG_OFF_CPU_METRIC : NULL;
 }
 
 static inline bool fg_collapse_selects_by_time(const struct fg_collapse_opts *opts)
