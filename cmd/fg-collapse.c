@@ -1,17 +1,12 @@
-#include <sys/stat.h>
-
-#include "cli/cli.h"
+#include "cli/collapse.h"
 #include "cli/fleet.h"
 #include "format/table.h"
 #include "read/files.h"
 #include "stack/folded/writer.h"
 
-static struct fg_collapse_opts opts = { .log = &cli_log };
-static struct cli_choice weight = { "period|samples", 0 };
-static struct cli_strings lists, paths, mappings;
-static struct fg_proguard proguard;
+static struct cli_strings lists, paths;
 static const char *meta_path;
-static bool mark_all, keep_going, list;
+static bool keep_going, list;
 
 static const char *set_format(void *target, const char *value)
 {
@@ -22,43 +17,6 @@ static const char *set_format(void *target, const char *value)
 	for (const struct fg_format *const *format = fg_formats; *format; format++)
 		fg_buf_printf(&names, "%s%s", names.len ? "|" : "", (*format)->name);
 	return *chosen ? NULL : fg_buf_cstr(&names);
-}
-
-static const char *add_labels(void *target, const char *value)
-{
-	for (struct fg_str rest = fg_str(value), key; fg_str_next(&rest, ',', &key);) {
-		if (!fg_label_is_key(key))
-			return "label keys with commas between, or all";
-		if (fg_str_is(key, "all"))
-			opts.all_labels = true;
-		else if (fg_intern(target, key) == FG_NONE)
-			cli_die(fg_error_no_memory());
-	}
-	return NULL;
-}
-
-static const char *add_symfs(void *target, const char *value)
-{
-	struct fg_symbol_opts *symbols = target;
-	struct stat status;
-	if (stat(value, &status) < 0 || !S_ISDIR(status.st_mode))
-		return "a folder";
-	if (!FG_PUSH(&symbols->symfs, value))
-		cli_die(fg_error_no_memory());
-	return NULL;
-}
-
-static const char *add_perf_map(void *target, const char *value)
-{
-	struct fg_symbol_opts *symbols = target;
-	const char *equals = strchr(value, '=');
-	uint64_t pid;
-	if (!equals || !equals[1] || !fg_str_to_u64(fg_span(value, equals), 10, &pid) ||
-	    pid > INT32_MAX)
-		return "PID=FILE";
-	if (!FG_PUSH(&symbols->perf_maps, (struct fg_perf_map){ (int64_t)pid, equals + 1 }))
-		cli_die(fg_error_no_memory());
-	return NULL;
 }
 
 static const char *set_frequency(void *target, const char *value)
@@ -73,75 +31,28 @@ static const struct cli_option options[] = {
 	{ .help = "Input" },
 	{ "input", 'i', "FILE", "the same as an operand, as perf spells it", cli_append, &paths },
 	{ "format", 0, "NAME", "the files' format (default: tell from content)", set_format,
-	  &opts.format },
+	  &cli_collapse.format },
 	{ "list", 0, NULL, "list the metrics and facts of each file", cli_flag, &list },
-	{ "metric", 0, "NAME", "write this metric, not the profile's default", cli_text,
-	  &opts.metric },
-	{ "event-filter", 0, "NAME", "the same as --metric", cli_text, &opts.metric },
-	{ "weight", 0, "samples", "count each sample as 1", cli_choice, &weight },
 	{ "off-cpu", 0, NULL, "weigh stacks by the time that threads waited", cli_flag,
-	  &opts.off_cpu },
+	  &cli_collapse.off_cpu },
 
-	{ .help = "Labels and time" },
-	{ "labels", 0, "LIST", "write these: metric,comm,pid,tid,cpu,time or all", add_labels,
-	  &opts.labels },
-	{ "full", 0, NULL, "--labels metric,comm,pid,tid --modules", cli_flag, &opts.full },
-	{ "relative-time", 0, NULL, "count time from each file's first sample", cli_flag,
-	  &opts.relative_time },
-	{ "time", 0, "A,B", "keep samples with A <= time < B, in seconds", cli_time_range,
-	  &opts.time },
-	{ "time-bucket", 0, "S", "round times down to S seconds, and merge", cli_duration,
-	  &opts.time_bucket },
-
-	{ .help = "Frames" },
-	{ "modules", 0, NULL, "write module`function", cli_flag, &opts.naming.modules },
-	{ "lines", 0, NULL, "add (file:line)", cli_flag, &opts.naming.lines },
-	{ "context", 0, NULL, "the same as --lines", cli_flag, &opts.naming.lines },
-	{ "srcline", 0, NULL, "the same as --lines", cli_flag, &opts.naming.lines },
-	{ "symbol-addrs", 0, NULL, "add @0xHEX, the symbol's address", cli_flag,
-	  &opts.naming.symbol_addresses },
-	{ "addrs", 0, NULL, "add the address to frames with no symbol", cli_flag,
-	  &opts.naming.addresses },
+	{ .help = "As in stackcollapse-perf.pl" },
+	{ "event-filter", 0, "NAME", "the same as --metric", cli_text, &cli_collapse.metric },
 	{ "inline", 0, NULL, "add inlined frames to perf script text too", cli_flag,
-	  &opts.expand_inlined },
-	{ "mark-inline", 0, NULL, "mark inlined frames _[i]", cli_flag, &opts.naming.mark_inlined },
-	{ "kernel", 0, NULL, "mark kernel frames _[k]", cli_flag, &opts.naming.mark_kernel },
-	{ "jit", 0, NULL, "mark JIT frames _[j]", cli_flag, &opts.naming.mark_jit },
-	{ "all", 0, NULL, "--kernel --jit", cli_flag, &mark_all },
-	{ "pid", 0, NULL, "write the root frame as comm-PID", cli_flag, &opts.pid_in_root },
-	{ "tid", 0, NULL, "write the root frame as comm-PID/TID", cli_flag, &opts.tid_in_root },
-
-	{ .help = "perf.data" },
-	{ "symfs", 0, "DIR", "look for binaries under DIR first (repeats)", add_symfs,
-	  &opts.symbols },
-	{ "kallsyms", 0, "FILE", "the recorded kernel's /proc/kallsyms", cli_text,
-	  &opts.symbols.kallsyms },
-	{ "vmlinux", 0, "FILE", "the recorded kernel's image", cli_text, &opts.symbols.vmlinux },
-	{ "perf-map", 0, "PID=FILE", "the JIT map of a process (repeats)", add_perf_map,
-	  &opts.symbols },
-	{ "debuginfod", 0, NULL, "fetch what is missing from $DEBUGINFOD_URLS", cli_flag,
-	  &opts.symbols.debuginfod },
-	{ "no-inline", 0, NULL, "leave out inlined frames", cli_flag, &opts.symbols.no_inline },
-	{ "no-demangle", 0, NULL, "keep C++ and Rust names mangled", cli_flag,
-	  &opts.symbols.no_demangle },
-	{ "mark-truncated", 0, NULL, "root stacks that stop early under [truncated]", cli_flag,
-	  &opts.mark_truncated },
-
-	{ .help = "Java and Android" },
-	{ "proguard", 0, "FILE", "restore names by a ProGuard or R8 mapping (repeats)", cli_append,
-	  &mappings },
-	{ "art-frames", 0, NULL, "keep the frames of ART's interpreter", cli_flag,
-	  &opts.naming.art_frames },
+	  &cli_collapse.expand_inlined },
+	{ "pid", 0, NULL, "write the root frame as comm-PID", cli_flag, &cli_collapse.pid_in_root },
+	{ "tid", 0, NULL, "write the root frame as comm-PID/TID", cli_flag,
+	  &cli_collapse.tid_in_root },
 
 	{ .help = "Milliseconds per rendered frame" },
-	{ "per-frame", 0, "N", "divide by this many frames", cli_positive, &opts.per_frame.frames },
+	{ "per-frame", 0, "N", "divide by this many frames", cli_positive,
+	  &cli_collapse.per_frame.frames },
 	{ "cpu-freq", 0, "HZ", "turn cycles into time at this rate", set_frequency,
-	  &opts.per_frame.hertz },
+	  &cli_collapse.per_frame.hertz },
 	{ "meta", 0, "FILE", "JSON with num_frames, start_ts, end_ts and tid", cli_text,
 	  &meta_path },
 
 	{ .help = "Many files" },
-	{ "set-label", 0, "KEY=VALUE", "put this label on every line", cli_fleet_set_label, NULL },
 	{ "label-from-path", 0, "KEY=REGEX", "label lines by group 1 of their file's path",
 	  cli_fleet_label_from_path, NULL },
 	{ "files-from", 0, "FILE", "also read the files that FILE lists", cli_append, &lists },
@@ -151,7 +62,7 @@ static const struct cli_option options[] = {
 
 static const struct cli_hint hints[] = {
 	{ "format", NULL, false },
-	{ "labels", "metric|comm|pid|tid|cpu|time|all", true },
+	{ "labels", CLI_LABEL_NAMES, true },
 	{ 0 },
 };
 
@@ -163,6 +74,7 @@ static const struct cli_command command = {
 		    "  perf script | fg-collapse | fg-render -o flame.svg\n"
 		    "  fg-collapse --label-from-path 'host=(\\w+)\\.folded' *.folded\n",
 	.options = options,
+	.shared_options = cli_collapse_options,
 	.hints = hints,
 	.rewrites = true,
 };
@@ -184,46 +96,33 @@ static void gather_paths(struct cli *cli)
 
 static void settle_per_frame(void)
 {
-	struct fg_error *err = meta_path ? fg_meta_read(&opts.meta, meta_path, &cli_log) : NULL;
+	struct fg_error *err =
+		meta_path ? fg_meta_read(&cli_collapse.meta, meta_path, &cli_log) : NULL;
 	if (err)
 		cli_die(err);
-	struct fg_per_frame_opts *per_frame = &opts.per_frame;
-	if (!per_frame->frames && opts.meta.frames && opts.time.given)
+	struct fg_per_frame_opts *per_frame = &cli_collapse.per_frame;
+	if (!per_frame->frames && cli_collapse.meta.frames && cli_collapse.time.given)
 		fg_warn(&cli_log,
 			"%s: num_frames counts the frames outside --time too; give the "
 			"number inside with --per-frame",
 			meta_path);
 	if (!per_frame->frames)
-		per_frame->frames = opts.meta.frames;
+		per_frame->frames = cli_collapse.meta.frames;
 	if (per_frame->hertz && !per_frame->frames)
 		cli_usage_error(
 			"--cpu-freq needs --per-frame, or num_frames in the file of --meta");
-	if (per_frame->frames && opts.count_samples)
+	if (per_frame->frames && cli_collapse.count_samples)
 		cli_usage_error("--weight samples has no milliseconds per frame");
 	if (list)
 		per_frame->frames = 0;
 }
 
-static void read_mappings(void)
-{
-	for (size_t i = 0; i < mappings.count; i++) {
-		struct fg_error *err = fg_proguard_read(&proguard, mappings.items[i], &cli_log);
-		if (err)
-			cli_die(err);
-		opts.naming.proguard = &proguard;
-	}
-}
-
 static void settle_options(struct cli *cli)
 {
-	opts.threads = cli->input.threads;
-	opts.counts = cli->input.counts;
-	opts.keep_order = cli->keep_order;
-	opts.count_samples = weight.index == 1;
-	opts.naming.modules |= opts.full;
-	opts.naming.mark_kernel |= mark_all;
-	opts.naming.mark_jit |= mark_all;
-	cli->keep_order |= !list && fg_collapse_streams(&opts);
+	cli_settle_collapse(cli);
+	cli_collapse.counts = cli->input.counts;
+	cli_collapse.keep_order = cli->keep_order;
+	cli->keep_order |= !list && fg_collapse_streams(&cli_collapse);
 	if (list)
 		cli->writes = CLI_TEXT;
 }
@@ -234,16 +133,15 @@ int main(int argc, char **argv)
 	gather_paths(cli);
 	settle_options(cli);
 	settle_per_frame();
-	read_mappings();
 	cli_start(cli);
-	opts.list = list ? cli->sink : NULL;
+	cli_collapse.list = list ? cli->sink : NULL;
 
 	struct fg_collapse_files files = { cli->input.paths, cli->input.path_count,
 					   cli_fleet_labels, keep_going };
 	struct fg_writer writer = { .sink = cli->sink, .names = &cli->names };
 	struct fg_collapse collapse;
-	struct fg_error *err =
-		fg_collapse_init(&collapse, &opts, &cli->names, fg_writer_consumer(&writer));
+	struct fg_error *err = fg_collapse_init(&collapse, &cli_collapse, &cli->names,
+						fg_writer_consumer(&writer));
 	if (!err)
 		err = fg_collapse_files(&collapse, &files);
 	if (!err)
@@ -251,7 +149,6 @@ int main(int argc, char **argv)
 	bool wrote = collapse.delivery.count || collapse.files_listed;
 	fg_collapse_release(&collapse);
 	fg_writer_release(&writer);
-	fg_meta_release(&opts.meta);
-	fg_proguard_release(&proguard);
+	fg_meta_release(&cli_collapse.meta);
 	return cli_finish(cli, err, wrote);
 }

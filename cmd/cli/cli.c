@@ -9,6 +9,10 @@
 #include "cli/outfile.h"
 #include "read/read.h"
 
+enum {
+	MOST_TABLES = 4, /* of options */
+};
+
 /* Settles a Ctrl-C before the command can write its result. */
 static struct fg_error *read_input(const struct fg_input *input, struct fg_intern *names,
 				   const struct fg_consumer *consumer)
@@ -85,8 +89,13 @@ struct cli *cli_parse(const struct cli_command *command, int argc, char **argv)
 	occupy_closed_streams();
 	/* A file size limit is then a failed write like any other. */
 	signal(SIGXFSZ, SIG_IGN);
-	const struct cli_option *tables[] = { command->options, common_options,
-					      command->rewrites ? rewrite_options : NULL, NULL };
+	const struct cli_option *tables[MOST_TABLES + 1] = { command->options },
+						      **next = tables + 1;
+	if (command->shared_options)
+		*next++ = command->shared_options;
+	*next++ = common_options;
+	if (command->rewrites)
+		*next = rewrite_options;
 	int first = cli_options_parse(tables, argc, argv);
 	if (wants_help || wants_version || shell.index >= 0)
 		introduce(command, tables);

@@ -14,8 +14,9 @@ struct cli_command {
 	const char *usage;    /* what follows the name in the usage line, and what it does */
 	const char *examples; /* indented lines */
 	const struct cli_option *options;
-	const struct cli_hint *hints; /* may be NULL */
-	bool rewrites;		      /* it writes folded text, and so takes --keep-order */
+	const struct cli_option *shared_options; /* with another command; may be NULL */
+	const struct cli_hint *hints;		 /* may be NULL */
+	bool rewrites; /* it writes folded text, and so takes --keep-order */
 };
 
 struct cli {
