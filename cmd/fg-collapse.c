@@ -119,6 +119,8 @@ static void settle_per_frame(void)
 
 static void settle_options(struct cli *cli)
 {
+	if (cli_collapse.wall && cli_collapse.off_cpu)
+		cli_usage_error("choose one of --wall and --off-cpu");
 	cli_settle_collapse(cli);
 	cli_collapse.counts = cli->input.counts;
 	cli_collapse.keep_order = cli->keep_order;

@@ -52,9 +52,11 @@ const struct cli_option cli_collapse_options[] = {
 	{ .help = "Weights" },
 	{ "metric", 0, "NAME", "keep only this metric", cli_text, &cli_collapse.metric },
 	{ "weight", 0, "samples", "count each sample as 1", cli_choice, &weight },
+	{ "wall", 0, NULL, "each thread's whole time: running, blocked or preempted", cli_flag,
+	  &cli_collapse.wall },
 
 	{ .help = "Labels and time" },
-	{ "labels", 0, "LIST", "write these: metric,comm,pid,tid,cpu,time or all", add_labels,
+	{ "labels", 0, "LIST", "write metric,comm,pid,tid,cpu,time,state or all", add_labels,
 	  &cli_collapse.labels },
 	{ "full", 0, NULL, "--labels metric,comm,pid,tid --modules", cli_flag, &cli_collapse.full },
 	{ "set-label", 0, "KEY=VALUE", "put this label on every line", cli_fleet_set_label, NULL },

@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 #include "read/options.h"
 
-#define CLI_LABEL_NAMES "metric|comm|pid|tid|cpu|time|all"
+#define CLI_LABEL_NAMES "metric|comm|pid|tid|cpu|time|state|all"
 
 extern const struct cli_option cli_collapse_options[];
 
