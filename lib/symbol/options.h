@@ -16,6 +16,7 @@ struct fg_symbol_opts {
 	bool debuginfod;
 	bool no_inline, no_demangle;
 	bool lines;
+	bool live; /* the recording is being made here and now, so open binaries as they are mapped */
 	unsigned threads; /* with 1, nothing is loaded in the background */
 };
 
