@@ -68,7 +68,8 @@ static _Noreturn void introduce(const struct cli_command *command,
 	} else if (wants_version) {
 		fg_buf_printf(text, "%s (fg-tools) %s\n", command->name, fg_version());
 	} else {
-		cli_completion_write(shell.index, command->name, tables, command->hints, text);
+		cli_completion_write(shell.index, command->name, command->runs_command, tables,
+				     command->hints, text);
 	}
 	exit(cli_finish(&shared, NULL, true));
 }
@@ -80,15 +81,16 @@ static void occupy_closed_streams(void)
 {
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (fcntl(fd, F_GETFD) < 0)
-			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+			open("/dev/null", O_CLOEXEC | (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY));
 }
 
 struct cli *cli_parse(const struct cli_command *command, int argc, char **argv)
 {
 	cli_messages.command = command->name;
+	cli_messages.error_status = command->runs_command ? CLI_CANNOT_RUN : CLI_ERROR;
 	occupy_closed_streams();
 	/* A file size limit is then a failed write like any other. */
-	signal(SIGXFSZ, SIG_IGN);
+	cli_survive(SIGXFSZ);
 	const struct cli_option *tables[MOST_TABLES + 1] = { command->options },
 						      **next = tables + 1;
 	if (command->shared_options)
@@ -96,7 +98,7 @@ struct cli *cli_parse(const struct cli_command *command, int argc, char **argv)
 	*next++ = common_options;
 	if (command->rewrites)
 		*next = rewrite_options;
-	int first = cli_options_parse(tables, argc, argv);
+	int first = cli_options_parse(tables, command->runs_command, argc, argv);
 	if (wants_help || wants_version || shell.index >= 0)
 		introduce(command, tables);
 	shared.input.paths = argv + first;
@@ -148,19 +150,23 @@ static void check_targets(const struct cli *cli)
 	}
 }
 
-void cli_start(struct cli *cli)
+void cli_open_output(struct cli *cli)
 {
-	settle_input(&cli->input);
 	cli->input.wants.keep_order |= cli->keep_order;
 	check_targets(cli);
-	cli_catch_signals(&cli->input);
-
 	struct fg_error *err = cli_outfile_open(cli->output_path, &cli->sink);
 	if (err)
 		cli_die(err);
 	cli->sink->may_use_thread = fg_workers_count(cli->input.threads) > 1;
 	cli_messages.no_progress |= cli_messages.no_warnings || !isatty(STDERR_FILENO) ||
 				    (cli->keep_order && cli->sink->terminal);
+}
+
+void cli_start(struct cli *cli)
+{
+	settle_input(&cli->input);
+	cli_catch_signals(&cli->input);
+	cli_open_output(cli);
 }
 
 int cli_finish(struct cli *cli, struct fg_error *err, bool yes)

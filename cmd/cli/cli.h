@@ -16,7 +16,8 @@ struct cli_command {
 	const struct cli_option *options;
 	const struct cli_option *shared_options; /* with another command; may be NULL */
 	const struct cli_hint *hints;		 /* may be NULL */
-	bool rewrites; /* it writes folded text, and so takes --keep-order */
+	bool rewrites;	   /* it writes folded text, and so takes --keep-order */
+	bool runs_command; /* options end at the first operand, and it fails with 125 */
 };
 
 struct cli {
@@ -39,13 +40,15 @@ const char *cli_take_operand(struct cli *cli, const char *what);
 /* The command uses this label, so a profiler's own format is to supply it. */
 void cli_want_label(struct cli *cli, struct fg_str key);
 
-/* Checks and opens the output, and lets the first SIGINT drain a pipe. With no operand the input is
- * stdin, or
- * ./perf.data if that is a terminal. Set `keep_order` first if the command streams anyway. Exits on
+/* Checks and opens the output. Set `keep_order` first if the command streams anyway. Exits on
  * failure. */
+void cli_open_output(struct cli *cli);
+
+/* The same for a command that reads files. With no operand the input is stdin, or ./perf.data if
+ * that is a terminal. The first SIGINT then drains a pipe. */
 void cli_start(struct cli *cli);
 
-/* Reports `err` and gives 2; or commits all outputs and gives 0 if the answer is `yes`, else 1. */
+/* Reports `err` and exits; or commits all outputs and gives 0 if the answer is `yes`, else 1. */
 int cli_finish(struct cli *cli, struct fg_error *err, bool yes);
 
 #endif

@@ -16,6 +16,7 @@ struct flag {
 
 struct script {
 	const char *command;
+	bool runs_command;
 	struct flag flags[CLI_MAX_OPTIONS];
 	size_t count;
 	struct fg_buf *text;
@@ -98,6 +99,9 @@ static void write_bash(const struct script *script)
 	for (size_t i = 0; i < script->count; i++)
 		if (script->flags[i].option->argument)
 			write_bash_case(text, &script->flags[i]);
+	if (script->runs_command)
+		fg_buf_puts(text,
+			    "\t--) compopt -o default; words=$(compgen -c -- \"$word\") ;;\n");
 	fg_buf_puts(text, "\t*)\n"
 			  "\t\t[[ $word == -* ]] || compopt -o default\n"
 			  "\t\t[[ $word != -* ]] || words='");
@@ -150,10 +154,11 @@ static void write_zsh(const struct script *script)
 	for (size_t i = 0; i < script->count; i++)
 		write_zsh_flag(script->text, &script->flags[i]);
 	fg_buf_printf(script->text,
-		      "\t\t'*:FILE:_files'\n"
+		      "\t\t'%s'\n"
 		      "}\n"
 		      "if [[ $funcstack[1] == _%s ]]; then _%s \"$@\"; else compdef _%s %s; fi\n",
-		      name, name, name, name);
+		      script->runs_command ? "(-)*::COMMAND:_normal" : "*:FILE:_files", name, name,
+		      name, name);
 }
 
 static void write_fish_flag(struct fg_buf *text, const struct flag *flag)
@@ -187,9 +192,14 @@ static void write_fish(const struct script *script)
 		fg_buf_printf(script->text, "complete -c %s", script->command);
 		write_fish_flag(script->text, &script->flags[i]);
 	}
+	if (script->runs_command)
+		fg_buf_printf(script->text,
+			      "complete -c %s -n 'test (commandline -opc)[-1] = --' -a "
+			      "'(__fish_complete_command)'\n",
+			      script->command);
 }
 
-void cli_completion_write(enum cli_shell shell, const char *command,
+void cli_completion_write(enum cli_shell shell, const char *command, bool runs_command,
 			  const struct cli_option *const *tables, const struct cli_hint *hints,
 			  struct fg_buf *text)
 {
@@ -199,7 +209,7 @@ void cli_completion_write(enum cli_shell shell, const char *command,
 		[CLI_FISH] = write_fish,
 	};
 	const struct cli_option *options[CLI_MAX_OPTIONS];
-	struct script script = { .command = command, .text = text };
+	struct script script = { .command = command, .runs_command = runs_command, .text = text };
 	script.count = cli_options_gather(tables, options);
 	for (size_t i = 0; i < script.count; i++)
 		script.flags[i] = flag_of(options[i], hints);

@@ -19,8 +19,9 @@ struct cli_hint {
 	bool is_list;	   /* it takes several, with commas between */
 };
 
-/* `tables` ends in NULL, and `hints` may be NULL. */
-void cli_completion_write(enum cli_shell shell, const char *command,
+/* `tables` ends in NULL, and `hints` may be NULL. The operands are files, unless it
+ * `runs_command`. */
+void cli_completion_write(enum cli_shell shell, const char *command, bool runs_command,
 			  const struct cli_option *const *tables, const struct cli_hint *hints,
 			  struct fg_buf *text);
 

@@ -22,15 +22,29 @@ static void put_off(int number)
 	signal(number, die_of);
 }
 
+void cli_catch(int number, void (*handler)(int))
+{
+	struct sigaction old;
+	if (sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+		signal(number, handler);
+}
+
+static void do_nothing(int number)
+{
+	(void)number;
+}
+
+void cli_survive(int number)
+{
+	cli_catch(number, do_nothing);
+}
+
 void cli_catch_signals(const struct fg_input *input)
 {
 	static const int fatal[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU };
-	for (size_t i = 0; i < FG_COUNT(fatal); i++) {
-		struct sigaction old;
-		if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-			signal(fatal[i],
-			       fatal[i] == SIGINT && fg_input_has_pipe(input) ? put_off : die_of);
-	}
+	for (size_t i = 0; i < FG_COUNT(fatal); i++)
+		cli_catch(fatal[i],
+			  fatal[i] == SIGINT && fg_input_has_pipe(input) ? put_off : die_of);
 }
 
 bool cli_was_interrupted(void)

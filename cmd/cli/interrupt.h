@@ -6,6 +6,13 @@
 
 #include "stack/input.h"
 
+/* Has `handler` take a signal, unless our parent chose to ignore it. A command that we start thus
+ * gets each signal as it would without us. */
+void cli_catch(int number, void (*handler)(int));
+
+/* The same with a handler that does nothing. */
+void cli_survive(int number);
+
 /* From now on a fatal signal abandons the outputs, but for the first SIGINT if `input` has a pipe.
  */
 void cli_catch_signals(const struct fg_input *input);

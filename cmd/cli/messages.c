@@ -62,7 +62,7 @@ void cli_die(struct fg_error *err)
 	else if (fg_error_number(err) != EPIPE)
 		say(fg_error_message(err));
 	fg_error_free(err);
-	exit(CLI_ERROR);
+	exit(cli_messages.error_status);
 }
 
 void cli_usage_error(const char *format, ...)
@@ -74,7 +74,7 @@ void cli_usage_error(const char *format, ...)
 	say_formatted(format, args);
 	va_end(args);
 	cli_say("try '%s --help'", cli_messages.command);
-	exit(CLI_ERROR);
+	exit(cli_messages.error_status);
 }
 
 static void warn(void *context, const char *message)

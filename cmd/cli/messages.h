@@ -8,10 +8,12 @@ enum cli_status {
 	CLI_YES,
 	CLI_NO,
 	CLI_ERROR,
+	CLI_CANNOT_RUN = 125, /* the error of a command that passes on another's status */
 };
 
 struct cli_messages {
 	const char *command;
+	enum cli_status error_status;
 	bool no_warnings;
 	bool no_progress;
 };

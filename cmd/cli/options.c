@@ -12,7 +12,7 @@ enum {
 struct parser {
 	const struct cli_option *rows[CLI_MAX_OPTIONS];
 	struct option long_options[CLI_MAX_OPTIONS + 1];
-	char letters[2 * CLI_MAX_OPTIONS + 2];
+	char letters[2 * CLI_MAX_OPTIONS + sizeof("+:")];
 	int count;
 };
 
@@ -79,9 +79,11 @@ static _Noreturn void reject(const struct parser *parser, int code, const char *
 	cli_usage_error("unknown or ambiguous option '%s'", word);
 }
 
-int cli_options_parse(const struct cli_option *const *tables, int argc, char **argv)
+int cli_options_parse(const struct cli_option *const *tables, bool options_first, int argc,
+		      char **argv)
 {
-	struct parser parser = { .letters = ":" };
+	struct parser parser = { 0 };
+	strcpy(parser.letters, options_first ? "+:" : ":");
 	parser.count = cli_options_gather(tables, parser.rows);
 	for (int i = 0; i < parser.count; i++)
 		tell_getopt(&parser, i);

@@ -67,8 +67,9 @@ size_t cli_options_gather(const struct cli_option *const *tables,
 			  const struct cli_option *options[CLI_MAX_OPTIONS]);
 
 /* Runs the setters of `tables`, and returns the index of the first operand.
- * Exits on a mistake. */
-int cli_options_parse(const struct cli_option *const *tables, int argc, char **argv);
+ * With `options_first`, all that follows that is an operand too. Exits on a mistake. */
+int cli_options_parse(const struct cli_option *const *tables, bool options_first, int argc,
+		      char **argv);
 
 /* The name of an option of `table` that was given and is not among `words`, or NULL. */
 const char *cli_option_given_besides(const struct cli_option *table, const char *words);
