@@ -104,6 +104,6 @@ screen_is_done() {
 	eventually screen_is_done
 	grep . screen >out
 	out_is 'self   self%  total  total%  function' '   1  33.33%      1  33.33%  �[2J' \
-		"   1  33.33%      1  33.33%  …$(printf 'y%.0s' {1..30})" "   1  33.33%      1  33.33%  …$(printf '漢%.0s' {1..15})" \
+		"   1  33.33%      1  33.33%  $(printf 'y%.0s' {1..30})…" "   1  33.33%      1  33.33%  $(printf '漢%.0s' {1..15})…" \
 		name,selfValue,cumulativeValue '�[2J,1,1' finished
 }
