@@ -14,6 +14,7 @@ struct walk {
 	bool *is_open;		  /* by name */
 	struct opening *openings; /* the open names, from the root */
 	size_t open_count;
+	uint32_t *opened_at; /* by frame: the depth at which its names were last opened */
 	fg_weight *totals;
 	fg_weight passed;
 };
@@ -39,7 +40,11 @@ static bool find_names(struct fg_totals *totals, const struct fg_intern *frames)
 static void open_names(struct walk *walk, struct fg_stack stack, uint32_t from)
 {
 	for (uint32_t depth = from; depth < stack.depth; depth++) {
-		const uint32_t *names = walk->of->names_of[stack.frames[depth]];
+		uint32_t frame = stack.frames[depth], earlier = walk->opened_at[frame];
+		if (earlier < depth && stack.frames[earlier] == frame)
+			continue;
+		walk->opened_at[frame] = depth;
+		const uint32_t *names = walk->of->names_of[frame];
 		for (size_t kind = 0; kind < FG_NAME_KINDS; kind++) {
 			if (names[kind] == FG_NONE || walk->is_open[names[kind]])
 				continue;
@@ -92,8 +97,9 @@ struct fg_error *fg_totals_build(struct fg_totals *totals, const struct fg_view 
 		.of = totals,
 		.is_open = fg_calloc(count, sizeof(*walk.is_open)),
 		.openings = fg_calloc(count, sizeof(*walk.openings)),
+		.opened_at = fg_calloc(view->profile->names->count, sizeof(*walk.opened_at)),
 	};
-	bool done = walk.is_open && walk.openings;
+	bool done = walk.is_open && walk.openings && walk.opened_at;
 	for (unsigned side = 0; done && side < view->shown.count; side++) {
 		done = (totals->total[side] = sum(walk, view, side, false));
 		if (done && view->profile->differential)
@@ -101,6 +107,7 @@ struct fg_error *fg_totals_build(struct fg_totals *totals, const struct fg_view 
 	}
 	free(walk.is_open);
 	free(walk.openings);
+	free(walk.opened_at);
 	return done ? NULL : fg_error_no_memory();
 }
 
