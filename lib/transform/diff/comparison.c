@@ -7,7 +7,11 @@ bool fg_comparison_stack(const struct fg_comparison *comparison, size_t run, siz
 	uint32_t series = comparison->series;
 	if (series >= kept->lines.count || index >= kept->lines.items[series].count)
 		return false;
-	*stack = fg_profile_stack(&kept->profile, kept->lines.items[series].items[index]);
+	const struct fg_run_line *line = &kept->lines.items[series].items[index];
+	*stack = fg_profile_stack(&comparison->diff->sums, line->line);
+	stack->differential = false;
+	stack->weight = line->weight;
+	stack->before = 0;
 	return true;
 }
 

@@ -15,18 +15,26 @@ struct reading {
 	enum fg_when when;
 	size_t run; /* from 1, over both sides */
 	uint64_t stacks;
+	struct fg_ids index_in_run; /* by line of the sums; stale from earlier runs */
 };
 
-static struct fg_error *keep_in_run(struct fg_run *run, const struct fg_stack *stack,
-				    uint32_t series)
+/* Call it when `weight` has just been added to the sums, which shows that it cannot overflow. */
+static struct fg_error *keep_in_run(struct reading *reading, uint32_t series, fg_weight weight)
 {
-	size_t line = run->profile.lines.count;
-	struct fg_error *err = fg_profile_add(&run->profile, stack);
-	if (err || line == run->profile.lines.count)
-		return err;
-	bool listed = FG_EXTEND(&run->lines, (size_t)series + 1) &&
-		      FG_PUSH(&run->lines.items[series], line);
-	return listed ? NULL : fg_error_no_memory();
+	struct fg_run *run = &reading->diff->runs.items[reading->run - 1];
+	size_t line = reading->diff->sums.last_line;
+	if (!FG_EXTEND(&run->lines, (size_t)series + 1) ||
+	    !FG_EXTEND(&reading->index_in_run, line + 1))
+		return fg_error_no_memory();
+	struct fg_run_lines *lines = &run->lines.items[series];
+	uint32_t *index = &reading->index_in_run.items[line];
+	if (*index < lines->count && lines->items[*index].line == line) {
+		lines->items[*index].weight += weight;
+		return NULL;
+	}
+	*index = lines->count;
+	struct fg_run_line first = { weight, line };
+	return FG_PUSH(lines, first) ? NULL : fg_error_no_memory();
 }
 
 static struct fg_error *add(void *context, const struct fg_stack *original)
@@ -54,16 +62,15 @@ static struct fg_error *add(void *context, const struct fg_stack *original)
 	struct fg_diff_presence *presence = &diff->presence.items[series];
 	presence->runs[reading->when] += presence->last_run != reading->run;
 	presence->last_run = reading->run;
-	if (diff->keeps_runs)
-		err = keep_in_run(&diff->runs.items[reading->run - 1], &stack, series);
-	return err ? err : fg_profile_add(&diff->sums, &sided);
+	err = fg_profile_add(&diff->sums, &sided);
+	return err || !diff->keeps_runs ? err : keep_in_run(reading, series, stack.weight);
 }
 
 static struct fg_error *read_run(struct reading *reading, const struct fg_input *file,
 				 const struct fg_consumer *consumer)
 {
 	struct fg_diff *diff = reading->diff;
-	struct fg_run run = { .when = reading->when, .profile.names = diff->names };
+	struct fg_run run = { .when = reading->when };
 	if (diff->keeps_runs && !FG_PUSH(&diff->runs, run))
 		return fg_error_no_memory();
 	diff->run_count[reading->when]++;
@@ -93,6 +100,7 @@ struct fg_error *fg_diff_read(struct fg_diff *diff, enum fg_when when, const str
 		err = read_run(&reading, &file, &consumer);
 	}
 	fg_filter_release(&filter);
+	free(reading.index_in_run.items);
 	return err;
 }
 
@@ -251,7 +259,6 @@ void fg_diff_release(struct fg_diff *diff)
 {
 	for (size_t i = 0; i < diff->runs.count; i++) {
 		struct fg_run *run = &diff->runs.items[i];
-		fg_profile_release(&run->profile);
 		for (size_t series = 0; series < run->lines.count; series++)
 			free(run->lines.items[series].items);
 		free(run->lines.items);

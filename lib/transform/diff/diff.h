@@ -10,10 +10,20 @@ enum fg_when {
 	FG_AFTER,
 };
 
+/* What one run adds to a line of the sums. */
+struct fg_run_line {
+	fg_weight weight;
+	size_t line;
+};
+
+struct fg_run_lines {
+	struct fg_run_line *items;
+	size_t count, capacity;
+};
+
 struct fg_run {
 	enum fg_when when;
-	struct fg_profile profile;
-	FG_ARRAY(struct fg_ids) lines; /* of `profile`, by series */
+	FG_ARRAY(struct fg_run_lines) lines; /* by series */
 };
 
 /* Set what comes before the gap, and zero the rest. */

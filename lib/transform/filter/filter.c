@@ -67,17 +67,17 @@ static struct fg_error *change_names(struct fg_filter *filter, struct fg_path *p
 {
 	if (!FG_EXTEND(&filter->new_ids, filter->names->count))
 		return fg_error_no_memory();
-	const uint32_t *new_ids = filter->new_ids.items;
-	uint32_t kept = 0;
-	for (uint32_t i = 0; i < path->depth; i++) {
-		uint32_t id = path->frames[i];
-		struct fg_error *err = new_ids[id] == UNSEEN ? learn_name(filter, id) : NULL;
+	const uint32_t *new_ids = filter->new_ids.items, *end = path->frames + path->depth;
+	uint32_t *kept = path->frames;
+	for (const uint32_t *frame = path->frames; frame < end; frame++) {
+		struct fg_error *err =
+			new_ids[*frame] == UNSEEN ? learn_name(filter, *frame) : NULL;
 		if (err)
 			return err;
-		if (new_ids[id] != EMPTIED)
-			path->frames[kept++] = new_ids[id] - FIRST_ID;
+		if (new_ids[*frame] != EMPTIED)
+			*kept++ = new_ids[*frame] - FIRST_ID;
 	}
-	path->depth = kept;
+	path->depth = kept - path->frames;
 	return NULL;
 }
 
