@@ -83,7 +83,7 @@ const struct cli_option cli_collapse_options[] = {
 	{ "jit", 0, NULL, "mark JIT frames _[j]", cli_flag, &cli_collapse.naming.mark_jit },
 	{ "all", 0, NULL, "--kernel --jit", cli_flag, &mark_all },
 
-	{ .help = "Symbols, for perf.data" },
+	{ .help = "Symbols of native code" },
 	{ "symfs", 0, "DIR", "look for binaries under DIR first (repeats)", add_symfs,
 	  &cli_collapse.symbols },
 	{ "kallsyms", 0, "FILE", "the recorded kernel's /proc/kallsyms", cli_text,

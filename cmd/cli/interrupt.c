@@ -9,7 +9,7 @@
 
 static atomic_bool interrupted;
 
-static void die_of(int number)
+void cli_die_of(int number)
 {
 	cli_outfiles_abandon();
 	signal(number, SIG_DFL);
@@ -19,7 +19,7 @@ static void die_of(int number)
 static void put_off(int number)
 {
 	interrupted = true;
-	signal(number, die_of);
+	signal(number, cli_die_of);
 }
 
 void cli_catch(int number, void (*handler)(int))
@@ -44,7 +44,7 @@ void cli_catch_signals(const struct fg_input *input)
 	static const int fatal[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU };
 	for (size_t i = 0; i < FG_COUNT(fatal); i++)
 		cli_catch(fatal[i],
-			  fatal[i] == SIGINT && fg_input_has_pipe(input) ? put_off : die_of);
+			  fatal[i] == SIGINT && fg_input_has_pipe(input) ? put_off : cli_die_of);
 }
 
 bool cli_was_interrupted(void)
@@ -68,5 +68,5 @@ void cli_settle_interrupt(const struct fg_input *input, bool got_stacks)
 		return;
 	fg_warn(&cli_log, "interrupted before %s, so there is no result",
 		got_stacks ? "the input was complete" : "any stack came");
-	die_of(SIGINT);
+	cli_die_of(SIGINT);
 }

@@ -13,6 +13,9 @@ void cli_catch(int number, void (*handler)(int));
 /* The same with a handler that does nothing. */
 void cli_survive(int number);
 
+/* A handler that abandons the outputs, and lets the signal end the process. */
+void cli_die_of(int number);
+
 /* From now on a fatal signal abandons the outputs, but for the first SIGINT if `input` has a pipe.
  */
 void cli_catch_signals(const struct fg_input *input);

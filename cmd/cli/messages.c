@@ -55,13 +55,18 @@ void cli_say(const char *format, ...)
 	va_end(args);
 }
 
-void cli_die(struct fg_error *err)
+void cli_report(struct fg_error *err)
 {
 	if (fg_buf_any_failed() && !fg_error_is_shortage(err))
 		say("out of memory");
 	else if (fg_error_number(err) != EPIPE)
 		say(fg_error_message(err));
 	fg_error_free(err);
+}
+
+void cli_die(struct fg_error *err)
+{
+	cli_report(err);
 	exit(cli_messages.error_status);
 }
 

@@ -26,7 +26,10 @@ extern struct fg_log cli_log;
 /* "fg-NAME: ...", whatever --no-warnings says. */
 FG_PRINTF(1, 2) void cli_say(const char *format, ...);
 
-/* Says the error, unless the reader of our output has only gone away, and exits. */
+/* Says and frees the error, unless the reader of our output has only gone away. */
+void cli_report(struct fg_error *err);
+
+/* The same, and exits. */
 _Noreturn void cli_die(struct fg_error *err);
 FG_PRINTF(1, 2) _Noreturn void cli_usage_error(const char *format, ...);
 

@@ -136,12 +136,11 @@ bool fg_source_wait(struct fg_source *source, int milliseconds)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-static struct fg_error *open_descriptor(struct fg_source *source, const char *path)
+/* Copies `fd`, or if that is -1, opens the file of the source's name. */
+static struct fg_error *open_descriptor(struct fg_source *source, int fd)
 {
-	bool is_stdin = strcmp(path, "-") == 0;
-	source->name = is_stdin ? "stdin" : path;
-	source->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
-			      : open(path, O_RDONLY | O_CLOEXEC);
+	source->fd =
+		fd >= 0 ? fcntl(fd, F_DUPFD_CLOEXEC, 3) : open(source->name, O_RDONLY | O_CLOEXEC);
 	struct stat status;
 	if (source->fd < 0 || fstat(source->fd, &status) < 0)
 		return fg_error_system(errno, "%s", source->name);
@@ -188,11 +187,20 @@ static struct fg_error *add_decoders(struct fg_source **source)
 struct fg_error *fg_source_open(const char *path, const struct fg_log *log,
 				struct fg_source **source)
 {
+	return strcmp(path, "-") == 0
+		       ? fg_source_open_descriptor(STDIN_FILENO, "stdin", log, source)
+		       : fg_source_open_descriptor(-1, path, log, source);
+}
+
+struct fg_error *fg_source_open_descriptor(int fd, const char *name, const struct fg_log *log,
+					   struct fg_source **source)
+{
 	*source = calloc(1, sizeof(**source));
 	if (!*source)
 		return fg_error_no_memory();
 	(*source)->log = log;
-	struct fg_error *err = open_descriptor(*source, path);
+	(*source)->name = name;
+	struct fg_error *err = open_descriptor(*source, fd);
 	if (!err)
 		err = add_decoders(source);
 	if (err) {

@@ -13,6 +13,10 @@ struct fg_source;
 /* "-" is stdin. `path` and `log`, which may be NULL, must outlive the source. */
 struct fg_error *fg_source_open(const char *path, const struct fg_log *log,
 				struct fg_source **source);
+
+/* The same for a copy of `fd`, which errors call `name`. */
+struct fg_error *fg_source_open_descriptor(int fd, const char *name, const struct fg_log *log,
+					   struct fg_source **source);
 void fg_source_close(struct fg_source *source);
 
 /* The path, or "stdin". */
