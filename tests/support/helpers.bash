@@ -86,6 +86,16 @@ needs_perf() {
 		skip "perf may not record here"
 }
 
+needs_recording() {
+	local refusal
+	refusal=$(fg-record -e cpu-clock:u -o /dev/null true 2>&1) && return
+	[[ $refusal == *perf_event_paranoid* || $refusal == *seccomp* ]] || {
+		echo "$refusal"
+		return 1
+	}
+	skip "$refusal"
+}
+
 # as_saved FILE [OPTION]...: fg-collapse gives the same for FILE with a byte-order mark, a banner,
 # CRLF and empty lines.
 as_saved() {
