@@ -213,7 +213,8 @@ static const char *const truncation_advice[FG_TRUNCATION_COUNT] = {
 	[FG_TRUNCATED_STACK_COPY] = "too little of the stack was copied; record with more, up to "
 				    "--call-graph dwarf,65528",
 	[FG_TRUNCATED_STACK_ABSENT] =
-		"the kernel could not copy the stack; build with frame pointers and record with -g",
+		"the kernel could not copy the stack; build with frame pointers, and record with "
+		"--call-graph fp",
 	[FG_TRUNCATED_UNWIND_RULES] =
 		"unwinding needs the very binary that was recorded (--symfs), "
 		"built with -fasynchronous-unwind-tables or frame pointers",
