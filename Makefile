@@ -3,6 +3,7 @@
 # make demo       draw build/demo.svg
 # make test       all tests; TESTS='tests/cmd/invert.bats ...' picks some
 # make py-spy     fetch it with micromamba; without it, its test skips
+# make runtimes   likewise Python 3.13, JDK 8 and Node 10, for the tests of fg-record
 # make test-spark the manual's Spark recipe; micromamba fetches pyspark
 # make surface    accept a new command, flag or part of fg.h into tests/surface.txt
 # make sanitize   the tests again, under ASan and UBSan
@@ -17,6 +18,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 NODE_DIR ?= build/node
 PY_SPY_DIR ?= build/py-spy
+RUNTIMES_DIR ?= build/runtimes
 # The commands print their own completions, so a build for another machine sets this to nothing.
 COMPLETION_SHELLS ?= bash zsh fish
 
@@ -63,7 +65,7 @@ TEST_ENV = FG_BUILD=$(call quote,$(abspath $(BUILD))) \
 	NODE_PATH=$(call quote,$(abspath $(NODE_DIR))/node_modules)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all setup demo test py-spy test-spark surface sanitize races bench clean
+.PHONY: all setup demo test py-spy runtimes test-spark surface sanitize races bench clean
 .SUFFIXES:
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -152,6 +154,7 @@ demo: $(COMMANDS)
 
 test: all $(UNIT_TESTS) $(DRIVERS) $(NODE_DIR)/node_modules
 	@$(TEST_ENV) FG_CC=$(call quote,$(CC) $(CFLAGS) $(LDFLAGS)) \
+		FG_RUNTIMES=$(call quote,$(abspath $(RUNTIMES_DIR))/bin) \
 		PATH="$$PATH":$(call quote,$(abspath $(PY_SPY_DIR))/bin) tests/run $(TESTS)
 
 # $(call from_conda_forge,FOLDER,PACKAGES): for what Debian lacks.
@@ -161,6 +164,10 @@ from_conda_forge = micromamba create -y -q -p $(call quote,$(abspath $1)) --over
 py-spy: $(PY_SPY_DIR)/bin/py-spy
 $(PY_SPY_DIR)/bin/py-spy:
 	$(call from_conda_forge,$(PY_SPY_DIR),py-spy=0.4)
+
+runtimes: $(RUNTIMES_DIR)/bin/java
+$(RUNTIMES_DIR)/bin/java:
+	$(call from_conda_forge,$(RUNTIMES_DIR),python=3.13 openjdk=8 nodejs=10)
 
 $(BUILD)/spark.ok:
 	$(call from_conda_forge,$(BUILD)/spark,pyspark=4 openjdk=17)
