@@ -23,6 +23,7 @@ struct fg_format_wants {
 	const char *metric; /* the one that is asked for by name, or NULL */
 	bool totals_only;   /* of every metric, and no stacks */
 	bool waits;	    /* off-CPU time, where it must be worked out from switches */
+	bool wall;	    /* wall time, likewise */
 	bool sample_counts; /* in place of weights */
 	bool each_sample;   /* with its time and in order, so none may be summed */
 	bool live;	    /* somebody waits for each sample */

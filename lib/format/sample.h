@@ -4,6 +4,7 @@
 
 #include "stack/labels.h"
 #include "stack/stack.h"
+#include "stack/state.h"
 #include "stack/times.h"
 
 /* The metric of weights whose profile does not say what they are. */
@@ -79,6 +80,7 @@ struct fg_sample {
 	bool comm_is_root; /* unless it is asked for as a label */
 	unsigned has;	   /* which of the next four are known */
 	int64_t pid, tid, cpu, time;
+	enum fg_state state;
 	const struct fg_label *tags; /* the profile's own labels, with any bytes as keys */
 	size_t tag_count;
 };

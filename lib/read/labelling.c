@@ -115,6 +115,10 @@ struct fg_error *fg_labeller_write(struct fg_labeller *labeller, const struct fg
 		fg_time_format(labels, sample->time);
 		fg_buf_putc(labels, ';');
 	}
+	if (sample->state) {
+		add_text(labels, "@" FG_STATE_KEY "=", fg_str(fg_state_name(sample->state)));
+		labeller->had_state = true;
+	}
 	if (labeller->opts->all_labels || labeller->opts->labels.count)
 		add_tags(labeller, sample, labels);
 	return finish(labeller, extra);
@@ -144,7 +148,8 @@ static bool was_found(const struct fg_labeller *labeller, uint32_t id)
 		       : fg_str_is(key, "time") ? FG_HAS_TIME
 						: 0;
 	return labeller->found[id] || (labeller->had & bit) || fg_str_is(key, "metric") ||
-	       fg_str_is(key, "unit") || (fg_str_is(key, "comm") && labeller->had_comm);
+	       fg_str_is(key, "unit") || (fg_str_is(key, "comm") && labeller->had_comm) ||
+	       (fg_str_is(key, FG_STATE_KEY) && labeller->had_state);
 }
 
 void fg_labeller_report(const struct fg_labeller *labeller)

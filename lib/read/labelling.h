@@ -9,7 +9,7 @@ struct fg_labeller {
 	bool metric, comm, pid, tid, cpu, time; /* which are wanted */
 	bool *found;				/* by id in opts->labels: some sample had it */
 	unsigned had;				/* FG_HAS_ bits of any sample */
-	bool had_comm;
+	bool had_comm, had_state;
 	bool used;
 	struct fg_buf key;
 	struct fg_buf labels; /* of the last line */

@@ -195,6 +195,8 @@ static struct fg_format_wants wants_of(const struct fg_collapse_opts *opts)
 		.inlined = opts->expand_inlined,
 		.symbols = opts->symbols,
 	};
+	wants.wall = opts->wall || (!opts->off_cpu && wants.metric &&
+				    fg_str_is(fg_str(wants.metric), FG_WALL_METRIC));
 	wants.symbols.threads = opts->threads;
 	wants.symbols.lines = naming->lines;
 	return wants;

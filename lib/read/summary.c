@@ -38,9 +38,12 @@ static struct fg_error *check_metrics(const struct fg_metrics *metrics, const ch
 		err = fg_error_new(
 			"%s: no samples of the metric '%s'; it has %s%s", file, wanted,
 			fg_buf_cstr(&others),
-			lacks_waits ? "; --off-cpu needs the perf.data itself, recorded with "
-				      "-e sched:sched_switch --switch-events -g"
-				    : "");
+			!lacks_waits ? ""
+			: metrics->opts->wall
+				? "; --wall needs a perf.data itself, as from fg-record --wall -o "
+				  "x.data"
+				: "; --off-cpu needs the perf.data itself, recorded with "
+				  "-e sched:sched_switch --switch-events -g");
 	else if (others.len && !(wanted && chosen->rank == 0))
 		fg_warn(metrics->opts->log,
 			"%s: wrote %.*s and left out %s; choose with --metric, or keep all with "

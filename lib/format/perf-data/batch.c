@@ -1,5 +1,7 @@
 #include "format/perf-data/batch.h"
 
+#include "format/perf-data/switches.h"
+
 enum {
 	BATCH_ITEMS = 512,
 	BATCH_BYTES = 4 << 20,
@@ -72,16 +74,69 @@ static struct fg_error *add_sample(struct fg_perf_batcher *batcher, struct fg_pe
 	return item->fields.counters.len ? add_members(batcher, batch) : NULL;
 }
 
-static struct fg_error *add_switch(const struct fg_perf_batcher *batcher,
-				   struct fg_perf_batch *batch, const struct fg_perf_timed *timed)
+static bool follows_threads(struct fg_perf_batcher *batcher)
 {
-	if (!batcher->wants_switches || !timed->event ||
-	    (timed->record.misc & PERF_RECORD_MISC_SWITCH_OUT))
+	const struct fg_perf_events *events = &batcher->order.recording->events;
+	while (batcher->events_seen < events->count)
+		batcher->wall |=
+			fg_perf_wants_wall(batcher->wants, events->items[batcher->events_seen++]);
+	return batcher->wall || batcher->wants->waits;
+}
+
+/* `fields` are the record's trailer, and get the thread that it is about, if that is another. */
+static enum fg_perf_change change_of(const struct fg_perf_record *record,
+				     struct fg_perf_fields *fields)
+{
+	struct fg_cursor body = { .rest = record->body };
+	switch (record->type) {
+	case PERF_RECORD_SWITCH:
+	case PERF_RECORD_SWITCH_CPU_WIDE:
+		if (!(record->misc & PERF_RECORD_MISC_SWITCH_OUT))
+			return FG_PERF_SWITCHED_IN;
+		return record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? FG_PERF_PREEMPTED
+									  : FG_PERF_BLOCKED;
+	case PERF_RECORD_COMM:
+		fields->pid = (int32_t)fg_take_u32(&body);
+		fields->tid = (int32_t)fg_take_u32(&body);
+		return fields->time && (record->misc & PERF_RECORD_MISC_COMM_EXEC)
+			       ? FG_PERF_EXECUTED
+			       : FG_PERF_NAMED;
+	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
+		fields->pid = (int32_t)fg_take_u32(&body);
+		fg_take_u32(&body);
+		fields->tid = (int32_t)fg_take_u32(&body);
+		if (!fields->time)
+			return FG_PERF_NAMED;
+		if (record->type == PERF_RECORD_EXIT)
+			return FG_PERF_EXITED;
+		return record->misc & PERF_RECORD_MISC_FORK_EXEC ? FG_PERF_NAMED : FG_PERF_FORKED;
+	case PERF_RECORD_LOST:
+		fg_take_u64(&body);
+		return fg_take_u64(&body) ? FG_PERF_RECORDS_LOST : FG_PERF_TIME_PASSED;
+	default:
+		return FG_PERF_TIME_PASSED;
+	}
+}
+
+static struct fg_error *add_change(struct fg_perf_batcher *batcher, struct fg_perf_batch *batch,
+				   const struct fg_perf_timed *timed)
+{
+	uint32_t type = timed->record.type;
+	if (!timed->event || type == PERF_RECORD_MMAP || type == PERF_RECORD_MMAP2 ||
+	    type == PERF_RECORD_KSYMBOL || !follows_threads(batcher))
 		return NULL;
-	struct fg_perf_item item = { .kind = FG_PERF_ITEM_SWITCH_IN };
-	if (!fg_perf_trailer_parse(timed->event, &timed->record, &item.fields))
+	struct fg_perf_item item = { .kind = FG_PERF_ITEM_CHANGE };
+	bool whole = fg_perf_trailer_parse(timed->event, &timed->record, &item.fields);
+	item.change = change_of(&timed->record, &item.fields);
+	if (!whole && item.change == FG_PERF_SWITCHED_IN)
 		return too_short();
-	return FG_PUSH(batch, item) ? NULL : fg_error_no_memory();
+	if ((!batcher->wall && item.change != FG_PERF_SWITCHED_IN) ||
+	    (!item.fields.time && item.change != FG_PERF_NAMED))
+		return NULL;
+	struct fg_error *err =
+		fg_perf_tasks_comm(&batcher->tasks, item.fields.tid, &item.context.comm);
+	return err || FG_PUSH(batch, item) ? err : fg_error_no_memory();
 }
 
 static struct fg_error *settle_events(struct fg_perf_batcher *batcher)
@@ -98,15 +153,15 @@ static struct fg_error *add_record(struct fg_perf_batcher *batcher, struct fg_pe
 				   const struct fg_perf_timed *timed)
 {
 	uint32_t type = timed->record.type;
-	if (type == PERF_RECORD_SWITCH || type == PERF_RECORD_SWITCH_CPU_WIDE)
-		return add_switch(batcher, batch, timed);
 	/* Only what the kernel wrote is sure to come after all that names the events. */
 	struct fg_error *err =
 		type == PERF_RECORD_SAMPLE || timed->time ? settle_events(batcher) : NULL;
 	if (err)
 		return err;
-	return type == PERF_RECORD_SAMPLE ? add_sample(batcher, batch, timed)
-					  : fg_perf_tasks_apply(&batcher->tasks, &timed->record);
+	if (type == PERF_RECORD_SAMPLE)
+		return add_sample(batcher, batch, timed);
+	err = fg_perf_tasks_apply(&batcher->tasks, &timed->record);
+	return err ? err : add_change(batcher, batch, timed);
 }
 
 static struct fg_error *gather(struct fg_perf_batcher *batcher, struct fg_perf_batch *batch,

@@ -5,17 +5,18 @@
 
 #include "format/perf-data/order.h"
 #include "format/perf-data/tasks.h"
-#include "format/sample.h"
+#include "format/perf-data/waits.h"
 
 enum fg_perf_item_kind {
 	FG_PERF_ITEM_SAMPLE,
 	FG_PERF_ITEM_LEADER, /* a sample that read counters: it has the stack, and no weight */
 	FG_PERF_ITEM_MEMBER, /* what one of those counted */
-	FG_PERF_ITEM_SWITCH_IN,
+	FG_PERF_ITEM_CHANGE, /* in what a thread is doing; it has no stack */
 };
 
 struct fg_perf_item {
 	enum fg_perf_item_kind kind;
+	enum fg_perf_change change;
 	struct fg_perf_fields fields;
 	struct fg_perf_context context;
 	struct fg_perf_chunk *chunk; /* held, like the maps, until the stack is walked */
@@ -40,8 +41,10 @@ struct fg_perf_batch {
 struct fg_perf_batcher {
 	struct fg_perf_order order;
 	struct fg_perf_tasks tasks;
-	bool wants_switches;
+	const struct fg_format_wants *wants;
 
+	bool wall;
+	size_t events_seen; /* in deciding that */
 	struct fg_intern counters;
 	FG_ARRAY(uint64_t) counter_values;
 	bool unflushed;

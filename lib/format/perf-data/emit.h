@@ -4,18 +4,18 @@
 
 #include "format/perf-data/batch.h"
 #include "format/perf-data/places.h"
-#include "format/perf-data/waits.h"
+#include "format/perf-data/switches.h"
 
-/* Set the first three, and zero the rest. */
+/* Set the first four, and zero the rest. */
 struct fg_perf_output {
 	const char *name;
 	struct fg_emitter *emitter;
 	struct fg_perf_places *places;
+	bool streamed; /* the recording is in pipe mode */
 
 	const struct fg_perf_event *last_event; /* that has its metric */
 	size_t event_count;
-	struct fg_perf_waits waits;
-	const struct fg_perf_event *wait_event; /* whose samples begin waits, if any's do */
+	struct fg_perf_switches switches;
 	struct fg_ids sites;
 	uint64_t stacks;
 };

@@ -12,6 +12,10 @@ enum fg_perf_role {
 	FG_PERF_OFF_CPU,    /* that of perf record --off-cpu */
 };
 
+/* In a recording of fg-record --wall, the `sig_data` of the event that tracks switches: "fg-wall".
+ */
+#define FG_PERF_WALL_MARK 0x6c6c61772d6766
+
 /* It never moves, and once it is named only `metric` and the last one's `next` change. */
 struct fg_perf_event {
 	struct perf_event_attr attr;

@@ -13,12 +13,17 @@ enum {
 
 static bool needs_ordering(uint32_t type)
 {
-	const uint32_t types = 1 << PERF_RECORD_SAMPLE | 1 << PERF_RECORD_MMAP |
-			       1 << PERF_RECORD_MMAP2 | 1 << PERF_RECORD_COMM |
-			       1 << PERF_RECORD_FORK | 1 << PERF_RECORD_EXIT |
-			       1 << PERF_RECORD_SWITCH | 1 << PERF_RECORD_SWITCH_CPU_WIDE |
-			       1 << PERF_RECORD_KSYMBOL;
+	const uint32_t types =
+		1 << PERF_RECORD_SAMPLE | 1 << PERF_RECORD_MMAP | 1 << PERF_RECORD_MMAP2 |
+		1 << PERF_RECORD_COMM | 1 << PERF_RECORD_FORK | 1 << PERF_RECORD_EXIT |
+		1 << PERF_RECORD_SWITCH | 1 << PERF_RECORD_SWITCH_CPU_WIDE |
+		1 << PERF_RECORD_KSYMBOL | 1 << PERF_RECORD_LOST | 1 << PERF_RECORD_LOST_SAMPLES;
 	return type < 32 && (types >> type & 1);
+}
+
+static bool is_loss(uint32_t type)
+{
+	return type == PERF_RECORD_LOST || type == PERF_RECORD_LOST_SAMPLES;
 }
 
 static size_t heap_size(const struct fg_perf_record *record)
@@ -72,9 +77,11 @@ static struct fg_error *read_slice(struct fg_perf_order *order, size_t index, bo
 			mark(&order->files.items[index]);
 			break;
 		}
-		err = needs_ordering(record.type)
-			      ? enqueue(order, &record)
-			      : fg_simpleperf_add_record(order->recording, &record);
+		/* Losses are counted at once, and ordered too, as wall time needs their moment. */
+		if (!needs_ordering(record.type) || is_loss(record.type))
+			err = fg_simpleperf_add_record(order->recording, &record);
+		if (!err && needs_ordering(record.type))
+			err = enqueue(order, &record);
 		if (err)
 			return fg_perf_input_blame(order->input, &record, err);
 	}

@@ -74,7 +74,10 @@ static struct fg_error *run(struct reading *reading)
 	struct fg_error *earlier = fg_perf_backlog_drain(&reading->backlog, &reading->output);
 	if (earlier)
 		fg_error_free(err);
-	return earlier ? earlier : err;
+	if (earlier || err)
+		return earlier ? earlier : err;
+	err = fg_perf_waits_finish(&reading->output.switches.waits);
+	return err ? fg_error_at(err, "%s", reading->output.name) : NULL;
 }
 
 static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
@@ -88,7 +91,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 		.wants = wants,
 		.batcher = { .order = { .input = &input, .recording = &recording },
 			     .tasks = { .modules = &modules },
-			     .wants_switches = wants->waits },
+			     .wants = wants },
 		.output = { .name = fg_source_name(source), .emitter = emitter, .places = &places },
 	};
 
@@ -97,8 +100,10 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 		err = fg_binaries_new(&wants->symbols, &modules.binaries);
 	if (!err)
 		err = fg_simpleperf_start(&recording.simpleperf, &reading.batcher.tasks);
-	if (!err)
+	if (!err) {
+		reading.output.streamed = input.files.items[0].stream.pipe_mode;
 		err = run(&reading);
+	}
 	if (!err)
 		err = fg_binaries_check(modules.binaries);
 	err = fg_perf_input_finish(&input, err);

@@ -258,8 +258,7 @@ struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 	/* perf ends a file with each event's total of the losses that it reported along the way. */
 	emitter->notes.lost = FG_MAX(recording->lost_records, recording->lost_samples);
 	warn_of_unread(&batcher->order, output->name, emitter->log);
-	if (output->wait_event)
-		fg_perf_waits_report(&output->waits, output->name);
+	fg_perf_switches_report(&output->switches, output->name);
 	struct fg_error *err = warn_of_shortfalls(batcher->tasks.modules, output);
 	if (!err)
 		err = warn_of_newer(batcher->tasks.modules, output, source);

@@ -291,6 +291,15 @@ struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
 	return NULL;
 }
 
+struct fg_error *fg_perf_tasks_comm(struct fg_perf_tasks *tasks, int32_t tid, struct fg_str *comm)
+{
+	const struct fg_perf_task *thread = get(tasks, tid);
+	if (!thread)
+		return fg_error_no_memory();
+	*comm = thread->comm;
+	return NULL;
+}
+
 void fg_perf_tasks_release(struct fg_perf_tasks *tasks)
 {
 	for (size_t i = 0; i < tasks->count; i++)

@@ -38,6 +38,8 @@ struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
 				       const struct fg_perf_fields *sample,
 				       struct fg_perf_context *context);
 
+struct fg_error *fg_perf_tasks_comm(struct fg_perf_tasks *tasks, int32_t tid, struct fg_str *comm);
+
 void fg_perf_tasks_release(struct fg_perf_tasks *tasks);
 
 #endif
