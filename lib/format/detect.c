@@ -5,7 +5,6 @@
 #include "format/table.h"
 
 enum {
-	SILENCE_MS = 30,
 	MOST_BANNER_LINES = 100,
 };
 
@@ -67,7 +66,7 @@ static struct fg_error *peek_head(struct fg_source *source, bool live, struct fg
 	for (size_t size = FG_HEAD_SIZE;; size = FG_MIN(size * 2, FG_MAX_LINE + 1)) {
 		struct fg_error *err = fg_source_peek(source, 0, &head->bytes);
 		while (!err && head->bytes.len < size) {
-			if (live && !fg_source_wait(source, SILENCE_MS) &&
+			if (live && fg_source_pauses(source) &&
 			    (is_telling(head) ? judge(head) != NULL : is_certain(head)))
 				return NULL;
 			size_t before = head->bytes.len;

@@ -14,6 +14,7 @@
 enum {
 	READ_SIZE = 64 << 10,
 	MAX_ENCODINGS = 3,
+	PAUSE_MS = 50,
 };
 
 /* A source reads its descriptor or, with a codec, the source inside it. */
@@ -24,6 +25,7 @@ struct fg_source {
 	size_t consumed; /* of `ahead` */
 	bool ended;
 	uint64_t line;
+	int64_t next_pause; /* by fg_clock_ms; 0 until the next wait sets it */
 
 	int fd;
 	bool regular;
@@ -135,6 +137,17 @@ bool fg_source_wait(struct fg_source *source, int milliseconds)
 	return poll(&readable, 1, milliseconds) > 0;
 }
 /* NOLINTEND(misc-no-recursion) */
+
+bool fg_source_pauses(struct fg_source *source)
+{
+	int64_t now = fg_clock_ms();
+	if (!source->next_pause)
+		source->next_pause = now + PAUSE_MS;
+	if (fg_source_wait(source, (int)FG_MAX(source->next_pause - now, 0)))
+		return false;
+	source->next_pause = 0;
+	return true;
+}
 
 /* Copies `fd`, or if that is -1, opens the file of the source's name. */
 static struct fg_error *open_descriptor(struct fg_source *source, int fd)

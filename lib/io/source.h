@@ -31,6 +31,10 @@ int fg_source_file(const struct fg_source *source, uint64_t *size);
 /* Whether more than what can be peeked at comes, or the end does, within the time. */
 bool fg_source_wait(struct fg_source *source, int milliseconds);
 
+/* Waits for more than what can be peeked at. True if the caller should rather pass on what it has:
+ * the pipe is silent, or has trickled for a while since this was last true. */
+bool fg_source_pauses(struct fg_source *source);
+
 /* Lends what comes next without consuming it: at least `want` bytes, or all that is left. */
 struct fg_error *fg_source_peek(struct fg_source *source, size_t want, struct fg_str *bytes);
 

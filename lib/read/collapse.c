@@ -86,8 +86,8 @@ struct fg_error *fg_collapse_path(struct fg_collapse *collapse, const char *path
 {
 	const struct fg_collapse_opts *opts = collapse->opts;
 	struct fg_profile_file file;
-	struct fg_error *err = fg_profile_file_open(&file, path, opts->format,
-						    collapse->delivery.streams, opts->log);
+	bool live = collapse->delivery.streams || opts->symbols.live;
+	struct fg_error *err = fg_profile_file_open(&file, path, opts->format, live, opts->log);
 	*skippable = !fg_error_is_shortage(err);
 	if (!err)
 		err = fg_collapse_file(collapse, &file, labels, skippable);

@@ -443,6 +443,39 @@ refuses() {
 	wait $!
 }
 
+@test "a stream that trickles is written, though it is never silent and fills no buffer" {
+	make_data 'format pipe' "$APP" <<<$'sample time=5000000 chain=user,0x1010\nround\nround'
+	mkfifo pipe
+	fg-collapse --labels time <pipe >out 2>err 3>&- &
+	# A mark every 2 ms. 4,000 of them are half of what the format is told by.
+	node -e 'const fs = require("fs"), nap = new Int32Array(new SharedArrayBuffer(4));
+		fs.writeSync(1, fs.readFileSync("data"));
+		for (let marks = 0; !fs.statSync("out").size; Atomics.wait(nap, 0, 0, 2)) {
+			if (++marks > 4000) process.exit(1);
+			fs.writeSync(1, Buffer.from("4400000000000800", "hex"));
+		}' >pipe
+	wait $!
+	out_is '@time=0.005000;app;[a] 1'
+}
+
+@test "with --no-buffering, the last round before a silence is written, and a straggler is reported" {
+	local event='event name=cycles fields=ip,tid,time,period,chain wakeup=1'
+	make_data 'format pipe' "$event" "$APP" <<<$'sample time=5000000 chain=user,0x1010\nround'
+	mv data start
+	make_data 'format pipe' "$event" "$APP" \
+		<<<$'sample time=5000000 chain=user,0x1010\nround\nsample time=4000000 chain=user,0x1010'
+	mkfifo pipe
+	fg-collapse --labels time <pipe >out 2>err 3>&- &
+	exec 5>pipe
+	cat start >&5
+	eventually grep -qxF '@time=0.005000;app;[a] 1' out
+	tail -c +$(($(wc -c <start) + 1)) data >&5
+	exec 5>&-
+	wait $!
+	out_is '@time=0.005000;app;[a] 1' '@time=0.004000;app;[a] 1'
+	err_has '1 record came too late to be put in order, so some frames may be wrong: record without --no-buffering'
+}
+
 @test "a stream takes far less memory than its size" {
 	make_data 'format pipe' "$APP" </dev/null
 	mv data start

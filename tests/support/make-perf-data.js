@@ -42,7 +42,7 @@ function attr(event) {
 	const flags = list(event.flags ?? "sample_id_all");
 	const groupWithIds = 12, callStack = 1 << 11;
 	return join(u32(event.type ?? 0, 112), u64(event.config ?? 0, event.period ?? 1),
-		u64(bits(FIELDS, event.fields), groupWithIds, bits(FLAGS, flags), 0, 0, 0),
+		u64(bits(FIELDS, event.fields), groupWithIds, bits(FLAGS, flags), event.wakeup ?? 0, 0, 0),
 		u64(event.branches ? 0 : callStack, event.registers ?? 0, 0, 0), u32(0, event.max_stack ?? 0));
 }
 

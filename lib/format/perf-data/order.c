@@ -1,5 +1,6 @@
 #include "format/perf-data/order.h"
 
+#include "base/os.h"
 #include "format/perf-data/fields.h"
 #include "format/simpleperf/simpleperf.h"
 
@@ -9,6 +10,7 @@
 
 enum {
 	SLICE_SIZE = 256 << 10,
+	ASLEEP_AFTER_MS = 200,
 };
 
 static bool needs_ordering(uint32_t type)
@@ -61,7 +63,7 @@ static void mark(struct fg_perf_progress *file)
 
 /* Reads to the end of a round, or else some way. The files of a folder have no rounds, but each
  * is one CPU's and all but sorted, so there a slice is as good as one. */
-static struct fg_error *read_slice(struct fg_perf_order *order, size_t index, bool *silent)
+static struct fg_error *read_slice(struct fg_perf_order *order, size_t index)
 {
 	struct fg_perf_stream *stream = &order->input->files.items[index].stream;
 	bool in_folder = order->files.count > 1, got = true;
@@ -72,7 +74,9 @@ static struct fg_error *read_slice(struct fg_perf_order *order, size_t index, bo
 			return err;
 		if (!got)
 			break;
+		order->round_ended = 0;
 		if (record.type == FG_PERF_RECORD_FINISHED_ROUND && !in_folder) {
+			order->round_ended = stream->pipe ? fg_clock_ms() : 0;
 			order->has_rounds = true;
 			mark(&order->files.items[index]);
 			break;
@@ -87,7 +91,7 @@ static struct fg_error *read_slice(struct fg_perf_order *order, size_t index, bo
 	}
 	if (in_folder)
 		mark(&order->files.items[index]);
-	*silent = !got && !stream->ended;
+	order->paused = !got && !stream->ended;
 	return NULL;
 }
 
@@ -143,6 +147,17 @@ static bool is_overfull(const struct fg_perf_order *order)
 	return waiting > (order->has_rounds ? WAITING_LIMIT_WITH_ROUNDS : WAITING_LIMIT);
 }
 
+/* perf marks no empty round, so the last samples of a program that goes idle would wait for its
+ * next. But perf sleeps only when it has found all buffers empty, and then nothing earlier is to
+ * come. Silence is a sign of that, and is trusted if the user has asked for --no-buffering. */
+static bool is_perf_asleep(const struct fg_perf_order *order)
+{
+	const struct fg_perf_events *events = &order->recording->events;
+	const struct perf_event_attr *attr = events->count ? &events->items[0]->attr : NULL;
+	return order->paused && attr && !attr->watermark && attr->wakeup_events == 1 &&
+	       order->round_ended && fg_clock_ms() - order->round_ended >= ASLEEP_AFTER_MS;
+}
+
 static void forget_given(struct fg_perf_order *order)
 {
 	order->queue.count -= order->ready;
@@ -153,16 +168,16 @@ static void forget_given(struct fg_perf_order *order)
 }
 
 /* Reads on, sorts, and finds what is safe to give out. */
-static struct fg_error *advance(struct fg_perf_order *order, bool *silent)
+static struct fg_error *advance(struct fg_perf_order *order)
 {
 	if (!FG_EXTEND(&order->files, order->input->files.count))
 		return fg_error_no_memory();
 	forget_given(order);
 	/* Sorting costs as much as the queue is long, so let it grow by a share of that first. */
 	size_t enough = order->queue.count + order->queue.count / 4, laggard = find_laggard(order);
-	while (laggard != SIZE_MAX && !*silent && !is_overfull(order) &&
+	while (laggard != SIZE_MAX && !order->paused && !is_overfull(order) &&
 	       order->queue.count <= enough) {
-		struct fg_error *err = read_slice(order, laggard, silent);
+		struct fg_error *err = read_slice(order, laggard);
 		if (err)
 			return err;
 		laggard = find_laggard(order);
@@ -172,8 +187,12 @@ static struct fg_error *advance(struct fg_perf_order *order, bool *silent)
 
 	const struct fg_perf_timed *items = order->queue.items;
 	uint64_t safe = laggard == SIZE_MAX ? UINT64_MAX : order->files.items[laggard].safe;
-	if (is_overfull(order) && safe < items[order->queue.count / 2].time)
+	if (is_overfull(order) && safe < items[order->queue.count / 2].time) {
 		safe = order->forced_until = items[order->queue.count / 2].time;
+		order->overflowed = true;
+	} else if (is_perf_asleep(order)) {
+		safe = order->forced_until = order->files.items[0].latest;
+	}
 	while (order->ready < order->queue.count && items[order->ready].time <= safe)
 		order->ready++;
 	order->ended = laggard == SIZE_MAX && !order->ready;
@@ -183,8 +202,8 @@ static struct fg_error *advance(struct fg_perf_order *order, bool *silent)
 struct fg_error *fg_perf_order_next(struct fg_perf_order *order, struct fg_perf_timed *timed,
 				    bool *got)
 {
-	for (bool silent = false; order->next == order->ready && !silent && !order->ended;) {
-		struct fg_error *err = advance(order, &silent);
+	while (order->next == order->ready && !order->paused && !order->ended) {
+		struct fg_error *err = advance(order);
 		if (err)
 			return err;
 	}
@@ -192,6 +211,8 @@ struct fg_error *fg_perf_order_next(struct fg_perf_order *order, struct fg_perf_
 	if (*got) {
 		*timed = order->queue.items[order->next++];
 		order->bytes -= heap_size(&timed->record);
+	} else {
+		order->paused = false;
 	}
 	return NULL;
 }

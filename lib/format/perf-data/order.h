@@ -29,13 +29,16 @@ struct fg_perf_order {
 	size_t bytes;  /* of the queue's records, as far as they are on the heap */
 	FG_ARRAY(struct fg_perf_progress) files;
 	bool has_rounds, ended;
+	bool paused;	     /* the pipe did, and the caller is yet to hear of it */
+	int64_t round_ended; /* by fg_clock_ms, if the last record of a pipe was a round's mark */
 
-	uint64_t forced_until; /* what was given out for lack of memory */
+	uint64_t forced_until; /* what was given out for lack of memory, or as perf seemed idle */
 	uint64_t late;	       /* records that should have come before that */
+	bool overflowed;       /* it was for lack of memory */
 };
 
 /* Gives the next record, whose chunk the caller must drop. Without one, the order has `ended`, or
- * a pipe is silent. */
+ * a pipe pauses, as it does many times a second unless it is kept full. */
 struct fg_error *fg_perf_order_next(struct fg_perf_order *order, struct fg_perf_timed *timed,
 				    bool *got);
 

@@ -188,8 +188,10 @@ static void warn_of_unread(const struct fg_perf_order *order, const char *name,
 	if (order->late)
 		fg_warn(log,
 			"%s: %" PRIu64 " record%s came too late to be put in order, so some frames "
-			"may be wrong: record with a smaller buffer (perf record -m)",
-			name, order->late, fg_plural(order->late));
+			"may be wrong: %s",
+			name, order->late, fg_plural(order->late),
+			order->overflowed ? "record with a smaller buffer (perf record -m)"
+					  : "record without --no-buffering");
 	if (recording->has_hardware_trace)
 		fg_warn(log, "%s: its hardware trace is not decoded: %s", name,
 			recording->simpleperf.recorded

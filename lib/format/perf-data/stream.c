@@ -11,7 +11,6 @@ enum {
 	HEAP_CHUNK_SIZE = 512 << 10,
 	MAPPED_CHUNK_SIZE = 4 << 20,
 	LEAST_ROOM = 4 << 10,
-	PATIENCE_MS = 30,
 	TYPE_LIMIT = 1 << 16, /* far above any in use, and below any four bytes of text */
 };
 
@@ -184,7 +183,7 @@ static struct fg_error *read_more(struct fg_perf_stream *stream, size_t *got)
 {
 	*got = 0;
 	if (stream->pipe) {
-		if (!fg_source_buffered(stream->pipe) && !fg_source_wait(stream->pipe, PATIENCE_MS))
+		if (!fg_source_buffered(stream->pipe) && fg_source_pauses(stream->pipe))
 			return NULL;
 		size_t room;
 		char *into = make_room(&stream->plain, &room);

@@ -32,7 +32,7 @@ struct fg_perf_stream {
 };
 
 /* Gives the next record, which lasts until the next call unless its chunk is held. Without one,
- * the stream has `ended`, or is a pipe that has been silent for a moment. */
+ * the stream has `ended`, or is a pipe that pauses. */
 struct fg_error *fg_perf_stream_next(struct fg_perf_stream *stream, struct fg_perf_record *record,
 				     bool *got);
 
