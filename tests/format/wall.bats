@@ -45,7 +45,7 @@ exec_at() {
 	fg-collapse --metric wall --time 0.002,0.003 data | cmp - out
 	fg-collapse --wall --full data | cut -d';' -f1,2 | uniq >out
 	out_is '@metric=wall;@unit=nanoseconds'
-	fg-report --metric wall data | grep -F '4.70 ms'
+	fg-report --metric wall --format csv data | grep -Fx 'b`[unknown],4700000,4700000'
 }
 
 @test "threads that were there at the start, or still wait at the end, cover the whole recording" {
