@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <linux/fs.h>
 #include <linux/magic.h>
 #include <sched.h>
 #include <stdio.h>
@@ -12,15 +13,13 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/sysmacros.h>
 #include <sys/vfs.h>
 #include <time.h>
 #include <unistd.h>
 
-#define OWN_DESCRIPTOR "/proc/self/fd/%d"
-
 enum {
 	PIPE_SIZE = 1 << 20, /* the usual 64 KiB costs a context switch each */
-	PROC_PATH_SIZE = 64,
 };
 
 int64_t fg_clock_ms(void)
@@ -28,6 +27,15 @@ int64_t fg_clock_ms(void)
 	struct timespec now;
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+int64_t fg_os_date(uint64_t monotonic)
+{
+	struct timespec uptime, date;
+	clock_gettime(CLOCK_MONOTONIC, &uptime);
+	clock_gettime(CLOCK_REALTIME, &date);
+	return (int64_t)(monotonic + (uint64_t)(date.tv_sec - uptime.tv_sec) * 1000000000 +
+			 (uint64_t)(date.tv_nsec - uptime.tv_nsec));
 }
 
 unsigned fg_os_cores(void)
@@ -107,8 +115,8 @@ int fg_os_nameless_file(const char *folder)
 
 bool fg_os_name_file(int fd, const char *path)
 {
-	char own[PROC_PATH_SIZE];
-	snprintf(own, sizeof(own), OWN_DESCRIPTOR, fd);
+	char own[FG_OS_PATH_SIZE];
+	snprintf(own, sizeof(own), FG_OS_DESCRIPTOR, fd);
 	return linkat(AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
@@ -169,12 +177,28 @@ void fg_os_event_clear(int fd)
 
 uint64_t fg_os_container(int64_t pid)
 {
-	char path[PROC_PATH_SIZE];
+	char path[FG_OS_PATH_SIZE];
 	snprintf(path, sizeof(path), FG_OS_PROCESS "/ns/mnt", (long long)pid);
 	struct stat theirs, ours;
 	bool apart = pid > 0 && stat(path, &theirs) == 0 && stat("/proc/self/ns/mnt", &ours) == 0 &&
 		     theirs.st_ino != ours.st_ino;
 	return apart ? theirs.st_ino : 0;
+}
+
+struct fg_file_id fg_os_file_id(int fd)
+{
+	struct stat status;
+	struct statfs system;
+	if (fstat(fd, &status) < 0 || fstatfs(fd, &system) < 0)
+		return (struct fg_file_id){ 0 };
+	struct fg_file_id id = { .inode = status.st_ino };
+	/* Overlays and subvolumes make up a device for stat, which is not that of their mappings. */
+	if (major(status.st_dev) || system.f_type == TMPFS_MAGIC)
+		id.device = (uint64_t)major(status.st_dev) << 32 | minor(status.st_dev);
+	unsigned generation[2] = { 0 }; /* declared as a long, but written as an int */
+	if (system.f_type != FUSE_SUPER_MAGIC && ioctl(fd, FS_IOC_GETVERSION, generation) == 0)
+		id.generation = generation[0];
+	return id;
 }
 
 struct fg_str fg_os_vdso(void)

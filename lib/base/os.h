@@ -12,6 +12,9 @@
 /* Milliseconds from an arbitrary start. */
 int64_t fg_clock_ms(void);
 
+/* Nanoseconds since 1970, for nanoseconds of CLOCK_MONOTONIC in this boot. */
+int64_t fg_os_date(uint64_t monotonic);
+
 /* How many cores this thread may run on, and how many files the process may have open. */
 unsigned fg_os_cores(void);
 uint64_t fg_os_open_file_limit(void);
@@ -68,6 +71,18 @@ void fg_os_event_clear(int fd);
 #define FG_OS_KALLSYMS "/proc/kallsyms"
 #define FG_OS_KERNEL_NOTES "/sys/kernel/notes"
 #define FG_OS_PROCESS "/proc/%lld"
+
+/* A path to one of our open files, and room for it or for one in a process's folder. */
+#define FG_OS_DESCRIPTOR "/proc/self/fd/%d"
+#define FG_OS_PATH_SIZE 64
+
+/* A file as the kernel describes a mapping of it. Each part is 0 where it is not known. */
+struct fg_file_id {
+	uint64_t device; /* the major number above the minor, in 32 bits each */
+	uint64_t inode;
+	uint64_t generation; /* tells apart the files that had one inode in turn */
+};
+struct fg_file_id fg_os_file_id(int fd);
 
 /* A number for the mounts of a running process, or 0 if they are ours. */
 uint64_t fg_os_container(int64_t pid);

@@ -14,6 +14,7 @@ enum {
 
 struct fg_binaries {
 	struct fg_symbol_opts opts;
+	struct fg_pins pins;
 
 	pthread_mutex_t lock; /* guards all that follows */
 	struct fg_intern texts, keys;
@@ -64,6 +65,7 @@ struct fg_error *fg_binaries_new(const struct fg_symbol_opts *opts, struct fg_bi
 		return fg_error_no_memory();
 	*store = (struct fg_binaries){
 		.opts = *opts,
+		.pins.lock = PTHREAD_MUTEX_INITIALIZER,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.queue_end = &store->queue,
 		.queued = PTHREAD_COND_INITIALIZER,
@@ -82,6 +84,7 @@ void fg_binaries_free(struct fg_binaries *binaries)
 	pthread_mutex_unlock(&binaries->lock);
 	for (unsigned i = 0; i < binaries->loader_count; i++)
 		pthread_join(binaries->loaders[i], NULL);
+	fg_pins_release(&binaries->pins);
 	for (size_t i = 0; i < binaries->all.count; i++)
 		fg_binary_free(binaries->all.items[i]);
 	free(binaries->all.items);
@@ -114,17 +117,20 @@ static bool is_all_zeros(struct fg_str bytes)
 }
 
 /* Without a build id to say otherwise, one path is a different file in each container. */
-static uint64_t owner_of(const struct fg_binary_spec *spec)
+static uint64_t owner_of(const struct fg_binaries *binaries, const struct fg_binary_spec *spec)
 {
 	if (spec->kind == FG_BINARY_JIT)
 		return spec->pid;
-	return spec->build_id.len ? 0 : fg_os_container(spec->pid);
+	bool known = spec->build_id.len || (spec->file.inode && binaries->opts.live);
+	return known ? 0 : fg_os_container(spec->pid);
 }
 
-static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_binary_spec spec)
+static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_binary_spec spec, const struct fg_binary *predecessor)
 {
 	if (is_all_zeros(spec.build_id))
 		spec.build_id.len = 0;
+	if (spec.build_id.len)
+		spec.file = (struct fg_file_id){ 0 };
 	if (!keep_text(binaries, &spec.path) || !keep_text(binaries, &spec.build_id) ||
 	    !keep_text(binaries, &spec.release) || !keep_text(binaries, &spec.anchor))
 		return NULL;
@@ -132,10 +138,15 @@ static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_bin
 		spec.kind,
 		(uintptr_t)spec.path.data,
 		(uintptr_t)spec.build_id.data,
-		owner_of(&spec),
+		owner_of(binaries, &spec),
 		(uintptr_t)spec.release.data,
 		spec.anchor_address,
 		(uintptr_t)spec.kernel,
+		spec.file.device,
+		spec.file.inode,
+		spec.file.generation,
+		spec.displaced,
+		(uintptr_t)predecessor,
 	};
 	uint32_t id = fg_intern_find(&binaries->keys, FG_KEY(key));
 	if (id != FG_NONE)
@@ -149,6 +160,7 @@ static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_bin
 	}
 	*binary = (struct fg_binary){
 		.store = binaries,
+		.pins = &binaries->pins,
 		.opts = &binaries->opts,
 		.spec = spec,
 		.load_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -162,9 +174,29 @@ struct fg_error *fg_binaries_get(struct fg_binaries *binaries, const struct fg_b
 				 struct fg_binary **binary)
 {
 	pthread_mutex_lock(&binaries->lock);
-	*binary = find_or_add(binaries, *spec);
+	struct fg_binary *found = find_or_add(binaries, *spec, NULL);
+	while (found && found->successor && found->successor->spec.sequence <= spec->sequence)
+		found = found->successor;
 	pthread_mutex_unlock(&binaries->lock);
-	return *binary ? NULL : fg_error_no_memory();
+	*binary = found;
+	return found ? NULL : fg_error_no_memory();
+}
+
+struct fg_error *fg_binaries_pin(struct fg_binaries *binaries, const struct fg_binary_spec *spec,
+				 const struct fg_mapper *mapper)
+{
+	struct fg_binary *binary;
+	bool superseded = false;
+	struct fg_error *err = fg_binaries_get(binaries, spec, &binary);
+	if (!err)
+		err = fg_pins_hold(binary->pins, &binary->pin, &binary->spec, mapper, &superseded);
+	if (err || !superseded)
+		return err;
+	pthread_mutex_lock(&binaries->lock);
+	binary = binary->successor = find_or_add(binaries, *spec, binary);
+	pthread_mutex_unlock(&binaries->lock);
+	return binary ? fg_pins_hold(binary->pins, &binary->pin, &binary->spec, mapper, &superseded)
+		      : fg_error_no_memory();
 }
 
 /* Waits for one; NULL when the store closes. */

@@ -2,6 +2,7 @@
 #ifndef FG_SYMBOL_SPEC_H
 #define FG_SYMBOL_SPEC_H
 
+#include "base/os.h"
 #include "symbol/options.h"
 
 enum fg_binary_kind {
@@ -19,11 +20,22 @@ struct fg_binary_spec {
 	int64_t pid;		/* a process that maps it, or 0 */
 	struct fg_str release;	/* uname -r, to judge a kernel or vdso that has no build id by */
 	bool foreign; /* of a device: our own file at its path will do only if a build id says so */
+	struct fg_file_id file; /* it counts only without a build id */
+	bool displaced;		/* its path leads to another of the recording's files */
+	uint64_t sequence;	/* where its mapping is in a live recording */
 
 	/* For the kernel: a symbol such as "_text" and where it was, as each boot moves it. */
 	struct fg_str anchor;
 	uint64_t anchor_address;
 	struct fg_binary *kernel; /* for a module: whose kallsyms to fall back on */
+};
+
+/* A process, and where and when it mapped a binary. */
+struct fg_mapper {
+	int32_t pid;
+	int32_t ancestors[4]; /* which may see the same files, and live longer; 0 after the last */
+	uint64_t start, end;
+	int64_t date; /* in nanoseconds since 1970, or 0 */
 };
 
 enum fg_binary_state {

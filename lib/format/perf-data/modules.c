@@ -3,12 +3,51 @@
 #include <inttypes.h>
 #include <sys/mman.h>
 
+static struct fg_file_id parse_file_id(struct fg_str bytes)
+{
+	struct fg_cursor fields = { .rest = bytes };
+	struct fg_file_id id = { .device = (uint64_t)fg_take_u32(&fields) << 32 };
+	id.device |= fg_take_u32(&fields);
+	id.inode = fg_take_u64(&fields);
+	id.generation = (uint32_t)fg_take_u64(&fields);
+	return id;
+}
+
+bool fg_perf_mmap_parse(const struct fg_perf_record *record, struct fg_perf_mmap *mmap)
+{
+	struct fg_cursor body = { .rest = record->body };
+	*mmap = (struct fg_perf_mmap){
+		.pid = (int32_t)fg_take_u32(&body),
+		.offset = record->offset,
+		.protection = record->misc & PERF_RECORD_MISC_MMAP_DATA ? 0 : PROT_EXEC,
+		.in_kernel =
+			(record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL,
+	};
+	fg_take_u32(&body);
+	mmap->start = fg_take_u64(&body);
+	mmap->len = fg_take_u64(&body);
+	mmap->pgoff = fg_take_u64(&body);
+	if (record->type == PERF_RECORD_MMAP2) {
+		/* A device and an inode, or a length, padding and a build id. */
+		struct fg_str file = fg_take(&body, 24);
+		if (file.len && (record->misc & FG_PERF_MISC_MMAP_BUILD_ID))
+			mmap->build_id =
+				(struct fg_str){ file.data + 4, FG_MIN((uint8_t)file.data[0], 20) };
+		else
+			mmap->file = parse_file_id(file);
+		mmap->protection |= fg_take_u32(&body);
+		fg_take_u32(&body);
+	}
+	mmap->path = fg_take_text(&body);
+	return !body.overran;
+}
+
 struct fg_error *fg_perf_modules_get(struct fg_perf_modules *modules, struct fg_perf_module wanted,
 				     struct fg_binary_spec *spec, struct fg_perf_module **module)
 {
 	if (spec) {
 		spec->release = fg_buf_str(&modules->recording->release);
-		if (!spec->build_id.len)
+		if (!spec->build_id.len && !spec->displaced)
 			spec->build_id = fg_perf_recording_build_id(modules->recording, spec->path);
 		wanted.has_build_id = spec->build_id.len;
 		struct fg_error *err = fg_binaries_get(modules->binaries, spec, &wanted.binary);
@@ -133,6 +172,41 @@ bool fg_perf_is_anonymous(struct fg_str path)
 	return !path.len;
 }
 
+bool fg_perf_mmap_is_binary(const struct fg_perf_mmap *mmap)
+{
+	return !mmap->in_kernel && (mmap->protection & PROT_EXEC) &&
+	       fg_str_starts(mmap->path, "/") && !fg_perf_is_anonymous(mmap->path);
+}
+
+static struct fg_binary_spec spec_of(const struct fg_perf_modules *modules, const struct fg_perf_mmap *mmap)
+{
+	return (struct fg_binary_spec){
+		.kind = FG_BINARY_FILE,
+		.path = mmap->path,
+		.build_id = mmap->build_id,
+		.pid = mmap->pid,
+		.release = fg_buf_str(&modules->recording->release),
+		.file = mmap->file,
+		.sequence = mmap->offset,
+	};
+}
+
+struct fg_error *fg_perf_modules_pin(struct fg_perf_modules *modules, const struct fg_perf_mmap *mmap,
+				     const struct fg_mapper *mapper)
+{
+	struct fg_binary_spec spec = spec_of(modules, mmap);
+	return fg_binaries_pin(modules->binaries, &spec, mapper);
+}
+
+/* Without a build id, whoever gives --symfs vouches for the file that is there. */
+static struct fg_error *check_displaced(struct fg_perf_modules *modules, struct fg_binary_spec *spec)
+{
+	if (!spec->file.inode || modules->opts->live ||
+	    (modules->opts->symfs.count && !fg_perf_recording_build_id(modules->recording, spec->path).len))
+		return NULL;
+	return fg_perf_identities_judge(&modules->identities, spec->path, &spec->file, &spec->displaced);
+}
+
 struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,
 				     const struct fg_perf_mmap *mmap,
 				     struct fg_perf_mapping *mapping)
@@ -148,12 +222,10 @@ struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,
 	if (anonymous)
 		return fg_perf_modules_jit(modules, mmap->pid, fg_str(""), &mapping->module);
 
-	struct fg_binary_spec spec = {
-		.kind = FG_BINARY_FILE,
-		.path = mmap->path,
-		.build_id = mmap->build_id,
-		.pid = mmap->pid,
-	};
+	struct fg_binary_spec spec = spec_of(modules, mmap);
+	struct fg_error *err = check_displaced(modules, &spec);
+	if (err)
+		return err;
 	bool is_vdso = fg_str_is(mmap->path, "[vdso]");
 	if (is_vdso) /* old kernels give its address as its offset */
 		mapping->bias = -mmap->start;
@@ -167,6 +239,7 @@ void fg_perf_modules_release(struct fg_perf_modules *modules)
 {
 	free(modules->items);
 	fg_intern_release(&modules->keys);
+	fg_perf_identities_release(&modules->identities);
 	fg_arena_release(&modules->arena);
 	fg_buf_release(&modules->key);
 	fg_buf_release(&modules->name);

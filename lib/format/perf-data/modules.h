@@ -2,6 +2,7 @@
 #ifndef FG_FORMAT_PERF_DATA_MODULES_H
 #define FG_FORMAT_PERF_DATA_MODULES_H
 
+#include "format/perf-data/identities.h"
 #include "format/perf-data/maps.h"
 #include "format/perf-data/recording.h"
 #include "symbol/binaries.h"
@@ -43,6 +44,7 @@ struct fg_perf_modules {
 	struct fg_arena arena;
 	struct fg_buf key, name;
 	struct fg_binary *kernel;
+	struct fg_perf_identities identities;
 };
 
 /* An MMAP or MMAP2 record. */
@@ -52,7 +54,19 @@ struct fg_perf_mmap {
 	uint32_t protection;
 	bool in_kernel;
 	struct fg_str path, build_id;
+	struct fg_file_id file; /* if it has no build id */
+	uint64_t offset;	/* of the record */
 };
+
+/* False if the record is too short. */
+bool fg_perf_mmap_parse(const struct fg_perf_record *record, struct fg_perf_mmap *mmap);
+
+/* Whether it maps code from a program's or a library's file. */
+bool fg_perf_mmap_is_binary(const struct fg_perf_mmap *mmap);
+
+/* fg_binaries_pin for such a mapping. */
+struct fg_error *fg_perf_modules_pin(struct fg_perf_modules *modules, const struct fg_perf_mmap *mmap,
+				     const struct fg_mapper *mapper);
 
 /* Finds the module like `wanted`, whose binary is that of `spec` if that is not NULL. */
 struct fg_error *fg_perf_modules_get(struct fg_perf_modules *modules, struct fg_perf_module wanted,

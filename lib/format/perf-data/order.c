@@ -1,5 +1,7 @@
 #include "format/perf-data/order.h"
 
+#include <time.h>
+
 #include "base/os.h"
 #include "format/perf-data/fields.h"
 #include "format/simpleperf/simpleperf.h"
@@ -33,6 +35,14 @@ static size_t heap_size(const struct fg_perf_record *record)
 	return record->chunk->mapped ? 0 : record->body.len;
 }
 
+static struct fg_error *preview(struct fg_perf_order *order, const struct fg_perf_timed *timed)
+{
+	const struct perf_event_attr *attr = timed->event ? &timed->event->attr : NULL;
+	bool monotonic = attr && attr->use_clockid && attr->clockid == CLOCK_MONOTONIC;
+	return fg_perf_preview(&order->preview, &timed->record, monotonic ? timed->time : 0,
+			       order->input->files.items[0].stream.pipe_mode);
+}
+
 static struct fg_error *enqueue(struct fg_perf_order *order, const struct fg_perf_record *record)
 {
 	const struct fg_perf_event *event = fg_perf_events_owner(&order->recording->events, record);
@@ -52,7 +62,7 @@ static struct fg_error *enqueue(struct fg_perf_order *order, const struct fg_per
 		return fg_error_no_memory();
 	fg_perf_chunk_hold(record->chunk);
 	order->bytes += heap_size(record);
-	return NULL;
+	return record->type == PERF_RECORD_SAMPLE ? NULL : preview(order, &order->queue.items[order->queue.count - 1]);
 }
 
 static void mark(struct fg_perf_progress *file)
@@ -224,4 +234,5 @@ void fg_perf_order_release(struct fg_perf_order *order)
 	free(order->queue.items);
 	free(order->spare.items);
 	free(order->files.items);
+	fg_perf_preview_release(&order->preview);
 }

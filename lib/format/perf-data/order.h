@@ -4,6 +4,7 @@
 #define FG_FORMAT_PERF_DATA_ORDER_H
 
 #include "format/perf-data/input.h"
+#include "format/perf-data/preview.h"
 
 struct fg_perf_timed {
 	uint64_t time;
@@ -18,10 +19,11 @@ struct fg_perf_progress {
 	uint64_t safe;	      /* and at the one before: nothing that is to come is earlier */
 };
 
-/* Set the first two, and zero the rest. */
+/* Set the first three, and zero the rest. */
 struct fg_perf_order {
 	struct fg_perf_input *input;
 	struct fg_perf_recording *recording; /* gets the records that need no ordering */
+	struct fg_perf_preview preview;
 
 	FG_ARRAY(struct fg_perf_timed) queue, spare;
 	size_t next,

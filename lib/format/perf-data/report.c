@@ -92,37 +92,42 @@ static bool is_later(struct timespec a, struct timespec b)
 	return a.tv_sec == b.tv_sec ? a.tv_nsec > b.tv_nsec : a.tv_sec > b.tv_sec;
 }
 
-/* Without a build id, only its date tells that a binary was rebuilt. */
-static struct fg_error *warn_of_newer(const struct fg_perf_modules *modules,
-				      const struct fg_perf_output *output, struct fg_source *source)
+#define NO_ID ", which has no build id for it: give the recorded file with --symfs, or record with --buildid-mmap"
+
+/* Why the file that named a module may be another than was recorded, and the remedy; or NULL. */
+static const char *doubt_about(const struct fg_perf_modules *modules,
+			       const struct fg_perf_module *module, const struct stat *recorded)
+{
+	if (module->has_build_id)
+		return fg_perf_identities_are_mixed(&modules->identities, module->name)
+			       ? "was several files while it was recorded, with one build id for "
+				 "them all: record with --buildid-mmap"
+			       : NULL;
+	if (modules->opts->symfs.count)
+		return NULL;
+	struct stat status;
+	if (recorded && stat(module->name.data, &status) == 0 &&
+	    is_later(status.st_mtim, recorded->st_mtim))
+		return "is newer than the recording" NO_ID;
+	return fg_binary_is_unverified(module->binary) ? "has another inode than in the recording" NO_ID : NULL;
+}
+
+static void warn_of_doubts(const struct fg_perf_modules *modules, const struct fg_perf_output *output,
+			   struct fg_source *source)
 {
 	uint64_t size;
-	struct stat recorded, status;
-	if (modules->opts->symfs.count || modules->recording->simpleperf.recorded ||
-	    fstat(fg_source_file(source, &size), &recorded) != 0)
-		return NULL;
-	struct fg_buf path = { 0 };
-	for (size_t i = 0; i < modules->count; i++) {
+	struct stat recorded;
+	bool dated = fstat(fg_source_file(source, &size), &recorded) == 0;
+	for (size_t i = 0; !modules->recording->simpleperf.recorded && i < modules->count; i++) {
 		const struct fg_perf_module *module = modules->items[i];
-		if (module->kind != FG_PERF_MODULE_FILE || module->has_build_id ||
-		    module->leaves == module->nameless_leaves)
+		if (module->kind != FG_PERF_MODULE_FILE || module->leaves == module->nameless_leaves)
 			continue;
-		path.len = 0;
-		fg_buf_add(&path, module->name);
-		if (stat(fg_buf_cstr(&path), &status) == 0 &&
-		    is_later(status.st_mtim, recorded.st_mtim))
-			fg_warn(output->emitter->log,
-				"%s: %.0f%% of samples may have a wrong name, as %s is newer than "
-				"the "
-				"recording, which has no build id for it: give the recorded file "
-				"with "
-				"--symfs, or record with --buildid-mmap",
+		const char *doubt = doubt_about(modules, module, dated ? &recorded : NULL);
+		if (doubt)
+			fg_warn(output->emitter->log, "%s: %.0f%% of samples may have a wrong name, as %.*s %s",
 				output->name, 100 * (double)module->leaves / (double)output->stacks,
-				fg_buf_cstr(&path));
+				FG_SHOW(module->name), doubt);
 	}
-	struct fg_error *err = fg_buf_error(&path);
-	fg_buf_release(&path);
-	return err;
 }
 
 static int by_weight(const void *a, const void *b)
@@ -262,7 +267,6 @@ struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 	warn_of_unread(&batcher->order, output->name, emitter->log);
 	fg_perf_switches_report(&output->switches, output->name);
 	struct fg_error *err = warn_of_shortfalls(batcher->tasks.modules, output);
-	if (!err)
-		err = warn_of_newer(batcher->tasks.modules, output, source);
+	warn_of_doubts(batcher->tasks.modules, output, source);
 	return err ? err : explain_modules(batcher->tasks.modules, output);
 }

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/mman.h>
 
 #include "format/simpleperf/names.h"
 
@@ -153,32 +152,6 @@ static struct fg_error *apply_fork_or_exit(struct fg_perf_tasks *tasks,
 	return thread->comm_known || forget_comm(tasks, thread, tid) ? NULL : fg_error_no_memory();
 }
 
-static bool parse_mmap(const struct fg_perf_record *record, struct fg_perf_mmap *mmap)
-{
-	struct fg_cursor body = { .rest = record->body };
-	*mmap = (struct fg_perf_mmap){
-		.pid = (int32_t)fg_take_u32(&body),
-		.protection = record->misc & PERF_RECORD_MISC_MMAP_DATA ? 0 : PROT_EXEC,
-		.in_kernel =
-			(record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL,
-	};
-	fg_take_u32(&body);
-	mmap->start = fg_take_u64(&body);
-	mmap->len = fg_take_u64(&body);
-	mmap->pgoff = fg_take_u64(&body);
-	if (record->type == PERF_RECORD_MMAP2) {
-		/* A device and an inode, or a length, padding and a build id. */
-		struct fg_str file = fg_take(&body, 24);
-		if (file.len && (record->misc & FG_PERF_MISC_MMAP_BUILD_ID))
-			mmap->build_id =
-				(struct fg_str){ file.data + 4, FG_MIN((uint8_t)file.data[0], 20) };
-		mmap->protection |= fg_take_u32(&body);
-		fg_take_u32(&body);
-	}
-	mmap->path = fg_take_text(&body);
-	return !body.overran;
-}
-
 /* A JIT maps its jitdump only to have the path recorded. */
 static bool is_jitdump(const struct fg_perf_mmap *mmap)
 {
@@ -189,7 +162,7 @@ static bool is_jitdump(const struct fg_perf_mmap *mmap)
 static struct fg_error *apply_mmap(struct fg_perf_tasks *tasks, const struct fg_perf_record *record)
 {
 	struct fg_perf_mmap mmap;
-	if (!parse_mmap(record, &mmap))
+	if (!fg_perf_mmap_parse(record, &mmap))
 		return too_short();
 	struct fg_perf_mapping mapping = { .start = mmap.start };
 	bool hidden = mmap.in_kernel && !mmap.start && !mmap.len;

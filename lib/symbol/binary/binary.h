@@ -39,6 +39,9 @@ struct fg_error *fg_binary_epoch(struct fg_binary *binary, uint64_t time, uint32
 
 enum fg_binary_state fg_binary_state(struct fg_binary *binary);
 
+/* Whether it was taken on trust from a file that has not the recorded inode. */
+bool fg_binary_is_unverified(const struct fg_binary *binary);
+
 /* Appends what is wrong and what to do, as in "/bin/app has changed since it was recorded (its
  * build id differs): give the old one with --symfs". Appends nothing and is false if all is well.
  * A binary that was found may have something to say too, such as debug sections that are unread. */

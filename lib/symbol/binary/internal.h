@@ -6,6 +6,7 @@
 
 #include "base/intern.h"
 #include "symbol/binary/binary.h"
+#include "symbol/binary/pins.h"
 #include "symbol/dwarf/debug-info.h"
 #include "symbol/jit/jit.h"
 #include "symbol/kernel/kernel.h"
@@ -18,12 +19,21 @@ struct fg_binary {
 	atomic_bool prefetched;
 	struct fg_binary *next_queued;
 
+	/* Of a live recording. */
+	struct fg_pins *pins;
+	struct fg_pin pin;
+	struct fg_binary *successor; /* the same file after a write; under the store's lock */
+	atomic_bool overwritten;     /* since it was loaded, so it is read no more */
+
 	/* These are written once, and need no lock after `loaded` is set. */
 	pthread_mutex_t load_lock;
 	atomic_bool loaded;
 	struct fg_error *failure;
 	struct fg_trouble trouble;
 	struct fg_object object;
+	struct fg_str pinned_image; /* the bytes of the image, if that came from the pin */
+	uint64_t fingerprint;	    /* of those */
+	bool unverified;
 	uint64_t vmlinux_shift;
 	struct fg_kernel_names kallsyms;
 	struct fg_jit jit_map, jit_dump;
@@ -51,6 +61,9 @@ struct fg_error *fg_binary_load(struct fg_binary *binary);
 
 /* The same, and opens its DWARF. A failure is left for the next caller to meet. */
 void fg_binary_warm(struct fg_binary *binary);
+
+/* Whether a live recording's loaded file is no longer what it was. */
+bool fg_binary_is_overwritten(struct fg_binary *binary);
 
 /* Adds the frames at one of the loaded object's own addresses to `frames`, which is empty. */
 struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t address, bool returns,

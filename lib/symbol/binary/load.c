@@ -3,10 +3,42 @@
 
 #include "symbol/elf/watch.h"
 
+enum {
+	FINGERPRINT_SIZE = 4096, /* the build id is near the start, and the sections' table last */
+};
+
+static uint64_t fingerprint_of(struct fg_str bytes)
+{
+	size_t len = FG_MIN(bytes.len, FINGERPRINT_SIZE);
+	return fg_hash((struct fg_str){ bytes.data, len }) -
+	       2 * fg_hash(fg_str_from(bytes, bytes.len - len));
+}
+
+bool fg_binary_is_overwritten(struct fg_binary *binary)
+{
+	if (binary->pinned_image.len && !binary->overwritten &&
+	    fingerprint_of(binary->pinned_image) != binary->fingerprint)
+		binary->overwritten = true;
+	return binary->overwritten;
+}
+
 static struct fg_error *load_object(struct fg_binary *binary)
 {
-	struct fg_error *err =
-		fg_search(binary->opts, &binary->spec, &binary->object.files, &binary->trouble);
+	struct fg_binary_spec spec = binary->spec;
+	struct fg_files *files = &binary->object.files;
+	struct fg_origin origin = { 0 };
+	if (binary->opts->live && spec.kind == FG_BINARY_FILE && fg_str_starts(spec.path, "/"))
+		origin = fg_pins_take(binary->pins, &binary->pin, &binary->spec, &spec.pid);
+	else if (spec.file.inode)
+		origin = fg_origin_open(&spec, &(struct fg_mapper){ .pid = (int32_t)spec.pid });
+	binary->unverified = spec.file.inode && !origin.path;
+	struct fg_error *err = fg_search(binary->opts, &spec, &origin, files, &binary->trouble);
+	fg_origin_close(&origin);
+	if (files->pinned[FG_ROLE_IMAGE]) {
+		struct fg_str *image = &binary->pinned_image;
+		image->data = elf_rawfile(files->handles[FG_ROLE_IMAGE], &image->len);
+		binary->fingerprint = fingerprint_of(*image);
+	}
 	return err ? err : fg_object_load(&binary->object, !binary->opts->no_demangle);
 }
 
@@ -148,7 +180,7 @@ struct fg_error *fg_binary_rule(struct fg_binary *binary, const struct fg_abi *a
 	if (binary->spec.kind != FG_BINARY_FILE)
 		return NULL;
 	struct fg_error *err = fg_binary_load(binary);
-	if (err)
+	if (err || fg_binary_is_overwritten(binary))
 		return err;
 	pthread_mutex_lock(&binary->rules_lock);
 	if (!binary->rules)
@@ -183,7 +215,14 @@ enum fg_binary_state fg_binary_state(struct fg_binary *binary)
 	/* The answer must not depend on how far a thread in the background has come. */
 	if (binary->prefetched)
 		fg_error_free(fg_binary_load(binary));
+	if (binary->overwritten)
+		return FG_BINARY_STALE;
 	return binary->loaded ? binary->trouble.state : FG_BINARY_UNREAD;
+}
+
+bool fg_binary_is_unverified(const struct fg_binary *binary)
+{
+	return binary->loaded && binary->unverified;
 }
 
 static void say(struct fg_buf *text, size_t start, struct fg_str path, const char *rest)
@@ -197,7 +236,12 @@ bool fg_binary_explain(struct fg_binary *binary, struct fg_buf *text)
 		return false;
 	size_t start = text->len;
 	Elf *const *files = binary->object.files.handles;
-	fg_buf_add(text, fg_buf_str(&binary->trouble.text));
+	if (binary->overwritten)
+		say(text, start, binary->spec.path,
+		    "was written to while its names were read: remove the old file first, as with "
+		    "cp --remove-destination");
+	else
+		fg_buf_add(text, fg_buf_str(&binary->trouble.text));
 	if (binary->untimed)
 		say(text, start, fg_str("the jitdump"),
 		    "reuses addresses, which got their last names: record with -k mono");

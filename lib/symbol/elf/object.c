@@ -37,7 +37,7 @@ struct fg_error *fg_object_check(const struct fg_object *object)
 {
 	struct fg_error *err = NULL;
 	for (size_t role = 0; !err && role < FG_ROLE_COUNT; role++)
-		err = fg_elf_check(object->files.handles[role]);
+		err = object->files.pinned[role] ? NULL : fg_elf_check(object->files.handles[role]);
 	return err;
 }
 

@@ -18,6 +18,7 @@ enum fg_role {
  * never: by then a path may lead to another build, or into a process that has ended. */
 struct fg_files {
 	Elf *handles[FG_ROLE_COUNT];
+	bool pinned[FG_ROLE_COUNT]; /* its binary watches it for writes, which are then no error */
 	char *debug_path;
 };
 
@@ -31,7 +32,7 @@ struct fg_object {
 /* Reads the symbols of its `files`, which may all be NULL. */
 struct fg_error *fg_object_load(struct fg_object *object, bool demangle);
 
-/* fg_elf_check of each file. */
+/* fg_elf_check of each file that is not pinned. */
 struct fg_error *fg_object_check(const struct fg_object *object);
 
 void fg_object_release(struct fg_object *object);

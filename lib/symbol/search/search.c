@@ -2,6 +2,7 @@
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
+#include <stdio.h>
 #include <zlib.h>
 
 #include "symbol/elf/watch.h"
@@ -11,6 +12,8 @@
 struct search {
 	const struct fg_binary_spec *spec;
 	struct fg_str path; /* without " (deleted)" */
+	const struct fg_origin *origin;
+	char pinned[FG_OS_PATH_SIZE]; /* a path to the origin's descriptor, if the recording is live */
 	struct fg_paths paths;
 	struct fg_files *files;
 	struct fg_trouble *trouble;
@@ -42,6 +45,9 @@ static void assign(struct search *search, enum fg_role role, const char *path)
 	if (files->handles[role])
 		return;
 	files->handles[role] = fg_elf_open(path);
+	files->pinned[role] = files->handles[role] && strcmp(path, search->pinned) == 0;
+	if (files->pinned[role])
+		path = search->origin->path;
 	if (role == FG_ROLE_DEBUG && files->handles[role] && !(files->debug_path = strdup(path)))
 		search->paths.failed = true;
 }
@@ -75,6 +81,10 @@ static void examine(struct search *search, const char *path)
 	Elf *elf = fg_elf_open(path);
 	if (elf && is_same_build(search, elf))
 		adopt(search, path, elf);
+	else if (strcmp(path, search->pinned) == 0)
+		FG_TROUBLE(trouble, elf ? FG_BINARY_STALE : FG_BINARY_DAMAGED, "%.*s %s",
+			   FG_SHOW(search->path),
+			   elf ? "was overwritten before it was read" : "is not a whole ELF file");
 	else if (elf && (search->build_id.len || search->link.len))
 		FG_TROUBLE(trouble, FG_BINARY_STALE,
 			   "%s is not what was recorded (its %s differs), and was not used", path,
@@ -154,7 +164,10 @@ static void add_images(struct search *search)
 	struct fg_paths *paths = &search->paths;
 	struct fg_str name = search->path;
 	bool vdso = fg_str_starts(name, "[vdso");
-	fg_paths_add_symfs(paths, search->path, spec->build_id, vdso ? "vdso" : "elf");
+	if (!spec->displaced)
+		fg_paths_add_symfs(paths, search->path, spec->build_id, vdso ? "vdso" : "elf");
+	if (search->origin->path)
+		fg_paths_add(paths, "%s", *search->pinned ? search->pinned : search->origin->path);
 	fg_paths_add_cached(paths, spec->build_id, vdso ? "vdso" : "elf");
 	if (spec->kind == FG_BINARY_MODULE && fg_str_drop_prefix(&name, "[") &&
 	    fg_str_drop_suffix(&name, "]"))
@@ -164,7 +177,8 @@ static void add_images(struct search *search)
 		fg_paths_add(paths, FG_VDSO);
 	/* What has taken a deleted file's place is another file, unless a build id says it is not.
 	 */
-	if (spec->build_id.len || (search->path.len == spec->path.len && !spec->foreign))
+	bool by_inode = spec->file.inode && (search->origin->path || spec->displaced || paths->opts->live);
+	if (spec->build_id.len || (search->path.len == spec->path.len && !spec->foreign && !by_inode))
 		fg_paths_add_own(paths, search->path);
 }
 
@@ -201,7 +215,17 @@ static void conclude(struct search *search)
 	struct fg_trouble *trouble = search->trouble;
 	bool named = has(search, FG_ROLE_SYMBOLS) ||
 		     fg_elf_has(search->files->handles[FG_ROLE_IMAGE], ".gnu_debugdata");
-	if (!search->found && !trouble->text.len)
+	if (!search->found && search->spec->displaced) {
+		FG_TROUBLE(trouble, FG_BINARY_STALE,
+			   "%.*s was several files while it was recorded, and the one that is there "
+			   "now was not used for the others: record with --buildid-mmap",
+			   FG_SHOW(search->path));
+		return;
+	}
+	if (!search->found && !trouble->text.len && search->paths.opts->live && search->spec->file.inode)
+		FG_TROUBLE(trouble, FG_BINARY_MISSING, "%.*s was gone or had changed before it could be opened, or may not be read",
+			   FG_SHOW(search->path));
+	else if (!search->found && !trouble->text.len)
 		FG_TROUBLE(trouble, FG_BINARY_MISSING, "%.*s was not found",
 			   FG_SHOW(search->spec->path));
 	if (!search->found) {
@@ -236,16 +260,19 @@ static void conclude(struct search *search)
 }
 
 struct fg_error *fg_search(const struct fg_symbol_opts *opts, const struct fg_binary_spec *spec,
-			   struct fg_files *files, struct fg_trouble *trouble)
+			   const struct fg_origin *origin, struct fg_files *files, struct fg_trouble *trouble)
 {
 	struct search search = {
 		.spec = spec,
 		.path = spec->path,
+		.origin = origin,
 		.paths = { .opts = opts, .pid = spec->pid },
 		.files = files,
 		.trouble = trouble,
 	};
 	fg_str_drop_suffix(&search.path, " (deleted)");
+	if (origin->path && opts->live)
+		snprintf(search.pinned, sizeof(search.pinned), FG_OS_DESCRIPTOR, origin->fd);
 	fg_buf_add(&search.build_id, spec->build_id);
 	if (spec->kind == FG_BINARY_KERNEL)
 		add_kernels(&search);

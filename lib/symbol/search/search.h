@@ -3,10 +3,10 @@
 #define FG_SYMBOL_SEARCH_SEARCH_H
 
 #include "symbol/elf/object.h"
-#include "symbol/spec.h"
+#include "symbol/search/origin.h"
 
-/* For the kernel this looks for vmlinux. */
+/* For the kernel this looks for vmlinux. `origin` may be zeroed. */
 struct fg_error *fg_search(const struct fg_symbol_opts *opts, const struct fg_binary_spec *spec,
-			   struct fg_files *files, struct fg_trouble *trouble);
+			   const struct fg_origin *origin, struct fg_files *files, struct fg_trouble *trouble);
 
 #endif
