@@ -16,12 +16,15 @@ const folder = fs.mkdtempSync(path.join(os.tmpdir(), "fg-browser-"));
 const launched = {};
 let drawn = 0;
 
-const pathOf = (command) => execFileSync("sh", ["-c", `command -v ${command}`], { encoding: "utf8" }).trim();
+// Of the first of these that is installed.
+const pathOf = (...commands) =>
+	execFileSync("sh", ["-c", commands.map((name) => `command -v ${name}`).join(" || ")], { encoding: "utf8" }).trim();
 
 const launchers = {
 	chromium: () =>
 		playwright.chromium.launch({
-			executablePath: pathOf("chromium"),
+			// The shell is the same engine without a window and toolbar for each page. Ubuntu lacks it.
+			executablePath: pathOf("chromium-headless-shell", "chromium"),
 			args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
 		}),
 	// Playwright's `firefox` needs its own patched build. This one speaks WebDriver BiDi to Debian's.
