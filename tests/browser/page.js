@@ -25,19 +25,32 @@ const launchers = {
 		playwright.chromium.launch({
 			// The shell is the same engine without a window and toolbar for each page. Ubuntu lacks it.
 			executablePath: pathOf("chromium-headless-shell", "chromium"),
-			args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+			args: ["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu", "--disable-quic"],
 		}),
 	// Playwright's `firefox` needs its own patched build. This one speaks WebDriver BiDi to Debian's.
-	firefox: () => playwright._bidiFirefox.launch({ executablePath: pathOf("firefox-esr") }),
+	firefox: () =>
+		playwright._bidiFirefox.launch({
+			executablePath: pathOf("firefox-esr"),
+			// No process but those of the window and the page.
+			firefoxUserPrefs: {
+				"browser.newtab.preload": false,
+				"dom.ipc.processPrelaunch.enabled": false,
+				"extensions.webextensions.remote": false,
+				"network.process.enabled": false,
+			},
+		}),
 	webkit: () => launchWebKit(folder),
 };
 
-// The options of `open` for each place where the main flows must work.
+// The options of `open` for each place where the main flows must work. The commands are given the same for each, so
+// one is enough under a sanitizer.
 const PLATFORMS = {
 	Chromium: { viewport: { width: 1280, height: 800 } },
-	"a phone": PHONE,
-	Firefox: { browser: "firefox", viewport: { width: 1280, height: 800 } },
-	WebKit: { browser: "webkit", viewport: { width: 1280, height: 800 } },
+	...(!process.env.FG_CC?.includes("-fsanitize=") && {
+		"a phone": PHONE,
+		Firefox: { browser: "firefox", viewport: { width: 1280, height: 800 } },
+		WebKit: { browser: "webkit", viewport: { width: 1280, height: 800 } },
+	}),
 };
 
 after(async () => {

@@ -1,82 +1,17 @@
-// An SVG in its window: scrolling, fitting, keys and touch, alone and inside other pages, in each browser.
+// An SVG in its window: scrolling, fitting, keys and touch, alone and inside other pages.
 "use strict";
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
 const test = require("node:test");
 const { fileURLToPath, pathToFileURL } = require("node:url");
-const { PHONE, PLATFORMS, click, draw, folder, frames, middleOf, open, search } = require("./page.js");
+const { PHONE, click, draw, folder, frames, middleOf, open, search } = require("./page.js");
+const { TALL, TOWER, assertFits, isInSight, scrolled, tall } = require("./svg-window.js");
 
-const TOWER = Array.from({ length: 200 }, (_, i) => `app\`f${i}`);
-const TALL = [`${TOWER.join(";")} 3`, "app`f0;lib`side;lib`leaf 1"];
-const BARS = ["#title", "#legend", "#search", "#matched", "#details"];
-const tall = draw(TALL, ["--color-by=module"]);
-
-const rootTop = (page) => page.$eval("#frames > *", (root) => root.getBoundingClientRect().top);
 const hostPage = (name, body) => {
 	fs.writeFileSync(path.join(folder, name), `<!doctype html><meta charset=utf-8><body style="margin:0">${body}`);
 	return pathToFileURL(path.join(folder, name)).href;
 };
-
-// How far the frames have moved down, once they have started to and then kept still for a while.
-async function scrolled(page, act) {
-	const before = await rootTop(page);
-	await act();
-	await page.waitForFunction(
-		(top) => document.querySelector("#frames > *").getBoundingClientRect().top !== top,
-		before,
-	);
-	const after = await page.$eval("#frames > *", async (root) => {
-		let top;
-		for (let still = 0; still < 10; still++) {
-			await new Promise(requestAnimationFrame);
-			if (top !== (top = root.getBoundingClientRect().top)) still = 0;
-		}
-		return top;
-	});
-	return after - before;
-}
-
-// Whether it lies in the window with nothing over it.
-function isInSight(page, selector) {
-	return page.$eval(selector, (element) => {
-		const { left, right, top, bottom } = element.getBoundingClientRect();
-		const seen = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
-		return left >= 0 && right <= innerWidth && top >= 0 && bottom <= innerHeight && element.contains(seen);
-	});
-}
-
-async function assertFits(page) {
-	for (const selector of BARS) assert.ok(await isInSight(page, selector), selector);
-	const [root] = await frames(page);
-	const width = await page.evaluate(() => innerWidth);
-	assert.ok(root.right <= width && root.width > width - 40, `${root.width} of ${width}`);
-	assert.equal(Math.floor(root.height + 0.01), 15); // Firefox counts the outline too.
-}
-
-for (const [platform, options] of Object.entries(PLATFORMS)) {
-	test(`in ${platform}, a tall graph opens at its root, and scrolls, zooms, searches and goes back`, async (t) => {
-		const page = await open(t, tall, options);
-		assert.ok(await isInSight(page, "#frames > *"));
-		await page.mouse.move(200, 300);
-		assert.equal(Math.round(await scrolled(page, () => page.mouse.wheel(0, -100))), 100);
-		await assertFits(page);
-		await scrolled(page, () => page.mouse.wheel(0, 100));
-		await assertFits(page);
-
-		await click(page, "lib`side");
-		assert.deepEqual(
-			(await frames(page)).map(({ label }) => label),
-			["all", "app`f0", "lib`side", "lib`leaf"],
-		);
-		assert.equal(await search(page, "^leaf$"), "Matched: 25.00% · 100.00% of the zoom");
-		await page.waitForFunction(() => location.hash.includes("leaf%24"));
-		await page.evaluate(() => history.back());
-		await page.waitForFunction(() => !document.querySelector(".match"));
-		await page.click("#unzoom");
-		assert.equal((await frames(page)).length, 203);
-	});
-}
 
 test("an arrow key scrolls by a step", async (t) => {
 	const page = await open(t, tall);

@@ -83,7 +83,11 @@ function pageOf(send) {
 			await mouse.click(x + width / 2, y + height / 2);
 		},
 		screenshot: async () => Buffer.from(await send("screenshot"), "base64"),
-		close: () => page.goto("about:blank"),
+		async close() {
+			// Or the next page's wheel would turn from where this one's was left.
+			await send("actions", undefined, "DELETE");
+			await page.goto("about:blank");
+		},
 		on() {}, // WebDriver has no events.
 		setDefaultTimeout() {},
 	};
@@ -108,7 +112,7 @@ async function launchWebKit(home) {
 	process.on("exit", stop);
 	await until(() => request("status").catch(() => null));
 	const { sessionId } = await request("session", { capabilities: {} });
-	const send = (path, body) => request(`session/${sessionId}/${path}`, body);
+	const send = (path, ...rest) => request(`session/${sessionId}/${path}`, ...rest);
 	return {
 		async newPage({ viewport = { width: 1280, height: 720 } } = {}) {
 			const page = pageOf(send);

@@ -1,10 +1,12 @@
-// The main flows of the HTML page in each browser, and at the size of a phone.
+// The main flows of the HTML page and of the SVG in each browser, and at the size of a phone. They share a file
+// because Firefox takes longer to start than to run them.
 "use strict";
 const assert = require("node:assert/strict");
 const test = require("node:test");
 const { drag, explore, report, rows } = require("./explorer.js");
 const { TIMED } = require("./explorer-samples.js");
-const { PLATFORMS } = require("./page.js");
+const { PLATFORMS, click, frames, open, search } = require("./page.js");
+const { assertFits, isInSight, scrolled, tall } = require("./svg-window.js");
 
 // Only what all their drivers have.
 const until = (page, selector, pattern) =>
@@ -62,5 +64,27 @@ for (const [platform, options] of Object.entries(PLATFORMS)) {
 		assert.deepEqual(await rows(page), report(page, `${filter} | fg-report --tree`));
 		await touchOn("#tabs :nth-child(5)");
 		assert.deepEqual(await rows(page), report(page, `${filter} | fg-report`));
+	});
+
+	test(`in ${platform}, a tall graph opens at its root, and scrolls, zooms, searches and goes back`, async (t) => {
+		const page = await open(t, tall, options);
+		assert.ok(await isInSight(page, "#frames > *"));
+		await page.mouse.move(200, 300);
+		assert.equal(Math.round(await scrolled(page, () => page.mouse.wheel(0, -100))), 100);
+		await assertFits(page);
+		await scrolled(page, () => page.mouse.wheel(0, 100));
+		await assertFits(page);
+
+		await click(page, "lib`side");
+		assert.deepEqual(
+			(await frames(page)).map(({ label }) => label),
+			["all", "app`f0", "lib`side", "lib`leaf"],
+		);
+		assert.equal(await search(page, "^leaf$"), "Matched: 25.00% · 100.00% of the zoom");
+		await page.waitForFunction(() => location.hash.includes("leaf%24"));
+		await page.evaluate(() => history.back());
+		await page.waitForFunction(() => !document.querySelector(".match"));
+		await page.click("#unzoom");
+		assert.equal((await frames(page)).length, 203);
 	});
 }
