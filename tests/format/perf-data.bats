@@ -492,6 +492,30 @@ refuses() {
 	[[ $(<out) == *'[a] 200000' ]]
 }
 
+@test "processes that have ended take no memory, and those that live on keep their names" {
+	needs_no_sanitizer
+	make_data 'format pipe' "$APP" </dev/null
+	mv data start
+	make_data 'format pipe' "$APP" <<<$'sample time=900000000 chain=user,0x1010\nround\nround'
+	mkfifo pipe
+	fg-collapse -j 2 --labels time <pipe >out 2>err 3>&- &
+	exec 5>pipe
+	cat start >&5
+	# FORK and EXIT of each of 500,000 children, and now and then a round's mark.
+	node -e 'const words = [];
+		for (let pid = 2; pid < 500002; pid++) {
+			for (const type of [7, 4]) words.push(type, 48 << 16, pid, 1, pid, 1, 0, 0, pid, pid, 1e6 + pid, 0);
+			if (pid % 1000 === 0) words.push(68, 8 << 16);
+		}
+		process.stdout.write(Buffer.from(Uint32Array.from(words).buffer));' >&5
+	tail -c +$(($(wc -c <start) + 1)) data >&5
+	eventually test -s out
+	awk '/^VmHWM:/ { print; small = $2 < 25000 } END { exit !small }' /proc/$!/status
+	exec 5>&-
+	wait $!
+	out_is '@time=0.900000;app;[a] 1'
+}
+
 @test "the flags for symbols refuse what cannot be meant" {
 	exits 2 fg-collapse --symfs none
 	err_has 'a folder'

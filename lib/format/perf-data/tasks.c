@@ -6,12 +6,14 @@
 #include "format/simpleperf/names.h"
 
 enum {
-	EXITED_KEPT = 1024, /* a process is still sampled for a moment after its EXIT */
+	EXITED_KEPT = 1024,		/* a process is still sampled for a moment after its EXIT */
+	EXITED_NAMED = 4 * EXITED_KEPT, /* so many threads keep their names after it */
 };
 
 struct fg_perf_task {
 	struct fg_str comm;
 	bool comm_known, alive, exited;
+	uint64_t exit_number;
 
 	/* The rest is of the process, and is kept by the thread whose id is its pid. */
 	uint32_t threads_alive;
@@ -36,13 +38,14 @@ static bool set_comm(struct fg_perf_tasks *tasks, struct fg_perf_task *task, str
 	return id != FG_NONE;
 }
 
-/* As perf calls a thread that no record has named. */
-static bool forget_comm(struct fg_perf_tasks *tasks, struct fg_perf_task *task, int32_t tid)
+/* Gives a thread that no record has named the name that perf does. */
+static bool ensure_comm(struct fg_perf_tasks *tasks, struct fg_perf_task *task, int32_t tid)
 {
+	if (task->comm.data)
+		return true;
 	char name[16];
 	snprintf(name, sizeof(name), ":%" PRId32, tid);
-	task->comm_known = !tid;
-	return set_comm(tasks, task, fg_str(tid ? name : "swapper"));
+	return set_comm(tasks, task, fg_str(name));
 }
 
 /* NULL when memory runs out. */
@@ -51,11 +54,46 @@ static struct fg_perf_task *get(struct fg_perf_tasks *tasks, int32_t tid)
 	uint32_t id = fg_intern(&tasks->tids, FG_KEY(tid));
 	if (id < tasks->count)
 		return tasks->items[id];
-	struct fg_perf_task *task = fg_arena_alloc(&tasks->arena, sizeof(*task));
+	struct fg_perf_task *task = tasks->unused.count
+					    ? tasks->unused.items[--tasks->unused.count]
+					    : fg_arena_alloc(&tasks->arena, sizeof(*task));
 	if (id == FG_NONE || !task || !FG_PUSH(tasks, task))
 		return NULL;
-	*task = (struct fg_perf_task){ 0 };
-	return forget_comm(tasks, task, tid) ? task : NULL;
+	*task = tid ? (struct fg_perf_task){ 0 }
+		    : (struct fg_perf_task){ .comm = fg_str("swapper"), .comm_known = true };
+	return task;
+}
+
+static bool is_long_gone(const struct fg_perf_tasks *tasks, const struct fg_perf_task *task)
+{
+	return task->exited && !task->threads_alive && !task->maps &&
+	       tasks->thread_exits - task->exit_number > EXITED_NAMED;
+}
+
+/* Makes the table anew without the threads that are long gone, each time that it has doubled. */
+static struct fg_error *sweep(struct fg_perf_tasks *tasks)
+{
+	if (tasks->keep_exited || tasks->count < 2 * FG_MAX(tasks->count_after_sweep, EXITED_NAMED))
+		return NULL;
+	struct fg_intern tids = { 0 };
+	bool ok = FG_RESERVE(&tasks->unused, tasks->unused.count + tasks->count);
+	for (size_t i = 0; ok && i < tasks->count; i++)
+		ok = is_long_gone(tasks, tasks->items[i]) ||
+		     fg_intern(&tids, tasks->tids.items[i]) != FG_NONE;
+	if (!ok) {
+		fg_intern_release(&tids);
+		return fg_error_no_memory();
+	}
+	size_t kept = 0;
+	for (size_t i = 0; i < tasks->count; i++)
+		if (is_long_gone(tasks, tasks->items[i]))
+			tasks->unused.items[tasks->unused.count++] = tasks->items[i];
+		else
+			tasks->items[kept++] = tasks->items[i];
+	fg_intern_release(&tasks->tids);
+	tasks->tids = tids;
+	tasks->count = tasks->count_after_sweep = kept;
+	return NULL;
 }
 
 static void set_alive(struct fg_perf_task *thread, struct fg_perf_task *process, bool alive)
@@ -132,7 +170,9 @@ static struct fg_error *apply_fork_or_exit(struct fg_perf_tasks *tasks,
 		return too_short();
 	if (record->type == PERF_RECORD_EXIT) {
 		set_alive(thread, process, false);
-		return note_exit(tasks, process);
+		thread->exit_number = ++tasks->thread_exits;
+		struct fg_error *err = note_exit(tasks, process);
+		return err ? err : sweep(tasks);
 	}
 
 	if (thread == process && process != parent_process) {
@@ -147,9 +187,9 @@ static struct fg_error *apply_fork_or_exit(struct fg_perf_tasks *tasks,
 		}
 	}
 	set_alive(thread, process, true);
-	thread->comm = parent->comm;
+	thread->comm = parent->comm_known ? parent->comm : (struct fg_str){ 0 };
 	thread->comm_known = parent->comm_known;
-	return thread->comm_known || forget_comm(tasks, thread, tid) ? NULL : fg_error_no_memory();
+	return NULL;
 }
 
 /* A JIT maps its jitdump only to have the path recorded. */
@@ -244,7 +284,7 @@ struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
 	struct fg_perf_task *thread = get(tasks, sample->tid);
 	struct fg_perf_task *process =
 		sample->pid == sample->tid ? thread : get(tasks, sample->pid);
-	if (!thread || !process)
+	if (!thread || !process || !ensure_comm(tasks, thread, sample->tid))
 		return fg_error_no_memory();
 	struct fg_error *err = tasks->kernel ? NULL : map_hidden_kernel(tasks);
 	if (!err)
@@ -266,8 +306,8 @@ struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
 
 struct fg_error *fg_perf_tasks_comm(struct fg_perf_tasks *tasks, int32_t tid, struct fg_str *comm)
 {
-	const struct fg_perf_task *thread = get(tasks, tid);
-	if (!thread)
+	struct fg_perf_task *thread = get(tasks, tid);
+	if (!thread || !ensure_comm(tasks, thread, tid))
 		return fg_error_no_memory();
 	*comm = thread->comm;
 	return NULL;
@@ -280,6 +320,7 @@ void fg_perf_tasks_release(struct fg_perf_tasks *tasks)
 	fg_perf_maps_drop(tasks->kernel);
 	free(tasks->items);
 	free(tasks->exited.items);
+	free(tasks->unused.items);
 	fg_intern_release(&tasks->tids);
 	fg_intern_release(&tasks->comms);
 	fg_arena_release(&tasks->arena);

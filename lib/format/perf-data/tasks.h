@@ -27,7 +27,9 @@ struct fg_perf_tasks {
 	uint64_t generations;
 
 	FG_ARRAY(struct fg_perf_task *) exited;
-	uint64_t exit_count;
+	uint64_t exit_count, thread_exits;
+	FG_ARRAY(struct fg_perf_task *) unused;
+	size_t count_after_sweep;
 };
 
 /* Applies an MMAP, MMAP2, KSYMBOL, COMM, FORK or EXIT. Errors name neither file nor place. */
