@@ -192,7 +192,8 @@ struct fg_file_id fg_os_file_id(int fd)
 	if (fstat(fd, &status) < 0 || fstatfs(fd, &system) < 0)
 		return (struct fg_file_id){ 0 };
 	struct fg_file_id id = { .inode = status.st_ino };
-	/* Overlays and subvolumes make up a device for stat, which is not that of their mappings. */
+	/* Overlays and subvolumes make up a device for stat, which is not that of their mappings.
+	 */
 	if (major(status.st_dev) || system.f_type == TMPFS_MAGIC)
 		id.device = (uint64_t)major(status.st_dev) << 32 | minor(status.st_dev);
 	unsigned generation[2] = { 0 }; /* declared as a long, but written as an int */

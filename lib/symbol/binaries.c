@@ -125,7 +125,8 @@ static uint64_t owner_of(const struct fg_binaries *binaries, const struct fg_bin
 	return known ? 0 : fg_os_container(spec->pid);
 }
 
-static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_binary_spec spec, const struct fg_binary *predecessor)
+static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_binary_spec spec,
+				     const struct fg_binary *predecessor)
 {
 	if (is_all_zeros(spec.build_id))
 		spec.build_id.len = 0;

@@ -23,8 +23,8 @@ struct fg_error *fg_binaries_check(struct fg_binaries *binaries);
 struct fg_error *fg_binaries_get(struct fg_binaries *binaries, const struct fg_binary_spec *spec,
 				 struct fg_binary **binary);
 
-/* For a live recording: opens the file of a mapping that was just seen, to be read later. If the file
- * has been written to since an earlier mapping, it is a new binary from this `sequence` on. */
+/* For a live recording: opens the file of a mapping that was just seen, to be read later. If the
+ * file has been written to since an earlier mapping, it is a new binary from this `sequence` on. */
 struct fg_error *fg_binaries_pin(struct fg_binaries *binaries, const struct fg_binary_spec *spec,
 				 const struct fg_mapper *mapper);
 

@@ -1,5 +1,6 @@
-/* Which files each path stood for. perf's header has one build id for a path, that of the file which
- * it found there at the end, though a rebuild or a container may have put others there too. */
+/* Which files each path stood for. perf's header has one build id for a path, that of the file
+ * which it found there at the end, though a rebuild or a container may have put others there too.
+ */
 #ifndef FG_FORMAT_PERF_DATA_IDENTITIES_H
 #define FG_FORMAT_PERF_DATA_IDENTITIES_H
 

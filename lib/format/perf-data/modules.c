@@ -178,7 +178,8 @@ bool fg_perf_mmap_is_binary(const struct fg_perf_mmap *mmap)
 	       fg_str_starts(mmap->path, "/") && !fg_perf_is_anonymous(mmap->path);
 }
 
-static struct fg_binary_spec spec_of(const struct fg_perf_modules *modules, const struct fg_perf_mmap *mmap)
+static struct fg_binary_spec spec_of(const struct fg_perf_modules *modules,
+				     const struct fg_perf_mmap *mmap)
 {
 	return (struct fg_binary_spec){
 		.kind = FG_BINARY_FILE,
@@ -191,7 +192,8 @@ static struct fg_binary_spec spec_of(const struct fg_perf_modules *modules, cons
 	};
 }
 
-struct fg_error *fg_perf_modules_pin(struct fg_perf_modules *modules, const struct fg_perf_mmap *mmap,
+struct fg_error *fg_perf_modules_pin(struct fg_perf_modules *modules,
+				     const struct fg_perf_mmap *mmap,
 				     const struct fg_mapper *mapper)
 {
 	struct fg_binary_spec spec = spec_of(modules, mmap);
@@ -199,12 +201,15 @@ struct fg_error *fg_perf_modules_pin(struct fg_perf_modules *modules, const stru
 }
 
 /* Without a build id, whoever gives --symfs vouches for the file that is there. */
-static struct fg_error *check_displaced(struct fg_perf_modules *modules, struct fg_binary_spec *spec)
+static struct fg_error *check_displaced(struct fg_perf_modules *modules,
+					struct fg_binary_spec *spec)
 {
 	if (!spec->file.inode || modules->opts->live ||
-	    (modules->opts->symfs.count && !fg_perf_recording_build_id(modules->recording, spec->path).len))
+	    (modules->opts->symfs.count &&
+	     !fg_perf_recording_build_id(modules->recording, spec->path).len))
 		return NULL;
-	return fg_perf_identities_judge(&modules->identities, spec->path, &spec->file, &spec->displaced);
+	return fg_perf_identities_judge(&modules->identities, spec->path, &spec->file,
+					&spec->displaced);
 }
 
 struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,

@@ -65,7 +65,8 @@ bool fg_perf_mmap_parse(const struct fg_perf_record *record, struct fg_perf_mmap
 bool fg_perf_mmap_is_binary(const struct fg_perf_mmap *mmap);
 
 /* fg_binaries_pin for such a mapping. */
-struct fg_error *fg_perf_modules_pin(struct fg_perf_modules *modules, const struct fg_perf_mmap *mmap,
+struct fg_error *fg_perf_modules_pin(struct fg_perf_modules *modules,
+				     const struct fg_perf_mmap *mmap,
 				     const struct fg_mapper *mapper);
 
 /* Finds the module like `wanted`, whose binary is that of `spec` if that is not NULL. */

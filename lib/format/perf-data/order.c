@@ -62,7 +62,9 @@ static struct fg_error *enqueue(struct fg_perf_order *order, const struct fg_per
 		return fg_error_no_memory();
 	fg_perf_chunk_hold(record->chunk);
 	order->bytes += heap_size(record);
-	return record->type == PERF_RECORD_SAMPLE ? NULL : preview(order, &order->queue.items[order->queue.count - 1]);
+	return record->type == PERF_RECORD_SAMPLE
+		       ? NULL
+		       : preview(order, &order->queue.items[order->queue.count - 1]);
 }
 
 static void mark(struct fg_perf_progress *file)

@@ -89,7 +89,9 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	struct fg_perf_places places = { .modules = &modules, .lock = PTHREAD_MUTEX_INITIALIZER };
 	struct reading reading = {
 		.wants = wants,
-		.batcher = { .order = { .input = &input, .recording = &recording, .preview.modules = &modules },
+		.batcher = { .order = { .input = &input,
+					.recording = &recording,
+					.preview.modules = &modules },
 			     .tasks = { .modules = &modules },
 			     .wants = wants },
 		.output = { .name = fg_source_name(source), .emitter = emitter, .places = &places },

@@ -48,9 +48,9 @@ struct fg_error *fg_perf_preview(struct fg_perf_preview *preview,
 	if (live)
 		return pin(preview, &mmap, time);
 	/* How far a pipe has been read ahead is chance, which must not sway the names. */
-	return piped || !mmap.file.inode
-		       ? NULL
-		       : fg_perf_identities_add(&preview->modules->identities, mmap.path, &mmap.file);
+	return piped || !mmap.file.inode ? NULL
+					 : fg_perf_identities_add(&preview->modules->identities,
+								  mmap.path, &mmap.file);
 }
 
 void fg_perf_preview_release(struct fg_perf_preview *preview)

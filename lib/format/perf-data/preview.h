@@ -1,6 +1,6 @@
-/* What is learnt from a record as soon as it is read, two rounds before its turn. A live recording's
- * binaries must be opened before their process ends, and a file's paths be known to stand for
- * several binaries before the first is named. */
+/* What is learnt from a record as soon as it is read, two rounds before its turn. A live
+ * recording's binaries must be opened before their process ends, and a file's paths be known to
+ * stand for several binaries before the first is named. */
 #ifndef FG_FORMAT_PERF_DATA_PREVIEW_H
 #define FG_FORMAT_PERF_DATA_PREVIEW_H
 

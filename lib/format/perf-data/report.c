@@ -92,7 +92,9 @@ static bool is_later(struct timespec a, struct timespec b)
 	return a.tv_sec == b.tv_sec ? a.tv_nsec > b.tv_nsec : a.tv_sec > b.tv_sec;
 }
 
-#define NO_ID ", which has no build id for it: give the recorded file with --symfs, or record with --buildid-mmap"
+#define NO_ID                                                                                      \
+	", which has no build id for it: give the recorded file with --symfs, or record with "     \
+	"--buildid-mmap"
 
 /* Why the file that named a module may be another than was recorded, and the remedy; or NULL. */
 static const char *doubt_about(const struct fg_perf_modules *modules,
@@ -109,22 +111,26 @@ static const char *doubt_about(const struct fg_perf_modules *modules,
 	if (recorded && stat(module->name.data, &status) == 0 &&
 	    is_later(status.st_mtim, recorded->st_mtim))
 		return "is newer than the recording" NO_ID;
-	return fg_binary_is_unverified(module->binary) ? "has another inode than in the recording" NO_ID : NULL;
+	return fg_binary_is_unverified(module->binary)
+		       ? "has another inode than in the recording" NO_ID
+		       : NULL;
 }
 
-static void warn_of_doubts(const struct fg_perf_modules *modules, const struct fg_perf_output *output,
-			   struct fg_source *source)
+static void warn_of_doubts(const struct fg_perf_modules *modules,
+			   const struct fg_perf_output *output, struct fg_source *source)
 {
 	uint64_t size;
 	struct stat recorded;
 	bool dated = fstat(fg_source_file(source, &size), &recorded) == 0;
 	for (size_t i = 0; !modules->recording->simpleperf.recorded && i < modules->count; i++) {
 		const struct fg_perf_module *module = modules->items[i];
-		if (module->kind != FG_PERF_MODULE_FILE || module->leaves == module->nameless_leaves)
+		if (module->kind != FG_PERF_MODULE_FILE ||
+		    module->leaves == module->nameless_leaves)
 			continue;
 		const char *doubt = doubt_about(modules, module, dated ? &recorded : NULL);
 		if (doubt)
-			fg_warn(output->emitter->log, "%s: %.0f%% of samples may have a wrong name, as %.*s %s",
+			fg_warn(output->emitter->log,
+				"%s: %.0f%% of samples may have a wrong name, as %.*s %s",
 				output->name, 100 * (double)module->leaves / (double)output->stacks,
 				FG_SHOW(module->name), doubt);
 	}

@@ -169,7 +169,8 @@ struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_cod
 		return err || frames->count ? err : resolve_in_jit(&binary->jit_map, at, frames);
 	}
 	uint64_t address;
-	if (fg_binary_is_overwritten(binary) || !fg_object_address(&binary->object, at->offset, &address))
+	if (fg_binary_is_overwritten(binary) ||
+	    !fg_object_address(&binary->object, at->offset, &address))
 		return NULL;
 	return fg_binary_resolve_address(binary, address, at->returns, frames);
 }

@@ -13,7 +13,8 @@ struct search {
 	const struct fg_binary_spec *spec;
 	struct fg_str path; /* without " (deleted)" */
 	const struct fg_origin *origin;
-	char pinned[FG_OS_PATH_SIZE]; /* a path to the origin's descriptor, if the recording is live */
+	char pinned[FG_OS_PATH_SIZE]; /* a path to the origin's descriptor, if the recording is live
+				       */
 	struct fg_paths paths;
 	struct fg_files *files;
 	struct fg_trouble *trouble;
@@ -177,8 +178,10 @@ static void add_images(struct search *search)
 		fg_paths_add(paths, FG_VDSO);
 	/* What has taken a deleted file's place is another file, unless a build id says it is not.
 	 */
-	bool by_inode = spec->file.inode && (search->origin->path || spec->displaced || paths->opts->live);
-	if (spec->build_id.len || (search->path.len == spec->path.len && !spec->foreign && !by_inode))
+	bool by_inode =
+		spec->file.inode && (search->origin->path || spec->displaced || paths->opts->live);
+	if (spec->build_id.len ||
+	    (search->path.len == spec->path.len && !spec->foreign && !by_inode))
 		fg_paths_add_own(paths, search->path);
 }
 
@@ -216,14 +219,18 @@ static void conclude(struct search *search)
 	bool named = has(search, FG_ROLE_SYMBOLS) ||
 		     fg_elf_has(search->files->handles[FG_ROLE_IMAGE], ".gnu_debugdata");
 	if (!search->found && search->spec->displaced) {
-		FG_TROUBLE(trouble, FG_BINARY_STALE,
-			   "%.*s was several files while it was recorded, and the one that is there "
-			   "now was not used for the others: record with --buildid-mmap",
-			   FG_SHOW(search->path));
+		FG_TROUBLE(
+			trouble, FG_BINARY_STALE,
+			"%.*s was several files while it was recorded, and the one that is there "
+			"now was not used for the others: record with --buildid-mmap",
+			FG_SHOW(search->path));
 		return;
 	}
-	if (!search->found && !trouble->text.len && search->paths.opts->live && search->spec->file.inode)
-		FG_TROUBLE(trouble, FG_BINARY_MISSING, "%.*s was gone or had changed before it could be opened, or may not be read",
+	if (!search->found && !trouble->text.len && search->paths.opts->live &&
+	    search->spec->file.inode)
+		FG_TROUBLE(trouble, FG_BINARY_MISSING,
+			   "%.*s was gone or had changed before it could be opened, or may not be "
+			   "read",
 			   FG_SHOW(search->path));
 	else if (!search->found && !trouble->text.len)
 		FG_TROUBLE(trouble, FG_BINARY_MISSING, "%.*s was not found",
@@ -260,7 +267,8 @@ static void conclude(struct search *search)
 }
 
 struct fg_error *fg_search(const struct fg_symbol_opts *opts, const struct fg_binary_spec *spec,
-			   const struct fg_origin *origin, struct fg_files *files, struct fg_trouble *trouble)
+			   const struct fg_origin *origin, struct fg_files *files,
+			   struct fg_trouble *trouble)
 {
 	struct search search = {
 		.spec = spec,

@@ -7,6 +7,7 @@
 
 /* For the kernel this looks for vmlinux. `origin` may be zeroed. */
 struct fg_error *fg_search(const struct fg_symbol_opts *opts, const struct fg_binary_spec *spec,
-			   const struct fg_origin *origin, struct fg_files *files, struct fg_trouble *trouble);
+			   const struct fg_origin *origin, struct fg_files *files,
+			   struct fg_trouble *trouble);
 
 #endif
