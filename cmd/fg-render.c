@@ -15,7 +15,7 @@
 
 static struct cli_picture picture = { .svg.log = &cli_log };
 static struct cli_choice format = { CLI_PICTURE_NAMES, -1 }, sort = { FG_SORT_NAMES, -1 },
-			 palette = { FG_PALETTE_NAMES, 0 }, color_by = { FG_COLOR_BY_NAMES, 0 },
+			 palette = { FG_PALETTE_NAMES, -1 }, color_by = { FG_COLOR_BY_NAMES, -1 },
 			 theme = { FG_THEME_NAMES, -1 };
 static bool random_colors, keep_colors, open_browser;
 static const char *nameattr_path;
@@ -67,8 +67,8 @@ static const struct cli_option options[] = {
 	  "green, blue, aqua, yellow, purple or orange",
 	  cli_choice, &palette },
 	{ "color", 0, "PALETTE", "the same as --colors", cli_choice, &palette },
-	{ "color-by", 0, "KEY", "name, module, kind, self-change or total-change", cli_choice,
-	  &color_by },
+	{ "color-by", 0, "KEY", "name, module, kind, state, self-change or total-change",
+	  cli_choice, &color_by },
 	{ "theme", 0, "THEME", "light, dark or auto", cli_choice, &theme },
 	{ "bgcolors", 0, "COLOR", "yellow, blue, green, grey or #rrggbb", set_background,
 	  &picture.svg.background },
@@ -142,8 +142,10 @@ static void settle_options(struct cli *cli)
 	picture.theme_given = theme.index >= 0;
 	picture.svg.sort = FG_MAX(sort.index, 0);
 	picture.svg.theme = FG_MAX(theme.index, 0);
-	picture.svg.coloring.palette = palette.index;
-	picture.svg.coloring.by = color_by.index;
+	picture.svg.coloring.palette = FG_MAX(palette.index, 0);
+	picture.svg.coloring.by = FG_MAX(color_by.index, 0);
+	picture.svg.coloring.chosen = palette.index >= 0 || color_by.index >= 0 || random_colors ||
+				      keep_colors || picture.svg.coloring.by_prefix;
 	if (random_colors)
 		picture.svg.coloring.seed = (uint64_t)fg_clock_ms() << 32 | getpid();
 	if (open_browser && !cli->output_path)

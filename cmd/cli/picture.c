@@ -39,16 +39,25 @@ void cli_picture_settle_input(struct cli *cli, const struct cli_picture *picture
 	cli->input.wants.one_program = picture->format == CLI_SVG;
 	if (picture->flame_chart || picture->format == CLI_HTML)
 		cli_want_label(cli, fg_str("time"));
-	if (picture->format == CLI_HTML)
-		cli_want_label(cli, fg_str("state"));
+	bool by_state = picture->svg.coloring.by == FG_COLOR_BY_STATE;
+	if (picture->format == CLI_HTML || by_state)
+		cli_want_label(cli, fg_str(FG_STATE_KEY));
+	if (by_state && !picture->svg.metric)
+		cli->input.wants.metric = FG_WALL_METRIC;
 }
 
+struct drawn {
+	struct fg_profile profile;
+	struct fg_buf labels;
+};
+
 /* Other labels are not drawn, and would only keep equal stacks from merging. */
-static struct fg_error *add_to_series(void *profile, const struct fg_stack *stack)
+static struct fg_error *add_to_series(void *context, const struct fg_stack *stack)
 {
+	struct drawn *drawn = context;
 	struct fg_stack bare = *stack;
-	bare.labels = fg_labels_series(stack->labels);
-	return fg_profile_add(profile, &bare);
+	bare.labels = fg_labels_series_and_state(stack->labels, &drawn->labels);
+	return drawn->labels.failed ? fg_error_no_memory() : fg_profile_add(&drawn->profile, &bare);
 }
 
 static struct fg_error *check_pivot(const struct fg_pivot *pivot)
@@ -64,8 +73,9 @@ static struct fg_error *check_pivot(const struct fg_pivot *pivot)
 
 static struct fg_error *draw(struct cli *cli, const struct cli_picture *picture)
 {
-	struct fg_profile profile = { .names = &cli->names, .keep_order = picture->flame_chart };
-	struct fg_consumer consumer = { .add = add_to_series, .context = &profile };
+	struct drawn drawn = { .profile = { .names = &cli->names,
+					    .keep_order = picture->flame_chart } };
+	struct fg_consumer consumer = { .add = add_to_series, .context = &drawn };
 	struct fg_invert invert = { .next = consumer, .mark_side = true };
 	struct fg_matching matching = { .names = &cli->names };
 	struct fg_matcher matcher = { .matching = &matching, .function_only = true };
@@ -83,13 +93,14 @@ static struct fg_error *draw(struct cli *cli, const struct cli_picture *picture)
 		err = fg_input_read(&cli->input, &cli->names, &consumer);
 	if (!err)
 		err = check_pivot(&pivot);
-	profile.default_metric = fg_buf_str(&cli->facts.metric);
+	drawn.profile.default_metric = fg_buf_str(&cli->facts.metric);
 	if (!err)
-		err = fg_svg_write(&profile, &opts, cli->sink);
+		err = fg_svg_write(&drawn.profile, &opts, cli->sink);
 	fg_pivot_release(&pivot);
 	fg_matcher_release(&matcher);
 	fg_invert_release(&invert);
-	fg_profile_release(&profile);
+	fg_profile_release(&drawn.profile);
+	fg_buf_release(&drawn.labels);
 	return err;
 }
 

@@ -10,7 +10,6 @@
 /* The metric of weights whose profile does not say what they are. */
 #define FG_UNNAMED_METRIC "weight"
 #define FG_OFF_CPU_METRIC "offcpu-time"
-#define FG_WALL_METRIC "wall"
 
 enum fg_java_kind {
 	FG_NOT_JAVA,
@@ -80,7 +79,7 @@ struct fg_sample {
 	bool comm_is_root; /* unless it is asked for as a label */
 	unsigned has;	   /* which of the next four are known */
 	int64_t pid, tid, cpu, time;
-	enum fg_state state;
+	enum fg_thread_state state;
 	const struct fg_label *tags; /* the profile's own labels, with any bytes as keys */
 	size_t tag_count;
 };

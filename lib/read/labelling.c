@@ -116,7 +116,7 @@ struct fg_error *fg_labeller_write(struct fg_labeller *labeller, const struct fg
 		fg_buf_putc(labels, ';');
 	}
 	if (sample->state) {
-		add_text(labels, "@" FG_STATE_KEY "=", fg_str(fg_state_name(sample->state)));
+		add_text(labels, "@" FG_STATE_KEY "=", fg_str(fg_thread_state_name(sample->state)));
 		labeller->had_state = true;
 	}
 	if (labeller->opts->all_labels || labeller->opts->labels.count)

@@ -40,6 +40,20 @@ const struct fg_legend_item fg_kind_legend[] = {
 	{ 0 },
 };
 
+const struct fg_legend_item fg_state_legend[] = {
+	{ "running", 0xf2884b },
+	{ "preempted", 0xf4de5f },
+	{ "blocked", 0x92bff2 },
+	{ "no state", 0xb8b4ae },
+};
+
+const enum fg_thread_state fg_state_legend_order[] = {
+	FG_STATE_RUNNING,
+	FG_STATE_PREEMPTED,
+	FG_STATE_BLOCKED,
+	FG_STATE_NONE,
+};
+
 static enum kind kind_of(const struct fg_frame *frame, bool waker)
 {
 	if (waker)

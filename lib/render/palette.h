@@ -3,6 +3,7 @@
 #define FG_RENDER_PALETTE_H
 
 #include "render/color.h"
+#include "stack/state.h"
 
 #define FG_PALETTE_NAMES                                                                           \
 	"hot|mem|io|wakeup|chain|java|js|perl|red|green|blue|aqua|yellow|purple|orange"
@@ -24,18 +25,20 @@ enum fg_palette {
 	FG_PALETTE_ORANGE,
 };
 
-#define FG_COLOR_BY_NAMES "name|module|kind|self-change|total-change"
+#define FG_COLOR_BY_NAMES "name|module|kind|self-change|total-change|state"
 enum fg_color_by {
 	FG_COLOR_BY_NAME,
 	FG_COLOR_BY_MODULE,
 	FG_COLOR_BY_KIND,
 	FG_COLOR_BY_SELF_CHANGE, /* these two are for a differential, and not for fg_frame_color */
 	FG_COLOR_BY_TOTAL_CHANGE,
+	FG_COLOR_BY_STATE, /* nor is this */
 };
 
 struct fg_coloring {
 	enum fg_palette palette;
 	enum fg_color_by by;
+	bool chosen;	/* by the user; if not, wall time is coloured by state and not by name */
 	bool by_prefix; /* names that begin alike get like shades */
 	uint64_t seed;	/* another seed gives other shades */
 };
@@ -67,6 +70,11 @@ struct fg_legend_item {
 
 /* What the colours of FG_COLOR_BY_KIND stand for. */
 extern const struct fg_legend_item fg_kind_legend[];
+
+/* The same for FG_COLOR_BY_STATE, from the busiest state to none, and the state of each item. They
+ * differ in lightness or between blue and yellow, which colour-blind readers tell apart. */
+extern const struct fg_legend_item fg_state_legend[FG_STATE_COUNT];
+extern const enum fg_thread_state fg_state_legend_order[FG_STATE_COUNT];
 
 /* Far enough apart to be told in a legend. A module's name picks the index of its own; a picture
  * gives it the next free one if a heavier module has that. */

@@ -9,6 +9,7 @@ const {
 	download,
 	drag,
 	explore,
+	flamePoint,
 	fragmentOf,
 	press,
 	settled,
@@ -187,6 +188,37 @@ test("a thread that wakes steadily is not drawn as if it ran between", async (t)
 	const wakings = Array.from({ length: 61 }, (_, i) => `@unit=ms;@tid=1;@time=${(i / 60).toFixed(6)};draw 1`);
 	const page = await explore(t, wakings, TIMELINE);
 	assert.deepEqual(await trackHeights(page, 0, 0.504, 0.513), [0]);
+});
+
+test("wall time shows its states in the flame graph and in the tracks", async (t) => {
+	const [RUNNING, PREEMPTED, BLOCKED] = ["f2884b", "f4de5f", "92bff2"];
+	const span = (time, state) => `@metric=wall;@unit=s;@tid=1;@time=${time}.000000;@state=${state}`;
+	const page = await explore(t, [
+		`${span(0, "running")};main;work 2`,
+		`${span(2, "preempted")};main;work 2`,
+		`${span(4, "blocked")};main;read 6`,
+	]);
+	const read = (canvas, [x, y]) => {
+		const box = canvas.getBoundingClientRect();
+		const { data } = canvas.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1);
+		return ((data[0] << 16) | (data[1] << 8) | data[2]).toString(16);
+	};
+	const colorsAt = async (...points) => {
+		await settled(page);
+		return Promise.all(points.map(async (point) => page.$eval("#panel canvas", read, await point)));
+	};
+	assert.deepEqual(await texts(page, "#legend li"), ["running20.00%", "preempted20.00%", "blocked60.00%"]);
+	const [x, y] = await flamePoint(page, 2, 0.9);
+	assert.deepEqual(await colorsAt([x, y + 5], [x, y - 5], flamePoint(page, 2, 0.5)), [RUNNING, PREEMPTED, BLOCKED]);
+	assert.equal((await tipAt(page, [x, y])).at(-1), "running 50.00%, preempted 50.00%");
+	await button(page, "Bottom-up");
+	assert.equal((await tipAt(page, flamePoint(page, 2, 0.9))).at(-1), "running 50.00%, preempted 50.00%");
+
+	await tab(page, "Timeline");
+	await settled(page);
+	const points = [0.13, 0.33, 0.73].map((share) => timelinePoint(page, 0, share));
+	assert.deepEqual(await colorsAt(...points), [RUNNING, PREEMPTED, BLOCKED]);
+	assert.match((await tipAt(page, points[2]))[1], /^6,000 ms blocked from/);
 });
 
 test("a wait is drawn and selected for as long as it lasts", async (t) => {

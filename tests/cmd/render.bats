@@ -187,6 +187,25 @@ hue() {
 	[[ $(value 'count(//*[@id="frames"]/*)') == 5 ]]
 }
 
+@test "wall time is coloured by state, and a frame in several has a band for each" {
+	local running='#f2884b' blocked='#92bff2' flag
+	printf '@metric=wall;@state=%s\n' 'running;main;work 4' 'blocked;main;work 4' 'blocked;main;read 8' >in
+	for flag in --sort=name --flamechart --pivot=main; do
+		draw "$flag" in
+		[[ $(of read '*[2]/@fill') == "$blocked" && $(of work '*[2]/@fill') == 'url(#fg-states-8-0-8-0) '* ]]
+	done
+	draw in
+	[[ $(of main '*[2]/@fill') == 'url(#fg-states-4-0-12-0) '* && $(value '//*[@id="legend"]') == *running*preempted*blocked* ]]
+	[[ $(value '//*[@id="fg-states-4-0-12-0"]/*[2]/@offset') == 0.2500 ]]
+	[[ $(value '//*[@id="fg-states-4-0-12-0"]/*[2]/@stop-color') == "$running" ]]
+	printf '@state=%s\n' 'running;main;a 1' 'blocked;main;b 1' 'blocked;main;a 1' | draw --flamechart --color-by state
+	[[ $(grep -o '<title>[ab] .* fill="#[0-9a-f]*' out | sed 's/.*"//' | xargs) == "$running $blocked $blocked" ]]
+	draw --color-by name in
+	[[ $(of read '*[2]/@fill') != "$blocked" ]]
+	lines 'f 1' | draw --color-by state
+	err_has 'no stack has a state'
+}
+
 @test "fg-render's palettes tell kinds of code apart" {
 	lines 'java/X.run;k_[k];--;w 1' >in
 	draw --color java in

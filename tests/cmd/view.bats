@@ -37,6 +37,11 @@ terminal_is() {
 	LC_ALL=C fg-view --width 60 in | cmp out -
 }
 
+@test "the status line says how a frame's wall time divides among the states" {
+	printf '@metric=wall;@tid=1;@state=%s\n' 'running;main 1' 'blocked;main 3' >in
+	FIRST='running 25.00%  blocked 75.00%' view
+}
+
 @test "as text it prints every level of a deep butterfly, in order" {
 	lines "$(seq -s ';' -f f%g 3000) 1" | fg-pivot -x f1500 >in
 	exits 0 fg-view --width 40 in

@@ -72,6 +72,7 @@ exec_at() {
 		$(exec_at 1000000)
 		fork time=1000000 tid=2
 		switch time=1100000 tid=2
+		comm time=1200000 tid=2 name=worker
 		exit time=1300000 tid=2
 		switch time=1400000 tid=2 out
 		fork time=2000000 tid=2
@@ -82,8 +83,8 @@ exec_at() {
 		switch time=9000000 pid=-1
 	END
 	gives --wall --labels tid -- '@tid=1;@state=running;app;[not sampled] 1100000' \
-		'@tid=1;@state=running;next;[not sampled] 500000' '@tid=2;@state=blocked;app;[blocked] 100000' \
-		'@tid=2;@state=running;app;[not sampled] 700000'
+		'@tid=1;@state=running;next;[not sampled] 500000' '@tid=2;@state=blocked;worker;[blocked] 100000' \
+		'@tid=2;@state=running;app;[not sampled] 500000' '@tid=2;@state=running;worker;[not sampled] 200000'
 }
 
 @test "without the kernel's side, waits and time in the kernel go to no function" {

@@ -111,7 +111,7 @@ bool fg_perf_switches_consume(const struct fg_perf_switches *switches,
 
 /* Without switches there is no order of events, so these lines have no time. */
 static struct fg_error *add_sum(struct fg_perf_waits *waits, struct fg_sample sample,
-				enum fg_state state)
+				enum fg_thread_state state)
 {
 	sample.metric = waits->metric;
 	sample.state = state;

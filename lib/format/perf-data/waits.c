@@ -32,6 +32,8 @@ struct fg_perf_thread {
 	struct fg_str comm;
 	struct kept_stack wait, last_sample;
 	struct fg_perf_runs runs;
+	/* Its wait for a first CPU is held until its next line, by when it has its own name. */
+	struct fg_perf_run birth;
 };
 
 static struct fg_error *keep(struct kept_stack *kept, const struct fg_sample *sample)
@@ -55,21 +57,19 @@ static void release_thread(struct fg_perf_thread *thread)
 }
 
 /* Emits a span with `stack`, or if that is NULL with the frame for `kind`. */
-static struct fg_error *emit(struct fg_perf_waits *waits, const struct fg_perf_thread *thread,
-			     struct fg_perf_run span, enum fg_perf_stackless kind,
-			     const struct fg_sample *stack)
+static struct fg_error *emit_line(struct fg_perf_waits *waits, const struct fg_perf_thread *thread,
+				  struct fg_perf_run span, enum fg_perf_stackless kind,
+				  const struct fg_sample *stack)
 {
 	static const struct {
 		const char *frame;
-		enum fg_state state;
+		enum fg_thread_state state;
 	} kinds[] = {
 		[FG_PERF_STACKLESS_BLOCKED] = { "[blocked]", FG_STATE_BLOCKED },
 		[FG_PERF_STACKLESS_PREEMPTED] = { "[preempted]", FG_STATE_PREEMPTED },
 		[FG_PERF_STACKLESS_RUNNING] = { "[not sampled]", FG_STATE_RUNNING },
 		[FG_PERF_STACKLESS_LOST] = { "[lost]", FG_STATE_NONE },
 	};
-	if (waits->wall && !span.length)
-		return NULL;
 	uint32_t site;
 	struct fg_sample line = { .sites = &site, .site_count = 1, .comm_is_root = true };
 	if (stack) {
@@ -94,6 +94,24 @@ static struct fg_error *emit(struct fg_perf_waits *waits, const struct fg_perf_t
 	line.time = span.start;
 	waits->total += (double)span.length;
 	return fg_emitter_add(waits->emitter, &line);
+}
+
+static struct fg_error *emit_birth(struct fg_perf_waits *waits, struct fg_perf_thread *thread)
+{
+	struct fg_perf_run birth = thread->birth;
+	thread->birth.length = 0;
+	return birth.length ? emit_line(waits, thread, birth, FG_PERF_STACKLESS_BLOCKED, NULL)
+			    : NULL;
+}
+
+static struct fg_error *emit(struct fg_perf_waits *waits, struct fg_perf_thread *thread,
+			     struct fg_perf_run span, enum fg_perf_stackless kind,
+			     const struct fg_sample *stack)
+{
+	if (waits->wall && !span.length)
+		return NULL;
+	struct fg_error *err = emit_birth(waits, thread);
+	return err ? err : emit_line(waits, thread, span, kind, stack);
 }
 
 /* Emits the runs that were kept. With NULL, no sample stands for them. */
@@ -127,6 +145,10 @@ static struct fg_error *spend(struct fg_perf_waits *waits, struct fg_perf_thread
 		return NULL;
 	struct fg_perf_run span = { start, time - start, thread->cpu };
 	thread->since = time;
+	if (thread->phase == NEWBORN) {
+		thread->birth = span;
+		return NULL;
+	}
 	if (thread->phase == UNKNOWN)
 		return emit(waits, thread, span, FG_PERF_STACKLESS_LOST, NULL);
 	if (thread->phase != RUNNING)
@@ -165,6 +187,8 @@ static struct fg_error *end_life(struct fg_perf_waits *waits, struct fg_perf_thr
 {
 	const struct kept_stack *last = &thread->last_sample;
 	struct fg_error *err = emit_runs(waits, thread, last->known ? &last->sample : NULL);
+	if (!err)
+		err = emit_birth(waits, thread);
 	release_thread(thread);
 	return err;
 }

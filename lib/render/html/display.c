@@ -21,6 +21,7 @@ enum field {
 	ONE_SIDED_COLORS, /* of a function that is new, and of one that vanished */
 	PIVOT,
 	MODULE_COLORS,
+	STATE, /* repeats: a name and a colour */
 };
 
 enum {
@@ -109,6 +110,9 @@ static void put_palettes(struct fg_buf *message, enum fg_palette palette)
 {
 	for (const struct fg_legend_item *kind = fg_kind_legend; kind->name; kind++)
 		fg_pb_end(message, begin_named(message, KIND, fg_str(kind->name), kind->color));
+	for (size_t i = 0; i < FG_STATE_COUNT; i++)
+		fg_pb_end(message, begin_named(message, STATE, fg_str(fg_state_legend[i].name),
+					       fg_state_legend[i].color));
 
 	fg_color changes[2 * CHANGE_STEPS + 1];
 	for (int i = -CHANGE_STEPS; i <= CHANGE_STEPS; i++)
@@ -131,8 +135,13 @@ struct fg_error *fg_display_describe(const struct fg_pack *pack, const struct fg
 	struct fg_series_table series = pack->series;
 	if (facts)
 		series.default_metric = fg_buf_str(&facts->metric);
-	uint32_t view[] = { 0,		 opts->sort,	  opts->coloring.by,
-			    opts->theme, opts->bottom_up, opts->keep_order };
+	uint32_t view[] = { 0,
+			    opts->sort,
+			    opts->coloring.by,
+			    opts->theme,
+			    opts->bottom_up,
+			    opts->keep_order,
+			    opts->coloring.chosen };
 	/* No warning names the other metrics: the page offers them. */
 	struct fg_error *err = fg_series_choose(&series, opts->metric, NULL, &view[0]);
 	if (!err)

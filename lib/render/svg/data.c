@@ -172,6 +172,16 @@ static void put_change(const struct writer *writer, const struct fg_part *part, 
 	put_array(writer, !box->row, fields, FG_COUNT(fields), 1);
 }
 
+static void put_states(const struct writer *writer, const struct fg_part *part, uint32_t index)
+{
+	const struct fg_svg_painter *painter = &writer->page->painter;
+	uint32_t row = painter->layout->boxes.items[index].row;
+	fg_weight fields[FG_STATE_COUNT];
+	for (size_t i = 0; i < FG_STATE_COUNT; i++)
+		fields[i] = painter->states[part->side][row].of[fg_state_legend_order[i]];
+	put_array(writer, !row, fields, FG_STATE_COUNT, 0);
+}
+
 static struct fg_error *
 put_boxes(const struct writer *writer, const struct fg_part *part, const char *key,
 	  void (*put)(const struct writer *, const struct fg_part *, uint32_t))
@@ -206,6 +216,8 @@ static struct fg_error *put_part(const struct writer *writer, const struct fg_pa
 	struct fg_error *err = put_boxes(writer, part, "rows", put_row);
 	if (!err && differential)
 		err = put_boxes(writer, part, "changes", put_change);
+	if (!err && page->painter.by == FG_COLOR_BY_STATE)
+		err = put_boxes(writer, part, "states", put_states);
 	fg_buf_putc(writer->buf, '}');
 	return err;
 }

@@ -156,6 +156,11 @@ static void put_rect(struct fg_buf *buf, struct rectangle area, struct fg_svg_pa
 	fg_xml_number_attribute(buf, "width", area.width);
 	fg_xml_number_attribute(buf, "height", area.height);
 	fg_buf_puts(buf, " fill=\"");
+	if (paint.banded) {
+		fg_buf_puts(buf, "url(#");
+		fg_bands_put_id(buf, paint.bands);
+		fg_buf_puts(buf, ") ");
+	}
 	fg_color_format(buf, paint.fill);
 	const char *separator = "\" class=\"";
 	for (size_t i = 0; i < FG_COUNT(classes); i++) {
@@ -210,6 +215,8 @@ struct fg_error *fg_svg_put_frames(struct fg_svg_page *page)
 	drawer.unit.name = fg_buf_str(&unit_name);
 	struct fg_error *err =
 		drawer.styles && drawer.wakers ? fg_buf_error(&unit_name) : fg_error_no_memory();
+	if (!err)
+		err = fg_svg_put_gradients(&page->painter, &page->xml.buf);
 	fg_buf_puts(&page->xml.buf, "<g id=\"frames\">\n");
 	for (drawer.part = layout->parts; drawer.part < layout->parts + layout->part_count;
 	     drawer.part++)

@@ -150,10 +150,66 @@ static void color_kinds(struct fg_svg_painter *painter)
 				    "fg-collapse --all writes them");
 }
 
+static struct fg_error *color_states(struct fg_svg_painter *painter)
+{
+	const struct fg_view *view = painter->layout->view;
+	struct fg_error *err = NULL;
+	for (unsigned side = 0; !err && side < view->shown.count; side++)
+		err = fg_tree_weigh_states(&painter->layout->trees[side], &view->source,
+					   view->shown.series[side], &painter->states[side]);
+	for (size_t i = 0; !err && i < FG_STATE_COUNT; i++)
+		if (fg_state_legend_order[i] || painter->states[0]->of[FG_STATE_NONE])
+			painter->legend[i] = fg_state_legend[i];
+	return err;
+}
+
+static struct fg_svg_paint paint_states(const struct fg_svg_painter *painter,
+					const struct fg_part *part, const struct fg_box *box)
+{
+	struct fg_bands bands = fg_bands_of(&painter->states[part->side][box->row]);
+	int single = fg_bands_single(bands);
+	return (struct fg_svg_paint){
+		.fill = single < 0 ? FG_NEUTRAL : fg_state_legend[single].color,
+		.banded = single < 0,
+		.bands = bands,
+	};
+}
+
+struct fg_error *fg_svg_put_gradients(const struct fg_svg_painter *painter, struct fg_buf *buf)
+{
+	const struct fg_layout *layout = painter->layout;
+	struct fg_intern written = { 0 };
+	bool ok = true;
+	for (unsigned p = 0; painter->by == FG_COLOR_BY_STATE && p < layout->part_count; p++) {
+		const struct fg_part *part = &layout->parts[p];
+		for (uint32_t i = part->first; ok && i < part->end; i++) {
+			struct fg_svg_paint paint =
+				paint_states(painter, part, &layout->boxes.items[i]);
+			size_t count = written.count;
+			ok = !paint.banded || fg_intern(&written, FG_KEY(paint.bands)) != FG_NONE;
+			if (written.count > count)
+				fg_bands_put_gradient(buf, paint.bands);
+		}
+	}
+	fg_intern_release(&written);
+	return ok ? NULL : fg_error_no_memory();
+}
+
 static enum fg_color_by choose_key(const struct fg_svg_opts *opts, const struct fg_view *view)
 {
 	enum fg_color_by by = opts->coloring.by;
 	bool differential = view->profile->differential;
+	const struct fg_series *series = view->shown.series[0];
+	bool implied = !opts->coloring.chosen && by == FG_COLOR_BY_NAME &&
+		       fg_str_is(series->metric, FG_WALL_METRIC);
+	if (!differential && (implied || by == FG_COLOR_BY_STATE)) {
+		if (fg_series_has_states(&view->source, series))
+			return FG_COLOR_BY_STATE;
+		if (!implied)
+			fg_warn(opts->log, "ignored --color-by: no stack has a state; fg-record "
+					   "--wall and fg-collapse --wall write them");
+		return FG_COLOR_BY_NAME;
+	}
 	if (differential == (by == FG_COLOR_BY_SELF_CHANGE || by == FG_COLOR_BY_TOTAL_CHANGE))
 		return by;
 	if (by != FG_COLOR_BY_NAME)
@@ -177,18 +233,22 @@ struct fg_error *fg_svg_painter_init(struct fg_svg_painter *painter, const struc
 		.by = choose_key(opts, layout->view),
 		.paints = fg_calloc(profile->names->count + 1, sizeof(*painter->paints)),
 	};
+	if (!painter->paints)
+		return fg_error_no_memory();
 	if (profile->differential)
 		scale_changes(painter);
 	else if (painter->by == FG_COLOR_BY_MODULE)
 		color_modules(painter);
 	else if (painter->by == FG_COLOR_BY_KIND)
 		color_kinds(painter);
-	return painter->paints ? NULL : fg_error_no_memory();
+	return painter->by == FG_COLOR_BY_STATE ? color_states(painter) : NULL;
 }
 
 void fg_svg_painter_release(struct fg_svg_painter *painter)
 {
 	free(painter->paints);
+	free(painter->states[0]);
+	free(painter->states[1]);
 }
 
 /* `text` is empty for a root, as in flamegraph.pl's palette.map. */
@@ -232,6 +292,10 @@ struct fg_error *fg_svg_paint_box(struct fg_svg_painter *painter, const struct f
 	}
 	if (fg_is_pivot(painter->layout, box)) {
 		*paint = (struct fg_svg_paint){ .fill = PIVOT_COLOR, .white_ink = true };
+		return NULL;
+	}
+	if (painter->by == FG_COLOR_BY_STATE) {
+		*paint = paint_states(painter, part, box);
 		return NULL;
 	}
 	uint32_t frame =

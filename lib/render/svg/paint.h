@@ -2,11 +2,14 @@
 #ifndef FG_RENDER_SVG_PAINT_H
 #define FG_RENDER_SVG_PAINT_H
 
+#include "render/svg/bands.h"
 #include "render/svg/options.h"
 #include "render/svg/totals.h"
 
 struct fg_svg_paint {
 	fg_color fill;
+	bool banded; /* it has `bands`, and `fill` is for viewers that draw no gradient */
+	struct fg_bands bands;
 	bool known, white_ink;
 	bool marked; /* the function is new, or has vanished */
 };
@@ -21,7 +24,8 @@ struct fg_svg_painter {
 
 	uint32_t modules[FG_NAMED_MODULES]; /* their names' ids, in the legend's order */
 	size_t module_count;
-	double most_change[2]; /* self, and total */
+	struct fg_state_weights *states[2]; /* by side and row, if it is coloured by state */
+	double most_change[2];		    /* self, and total */
 	struct fg_svg_paint (
 		*paints)[2]; /* by frame, with the roots last; the second is for a waker */
 };
@@ -35,6 +39,9 @@ void fg_svg_painter_release(struct fg_svg_painter *painter);
 /* `waker` says that the box comes after a "--". */
 struct fg_error *fg_svg_paint_box(struct fg_svg_painter *painter, const struct fg_part *part,
 				  const struct fg_box *box, bool waker, struct fg_svg_paint *paint);
+
+/* Defines each mix of bands that a frame refers to. */
+struct fg_error *fg_svg_put_gradients(const struct fg_svg_painter *painter, struct fg_buf *buf);
 
 /* A box of a differential, coloured by its total change or by its own. */
 struct fg_svg_paint fg_svg_paint_change(const struct fg_svg_painter *painter,

@@ -4,11 +4,25 @@
 #include "tui/draw/draw.h"
 #include "tui/state/wording.h"
 
+#define PERCENT_OF_ONE_STATE 90
+
+/* A cell has one colour, so a frame that is in several states is grey. */
+static fg_color color_of_states(const struct fg_side *side, uint32_t row)
+{
+	for (size_t i = 0; i < FG_STATE_COUNT; i++)
+		if (fg_weight_percent(side->states[row].of[fg_state_legend_order[i]],
+				      side->tree.total[row]) >= PERCENT_OF_ONE_STATE)
+			return fg_state_legend[i].color;
+	return FG_NEUTRAL;
+}
+
 static fg_color color_of(const struct fg_state *state, const struct fg_flame_box *box)
 {
 	const struct fg_side *side = fg_state_side(state, box->node.side);
 	if (!box->node.row || box->context || box->too_narrow)
 		return FG_NEUTRAL;
+	if (side->states)
+		return color_of_states(side, box->node.row);
 	if (!state->scene->differential)
 		return fg_frame_color(&(struct fg_coloring){ 0 },
 				      state->scene->names.items[side->tree.frame[box->node.row]],

@@ -73,6 +73,9 @@ static struct fg_error *grow_tree(struct fg_scene *scene, struct fg_side *side)
 					     fg_series_is_callers(side->series), 0);
 	if (!err)
 		err = fg_tree_sort_heaviest_first(&side->tree);
+	if (!err && !scene->differential && fg_series_has_states(&scene->source, side->series))
+		err = fg_tree_weigh_states(&side->tree, &scene->source, side->series,
+					   &side->states);
 	side->left = err ? NULL : fg_calloc(side->tree.count, sizeof(*side->left));
 	if (!side->left)
 		return err ? err : fg_error_no_memory();
@@ -219,6 +222,7 @@ void fg_scene_free(struct fg_scene *scene)
 		struct fg_side *side = &scene->sides.items[i];
 		fg_tree_release(&side->tree);
 		free(side->left);
+		free(side->states);
 		fg_tally_release(&side->tally);
 		free(side->ranking.items);
 	}

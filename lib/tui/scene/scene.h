@@ -3,7 +3,7 @@
 #ifndef FG_TUI_SCENE_SCENE_H
 #define FG_TUI_SCENE_SCENE_H
 
-#include "stack/tree/build.h"
+#include "stack/tree/states.h"
 #include "transform/functions.h"
 #include "tui/scene/selection.h"
 
@@ -16,8 +16,9 @@ struct fg_side {
 	 * butterfly, which does not hold it. */
 	const fg_weight *whole_before;
 
-	struct fg_tree tree; /* children heaviest first */
-	double *left;	     /* by row: the weight to its left */
+	struct fg_tree tree;		 /* children heaviest first */
+	double *left;			 /* by row: the weight to its left */
+	struct fg_state_weights *states; /* by row; NULL unless its lines have states */
 	uint32_t height;
 	fg_weight matched;  /* of the stacks that the search finds, each once */
 	fg_weight vanished; /* the weight before of the stacks that weigh nothing after */

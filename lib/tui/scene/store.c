@@ -1,5 +1,7 @@
 #include "tui/scene/store.h"
 
+#include "stack/state.h"
+
 #include "stack/labels.h"
 #include "stack/times.h"
 
@@ -53,7 +55,9 @@ struct fg_error *fg_store_add(struct fg_store *store, const struct fg_stack *sta
 			return fg_error_no_memory();
 	}
 	struct fg_stack bare = *stack;
-	bare.labels = fg_labels_series(stack->labels);
+	bare.labels = fg_labels_series_and_state(stack->labels, &store->scratch);
+	if (store->scratch.failed)
+		return fg_error_no_memory();
 	struct fg_store_event event = { .weight = stack->weight, .before = stack->before };
 	bool timed = fg_labels_time(stack->labels, &event.time);
 	if (!timed && store->window)
@@ -80,6 +84,7 @@ void fg_store_release(struct fg_store *store)
 {
 	fg_profile_release(&store->stacks);
 	fg_buf_release(&store->default_metric);
+	fg_buf_release(&store->scratch);
 	free(store->events.items);
 	free(store->names.items);
 }

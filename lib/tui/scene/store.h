@@ -20,7 +20,8 @@ struct fg_store {
 	const struct fg_input_facts
 		*facts; /* the reader's, which only its thread may read; or NULL */
 
-	/* With only their series as labels. Their weights are those of the lines without a time. */
+	/* With only their series and state as labels. Their weights are those of the lines without
+	 * a time. */
 	struct fg_profile stacks;
 	FG_ARRAY(struct fg_store_event) events;
 	int64_t newest;		      /* the last nanosecond that any line covers */
@@ -28,6 +29,7 @@ struct fg_store {
 	bool collapsed;
 	size_t events_after_trim;
 	FG_ARRAY(struct fg_str) names; /* the reader's table moves as it grows, but not its texts */
+	struct fg_buf scratch;
 };
 
 struct fg_error *fg_store_add(struct fg_store *store, const struct fg_stack *stack,

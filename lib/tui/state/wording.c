@@ -1,5 +1,6 @@
 #include "tui/state/wording.h"
 
+#include "render/palette.h"
 #include "render/terminal.h"
 #include "render/units.h"
 
@@ -69,12 +70,24 @@ static void word_cost(const struct fg_state *state, const struct fg_side *side, 
 	fg_buf_putc(text, ')');
 }
 
+static void word_states(const struct fg_side *side, uint32_t row, struct fg_buf *text)
+{
+	for (size_t i = 0; side->states && i < FG_STATE_COUNT; i++) {
+		fg_weight weight = side->states[row].of[fg_state_legend_order[i]];
+		if (!weight)
+			continue;
+		fg_buf_printf(text, "  %s ", fg_state_legend[i].name);
+		fg_format_percent(text, weight, side->tree.total[row]);
+	}
+}
+
 static void word_selection(const struct fg_state *state, struct fg_buf *name,
 			   struct fg_buf *numbers)
 {
 	const struct fg_side *side = fg_state_main_side(state);
 	struct fg_cost cost;
-	if (state->tab == FG_TAB_TOP && side->ranking.count) {
+	bool ranked = state->tab == FG_TAB_TOP && side->ranking.count;
+	if (ranked) {
 		uint32_t function = side->ranking.items[state->rank];
 		fg_buf_add(name, state->scene->functions.names.items[function]);
 		cost = fg_tally_cost(&side->tally, function);
@@ -85,6 +98,8 @@ static void word_selection(const struct fg_state *state, struct fg_buf *name,
 	}
 	word_cost(state, side, "  total ", cost.total_before, cost.total, numbers);
 	word_cost(state, side, "  self ", cost.self_before, cost.self, numbers);
+	if (!ranked)
+		word_states(side, state->selected.row, numbers);
 }
 
 int fg_word_status(const struct fg_state *state, int most_lines, struct fg_buf *text)

@@ -2,6 +2,7 @@
 import { growCalls } from "./branch.js";
 import { tallyFunctions } from "./functions.js";
 import { growGroups } from "./group.js";
+import { hasStates } from "./labels.js";
 import { matchFrames } from "./matching.js";
 import { faultOf } from "../shared/pattern.js";
 import { findingOf } from "./search.js";
@@ -69,6 +70,10 @@ export class Analysis {
 		return direction;
 	}
 
+	get hasStates() {
+		return this.keep("has states", [this.metric], () => hasStates(this.profile, this.metric));
+	}
+
 	/** The tables of a difference are coloured by the change that they rank by, and the sunburst by module or change. */
 	get colorKey() {
 		const { view, color, order } = this.state;
@@ -79,7 +84,8 @@ export class Analysis {
 			if (!color) return this.sideNames.length === 2 ? "total-change" : "change";
 		}
 		const hasModules = this.keep("has modules", [], () => this.profile.frames.some(({ module }) => module));
-		return view === "sunburst" && !color.endsWith("change") && hasModules ? "module" : color;
+		if (view === "sunburst" && !color.endsWith("change") && hasModules) return "module";
+		return color === "state" && !(view === "flame" && this.hasStates) ? "name" : color;
 	}
 
 	/** @param {string} name */

@@ -13,7 +13,9 @@ export const FRAMES_IN_TIP = 24;
 function itemsOf(analysis, chain) {
 	return chain.map((id) => {
 		const { name, useful } = analysis.profile.frames[id];
-		return element("li", {}, swatch(frameColor(analysis, id)), nameElement(shown(name), shown(useful).length));
+		// Beside tracks that are coloured by state, a name's colour would read as one.
+		const key = !analysis.hasStates && swatch(frameColor(analysis, id));
+		return element("li", {}, key, nameElement(shown(name), shown(useful).length));
 	});
 }
 

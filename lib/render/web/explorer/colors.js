@@ -1,6 +1,7 @@
 // The colours of frames and what they stand for. The palettes come from C; only the choosing is here.
 import { moduleColors } from "./module-colors.js";
 import { cssColor } from "./theme.js";
+import { selectedStates } from "./thread-states.js";
 import { sumTotals } from "./tree.js";
 import { CHANGE_BASE, formatShare } from "../shared/units.js";
 import { shown } from "../shared/text.js";
@@ -10,7 +11,7 @@ import { selfUnder } from "./zoom-self.js";
 /**
  * @typedef {import("./branch.js").Branch} Branch
  * @typedef {import("./analysis.js").Analysis} Analysis
- * @typedef {{color: string, name: string, note?: string}} LegendItem
+ * @typedef {{color: string, name: string, note?: string, about?: string}} LegendItem `about` says what the note is
  */
 
 export const MATCH = "#e58cff";
@@ -133,6 +134,18 @@ function changeLegend({ profile: { display }, colorKey, oneSided, wholeBefore })
 }
 
 /** @param {Analysis} analysis @returns {LegendItem[]} */
+function stateLegend(analysis) {
+	const weights = selectedStates(analysis);
+	const items = analysis.profile.display.states.map(({ name, value }, state) => ({
+		name,
+		color: cssColor(value),
+		note: formatShare(weights[state], analysis.side().total),
+		about: "Share of the selection",
+	}));
+	return weights.at(-1) ? items : items.slice(0, -1);
+}
+
+/** @param {Analysis} analysis @returns {LegendItem[]} */
 export function legendOf(analysis) {
 	const {
 		state,
@@ -140,6 +153,7 @@ export function legendOf(analysis) {
 		profile: { display },
 	} = analysis;
 	if (state.view !== "timeline" && key.endsWith("change")) return changeLegend(analysis);
+	if (key === "state" || (state.view === "timeline" && analysis.hasStates)) return stateLegend(analysis);
 	if (state.view !== "flame" && state.view !== "sunburst") return [];
 	if (key === "module") return moduleLegend(analysis);
 	const used = new Set(key === "kind" ? display.frameColors.kind : []);

@@ -3,8 +3,9 @@ import { byId, element, fill } from "./dom.js";
 import { nameElement } from "./names.js";
 import { showMenu } from "./overlays.js";
 import { patternFor } from "./matching.js";
+import { statesOf } from "./thread-states.js";
 import { shown } from "../shared/text.js";
-import { describeChange, formatShare, formatWeight } from "../shared/units.js";
+import { describeChange, describeStates, formatShare, formatWeight } from "../shared/units.js";
 
 /**
  * @typedef {import("./app.js").App} App
@@ -14,6 +15,7 @@ import { describeChange, formatShare, formatWeight } from "../shared/units.js";
  * @property {number[]} total
  * @property {number[]} self
  * @property {import("./selection.js").Side} side
+ * @property {number[]} [states] its total in each
  */
 
 const LONGEST_NAME = 600;
@@ -54,11 +56,12 @@ export function subjectOf(app, branch) {
 		total: [branch.total, branch.totalBefore],
 		self: branch.self,
 		side: branch.growth.side,
+		states: app.state.view === "flame" && app.analysis.hasStates ? statesOf(app.analysis, branch) : [],
 	};
 }
 
 /** @param {App} app @param {Subject} subject @param {"p" | "span"} tag */
-function figures({ analysis, profile }, { total, self, side, frame }, tag) {
+function figures({ analysis, profile }, { total, self, side, frame, states = [] }, tag) {
 	const { metric, wholeBefore } = analysis;
 	const fate = profile.differential && frame && analysis.oneSided.get(frame.function);
 	const lines = Object.entries({ total, self }).map(([name, [after, before]]) => {
@@ -79,8 +82,10 @@ function figures({ analysis, profile }, { total, self, side, frame }, tag) {
 			element("b", { class: after > before ? "more" : after < before ? "less" : "" }, change),
 		);
 	});
+	const names = profile.display.states.map(({ name }) => name);
 	return [
 		...lines,
+		states.length > 0 && element(tag, {}, describeStates(names, states).join(", ")),
 		fate && tag === "p" && element(tag, {}, fate === "new" ? "This function is new." : "This function vanished."),
 	];
 }

@@ -4,7 +4,7 @@ import { Message, Varints } from "./wire.js";
 
 const [TITLE, SUBTITLE, FIRST_VIEW, UNIT, SERIES_OF_SET, FUNCTION, FRAME_PARTS] = [1, 2, 3, 4, 5, 6, 7];
 const [FRAME_COLORS, KIND, CHANGE_COLORS, THEME_COLORS, ONE_SIDED_COLORS, PIVOT] = [8, 9, 10, 11, 12, 13];
-const MODULE_COLORS = 14;
+const [MODULE_COLORS, STATE] = [14, 15];
 const [FUNCTION_ID, MODULE_END, FUNCTION_END, FILE_START, FILE_END, NAME_END, USEFUL_END] = [0, 1, 2, 3, 4, 5, 6];
 const PARTS = 7;
 
@@ -47,7 +47,7 @@ export function readDisplay(message, frameTexts) {
 	const messages = (/** @type {Message} */ from, /** @type {number} */ field) =>
 		from.all(field).map((bytes) => new Message(bytes));
 	const lists = (/** @type {number} */ field) => message.all(field).map((bytes) => new Varints(bytes).rest());
-	const [series, sort, colorBy, theme, bottomUp, inOrder] = message.column(FIRST_VIEW).rest();
+	const [series, sort, colorBy, theme, bottomUp, inOrder, colorChosen] = message.column(FIRST_VIEW).rest();
 	const parts = message.column(FRAME_PARTS).rest();
 	const [name, module, kind] = lists(FRAME_COLORS);
 	const [light, dark] = lists(THEME_COLORS);
@@ -57,7 +57,8 @@ export function readDisplay(message, frameTexts) {
 		first: {
 			series,
 			sort: inOrder ? "input" : ["name", "weight"][sort],
-			color: ["name", "module", "kind", "change", "total-change"][colorBy],
+			color: ["name", "module", "kind", "change", "total-change", "state"][colorBy],
+			colorChosen: !!(colorChosen || colorBy),
 			theme: ["light", "dark", "auto"][theme],
 			direction: bottomUp ? "up" : "both",
 			pivot: decode(message.raws(PIVOT)[0]),
@@ -69,6 +70,8 @@ export function readDisplay(message, frameTexts) {
 		/** @type {Record<string, Uint32Array>} By twice the frame, plus one after a "--". */
 		frameColors: { name, module, kind },
 		kinds: messages(message, KIND).map(named),
+		/** The last is for lines that are in none of the others. */
+		states: messages(message, STATE).map(named),
 		changeColors: message.column(CHANGE_COLORS).rest(),
 		oneSidedColors: message.column(ONE_SIDED_COLORS).rest(),
 		moduleColors: message.column(MODULE_COLORS).rest(),

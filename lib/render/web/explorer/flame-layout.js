@@ -77,9 +77,9 @@ function layOutSide(focus, pixels) {
  * @param {Branch[]} roots
  * @param {Branch} focus
  * @param {number} pixels
- * @param {number} leastWing rows on each side of a butterfly
+ * @param {number} leastRows on each side of a butterfly
  */
-export function layOutFlame(roots, focus, pixels, leastWing) {
+export function layOutFlame(roots, focus, pixels, leastRows) {
 	const joined = roots.length === 2 && sharePivots(roots);
 	const hidden = twinOf(roots, focus) ? undefined : roots.find(({ growth }) => growth !== focus.growth);
 	const twin = twinOf(roots, focus.trail[1] ?? focus);
@@ -88,11 +88,11 @@ export function layOutFlame(roots, focus, pixels, leastWing) {
 		if (root !== hidden) return layOutSide(focusOn(root), pixels);
 		return twin?.trail.map((branch) => /** @type {Box[]} */ ([{ branch, x: 0, width: 1, above: true }])) ?? [];
 	});
-	const wings = [down.slice(Number(joined)), up.slice(joined ? 2 : 0)];
-	for (const wing of roots.length === 2 ? wings : []) while (wing.length < leastWing) wing.push([]);
-	const centre = wings[1].length;
+	const sides = [down.slice(Number(joined)), up.slice(joined ? 2 : 0)];
+	for (const side of roots.length === 2 ? sides : []) while (side.length < leastRows) side.push([]);
+	const centre = sides[1].length;
 	return {
-		rows: [...wings[1].reverse(), ...wings[0]],
+		rows: [...sides[1].reverse(), ...sides[0]],
 		centre,
 		joined,
 		/** Says why a side is missing, in the first row that it would have. */

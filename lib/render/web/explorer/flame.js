@@ -5,6 +5,7 @@ import { clamp, element, pointIn } from "./dom.js";
 import { layOutFlame } from "./flame-layout.js";
 import { fitName } from "./names.js";
 import { FONT, Surface } from "./surface.js";
+import { bandHeights, stateColors, statesOf } from "./thread-states.js";
 import { Walker } from "./walker.js";
 
 /**
@@ -59,9 +60,9 @@ export class Flame {
 		} = this;
 		const { width, height, top } = surface;
 		const old = this.#layout;
-		const wing = Math.floor(height / ROW / 2);
-		const layout = this.app.analysis.keep("flame", [roots, focus, width, wing], () =>
-			layOutFlame(roots, focus, Math.max(width, 1), wing),
+		const sideRows = Math.floor(height / ROW / 2);
+		const layout = this.app.analysis.keep("flame", [roots, focus, width, sideRows], () =>
+			layOutFlame(roots, focus, Math.max(width, 1), sideRows),
 		);
 		this.#layout = layout;
 		this.#hoverBox.hidden = this.#cursorBox.hidden = true;
@@ -71,7 +72,7 @@ export class Flame {
 			old?.centre && layout.centre
 				? top + (layout.centre - old.centre) * ROW
 				: layout.centre
-					? (layout.centre - wing) * ROW
+					? (layout.centre - sideRows) * ROW
 					: top;
 		surface.element.scrollTop = this.#reveal(layout, old?.centre && !layout.centre ? 0 : steady, !old);
 		this.paint();
@@ -151,6 +152,7 @@ export class Flame {
 		const colorOf = branchColors(analysis);
 		const { matches } = analysis;
 		const oneSided = analysis.colorKey.endsWith("change") ? analysis.oneSided : null;
+		const bandColors = analysis.colorKey === "state" ? stateColors(analysis) : null;
 		const pixels = this.surface.width;
 		for (let row = Math.max(first, 0); row < Math.min(end, rows.length); row++) {
 			const isCentre = joined && row === centre;
@@ -161,7 +163,9 @@ export class Flame {
 				const faint = !isPivot && (above || (matches && !matches[branch?.level ?? -1]));
 				const span = width * pixels;
 				pen.globalAlpha = !branch ? 0.22 : faint ? 0.4 : 1;
-				pen.fillStyle = !branch ? theme.muted : isPivot ? PIVOT : colorOf(branch);
+				if (!branch || isPivot) pen.fillStyle = branch ? PIVOT : theme.muted;
+				else if (!bandColors || matches?.[branch.level]) pen.fillStyle = colorOf(branch);
+				else pen.fillStyle = bands(pen, row * ROW + 1, bandColors, statesOf(analysis, branch));
 				fillBox(pen, x * pixels, row * ROW + 1, span);
 				if (!branch || span < LEAST_LABELLED) continue;
 				const { frame } = branch;
@@ -186,6 +190,25 @@ export class Flame {
 		const { row, x, width } = this.#layout.locate(branch);
 		box.style.cssText = `left: ${x * 100}%; top: ${row * ROW + 1}px; width: calc(${width * 100}% - 1px); height: ${ROW - 1}px`;
 	}
+}
+
+/**
+ * A fill with a band for each state, as lib/render/svg/bands.h has it.
+ * @param {Pen} pen
+ * @param {number} y
+ * @param {string[]} colors
+ * @param {number[]} weights
+ */
+function bands(pen, y, colors, weights) {
+	const room = ROW - 1;
+	const heights = bandHeights(weights, room);
+	if (heights.includes(room)) return colors[heights.indexOf(room)];
+	const fill = pen.createLinearGradient(0, y + room, 0, y);
+	let filled = 0;
+	heights.forEach((height, state) => {
+		if (height) for (const edge of [filled, (filled += height)]) fill.addColorStop(edge / room, colors[state]);
+	});
+	return fill;
 }
 
 /**

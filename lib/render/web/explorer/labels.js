@@ -135,6 +135,15 @@ export function readLabels(texts, display) {
 }
 
 /**
+ * Whether any line of a metric says what its thread was doing.
+ * @param {import("./profile.js").Profile} profile
+ * @param {Metric} wanted
+ */
+export function hasStates({ sets, stateOfSet, display, differential }, wanted) {
+	return !differential && sets.some(({ metric }, set) => metric === wanted && stateOfSet[set] < display.states.length - 1);
+}
+
+/**
  * A line's labels as folded text has them.
  * @param {import("./profile.js").Profile} profile
  * @param {number} line

@@ -145,7 +145,7 @@ function drawStages(analysis) {
 	const flags = [
 		"--inverted",
 		{ weight: "--sort weight", input: "--flamechart" }[state.sort],
-		color === "name" ? "" : `--color-by ${color === "change" ? "self-change" : color}`,
+		color === "name" && !analysis.hasStates ? "" : `--color-by ${color === "change" ? "self-change" : color}`,
 		before ? "--negate" : "",
 	];
 	const swap = "LC_ALL=C sed -E 's/ ([^ ]+) ([^ ]+)$/ \\2 \\1/'";

@@ -128,6 +128,9 @@ function readProfile(message, displayMessage) {
 		sets,
 		({ labels, metric }) => (metric.scale * clock.tick) / spanUnit(labels),
 	);
+	const stateOfSet = Uint8Array.from(sets, ({ labels }) =>
+		display.states.findIndex(({ name }, i, all) => name === labels.get("state") || i === all.length - 1),
+	);
 	const hasSpans = tickWeightOfSet.some(Number.isFinite);
 	const lines = {
 		count,
@@ -147,6 +150,7 @@ function readProfile(message, displayMessage) {
 		threadOfSet: Uint32Array.from(sets, ({ thread }) => thread),
 		/** What a tick of a span weighs. It is Infinity for other lines, which thus take no time. */
 		tickWeightOfSet,
+		stateOfSet,
 		hasSpans,
 		clock,
 		extent: extentOf(lines, hasSpans ? tickWeightOfSet : null),

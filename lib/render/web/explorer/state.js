@@ -1,5 +1,6 @@
 // All that decides what is shown, and its spelling in the URL's fragment.
 import { faultOf } from "../shared/pattern.js";
+import { hasStates } from "./labels.js";
 import { FILTER_KINDS } from "./transform.js";
 
 /**
@@ -48,7 +49,11 @@ const RANGES = /** @type {const} */ (["time", "span"]);
 const THREAD_LISTS = /** @type {const} */ (["box", "threads"]);
 
 /** @param {Profile} profile @returns {State} */
-export function firstState({ display: { first }, sets, metrics, differential }) {
+export function firstState(profile) {
+	const { display, sets, metrics, differential } = profile;
+	const { first } = display;
+	const hasWall = metrics.some((metric) => metric.labels.get("metric") === "wall" && hasStates(profile, metric));
+	const color = hasWall && !first.colorChosen ? "state" : first.color;
 	const { labels } = sets.find(({ series }) => series === first.series) ?? sets[0];
 	const alike = metrics.filter((metric) =>
 		["metric", "unit"].every((key) => metric.labels.get(key) === labels.get(key)),
@@ -64,7 +69,7 @@ export function firstState({ display: { first }, sets, metrics, differential }) 
 		search: "",
 		direction: first.direction,
 		sort: first.sort,
-		color: differential === first.color.endsWith("change") ? first.color : differential ? "" : "name",
+		color: differential === color.endsWith("change") ? color : differential ? "" : "name",
 		widths: "after",
 		zoom: "",
 		group: [],
@@ -122,7 +127,7 @@ function choicesOf({ metrics, differential }) {
 		metric: metrics.map(({ name }) => name),
 		direction: ["both", "down", "up"],
 		sort: ["weight", "name", "input"],
-		color: ["name", "module", "kind", ...(differential ? ["change", "total-change"] : [])],
+		color: ["name", "module", "kind", ...(differential ? ["change", "total-change"] : ["state"])],
 		tracks: ["weight", "id"],
 		widths: differential ? ["after", "before"] : ["after"],
 	};

@@ -1,15 +1,15 @@
 // The weight over time, above the other views. Dragging selects a time.
 import { ACCENT } from "./colors.js";
 import { byId, clamp, onDrag } from "./dom.js";
-import { narrow } from "./selection.js";
 import { FONT, penFor } from "./surface.js";
+import { bandHeights, stateColors, statesOverTime } from "./thread-states.js";
 import { ticksOf } from "./timeline-paint.js";
-import { weighOverTime } from "./tracks.js";
 
 /** @typedef {import("./state.js").Range} Range */
 
 const BIN = 3;
 const LABELS = 13;
+const ROUNDING_ERROR = 1e-9;
 
 export class Strip {
 	canvas = /** @type {HTMLCanvasElement} */ (byId("strip"));
@@ -36,35 +36,38 @@ export class Strip {
 
 	/** @param {number} count */
 	#bins(count) {
-		const { analysis, profile, state } = this.app;
+		const { analysis, state } = this.app;
 		const [passing, threads, { sizes }] = [analysis.passing(), state.threads ?? state.box, analysis];
 		return analysis.keep("strip", [passing, String(threads), sizes, count], () =>
-			weighOverTime(profile, this.extent, narrow(profile, passing, null, threads), sizes, count),
+			statesOverTime(analysis, this.extent, count),
 		);
 	}
 
 	render(time = this.app.state.time) {
-		const { theme, profile } = this.app;
+		const { theme, profile, analysis } = this.app;
 		const { clientWidth: width, clientHeight: height } = this.canvas;
 		if (!width) return;
 		const xOf = (/** @type {number} */ tick) =>
 			Math.round(((tick - this.extent[0]) / (this.extent[1] - this.extent[0])) * width);
 		const [left, right] = (time ?? this.extent).map(xOf);
-		const bins = this.#bins(Math.ceil(width / BIN));
+		const layers = this.#bins(Math.ceil(width / BIN));
+		const colors = analysis.hasStates ? stateColors(analysis) : [ACCENT];
+		const bins = layers.reduce((sums, layer) => sums.map((sum, bin) => sum + layer[bin]));
 		const most = Math.max(...bins);
 		const pen = penFor(this.canvas, width, height);
 		Object.assign(pen, { fillStyle: theme.ink, globalAlpha: 0.04, font: FONT.replace("12", "10") });
 		pen.fillRect(0, 0, width, height);
 		bins.forEach((weight, bin) => {
 			const [x, next] = [bin, bin + 1].map((edge) => Math.round((edge * width) / bins.length));
-			const size = Math.ceil(((height - LABELS) * weight) / most);
-			Object.assign(
-				pen,
-				next > left && x < right
-					? { fillStyle: ACCENT, globalAlpha: 0.75 }
-					: { fillStyle: theme.muted, globalAlpha: 0.3 },
-			);
-			pen.fillRect(x, height - size, next - x, size);
+			const size = Math.ceil(((height - LABELS) * weight) / most - ROUNDING_ERROR);
+			const selected = next > left && x < right;
+			const weights = layers.map((layer) => layer[bin]);
+			let y = height;
+			pen.globalAlpha = !selected ? 0.3 : analysis.hasStates ? 1 : 0.75;
+			bandHeights(weights, size).forEach((band, layer) => {
+				pen.fillStyle = selected || analysis.hasStates ? colors[layer] : theme.muted;
+				pen.fillRect(x, (y -= band), next - x, band);
+			});
 		});
 		Object.assign(pen, { fillStyle: theme.muted, globalAlpha: 1 });
 		for (const tick of ticksOf(profile, this.extent, width)) {

@@ -69,7 +69,8 @@ export class ThreadTable {
 			const { thread, count, total, totalBefore } = rows[index];
 			const { title, ids, process } = profile.threads[thread];
 			const cells = [{ text: grouped(count) }, ...weightCells(analysis, [total, totalBefore], whole)];
-			return { cells, name: title, suffix: ids, color: processColor(process), chosen: chosen.has(thread) };
+			const color = analysis.hasStates ? "" : processColor(process);
+			return { cells, name: title, suffix: ids, color, chosen: chosen.has(thread) };
 		};
 		const columns = [counted, ...weightColumns(analysis, "Weight", "total"), { title: "Thread", key: "name" }];
 		this.grid.show({ columns, count: rows.length, order: this.#order, row });

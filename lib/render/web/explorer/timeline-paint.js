@@ -1,6 +1,7 @@
 // Drawing the timeline: an axis, and a row of marks for each thread.
 import { ACCENT, MATCH, processColor } from "./colors.js";
 import { shorten } from "../shared/shorten.js";
+import { bandHeights, stateColors, stateTracks } from "./thread-states.js";
 import { binStarts, fillBins, heaviestBin } from "./tracks.js";
 
 /**
@@ -28,6 +29,7 @@ const BIN = 2;
 const MARGIN = 3;
 const FAINT = 64;
 const SEAM = 170;
+const ROUNDING_ERROR = 1e-6;
 /** A sample or span of this many bins is set off from its neighbours. */
 const LEAST_SET_OFF = 8;
 
@@ -82,7 +84,7 @@ function pixelOf(pen, color, alpha) {
  * Wherever a sample or span is there is a faint mark of full height, and over it a bar as high as their weight.
  * @param {Uint32Array} pixels a row of the timeline, with a column for each bin
  * @param {ReturnType<typeof fillBins>} marks
- * @param {{bars?: Float64Array, most: number, faint: number, solid: number, seam: number}} look
+ * @param {{bars?: Float64Array, most: number, faint: number, solid: number, seam: number}} look with `faint` 0, only bars
  */
 function plotBars(pixels, { weights, edges }, { bars, most, faint, solid, seam }) {
 	const bins = weights.length;
@@ -97,7 +99,28 @@ function plotBars(pixels, { weights, edges }, { bars, most, faint, solid, seam }
 			(edges[bin - LEAST_SET_OFF] === edges[bin] || edges[bin + 1 + LEAST_SET_OFF] === edges[bin + 1]);
 		const barTop = bars?.[bin] ? room - Math.max(Math.round((room * bars[bin]) / most), 1) : room;
 		const bar = isSeam ? seam : solid;
-		for (let y = 0; y < room; y++) pixels[(MARGIN + y) * bins + bin] = y < barTop ? faint : bar;
+		for (let y = faint ? 0 : barTop; y < room; y++) pixels[(MARGIN + y) * bins + bin] = y < barTop ? faint : bar;
+	}
+}
+
+/**
+ * A band for each state, as high as its share of the bin. A state that is there at all keeps a pixel, so that a short
+ * run shows in a long wait.
+ * @param {Uint32Array} pixels as for plotBars
+ * @param {(Float64Array | undefined)[]} byState the weight in each bin
+ * @param {{bins: number, most: number, colors: number[]}} look
+ */
+function plotStates(pixels, byState, { bins, most, colors }) {
+	const room = pixels.length / bins - 2 * MARGIN;
+	for (let bin = 0; bin < bins; bin++) {
+		const weights = byState.map((own) => own?.[bin] ?? 0);
+		const total = weights.reduce((sum, weight) => sum + weight);
+		const least = weights.map((weight) => Number(weight > total * ROUNDING_ERROR));
+		const spare = Math.round((room * total) / most) - least.reduce((sum, one) => sum + one);
+		let y = MARGIN + room;
+		bandHeights(weights, Math.max(spare, 0)).forEach((height, state) => {
+			for (const top = y - height - least[state]; y > top; ) pixels[--y * bins + bin] = colors[state];
+		});
 	}
 }
 
@@ -170,17 +193,23 @@ export function paintTimeline(pen, app, scene) {
 	const most = app.analysis.keep("heaviest bin", [tracks, ...scene.span, bins], () => heaviestBin(tracks, starts));
 	const image = new ImageData(bins, Math.max(inSight.length, 1) * row);
 	const yOf = (/** @type {number} */ i) => AXIS + (first + i) * row - top;
+	const byState = app.analysis.hasStates ? stateTracks(app.analysis) : null;
+	const colors = stateColors(app.analysis).map((color) => pixelOf(pen, color, matched ? 2 * FAINT : 255));
 	inSight.forEach((track, i) => {
+		const pixels = new Uint32Array(image.data.buffer, i * row * bins * 4, row * bins);
 		const color = processColor(app.profile.threads[track.thread].process);
 		const marks = fillBins(track, starts);
 		const found = matched?.get(track.thread);
-		plotBars(new Uint32Array(image.data.buffer, i * row * bins * 4, row * bins), marks, {
-			bars: (matched ? found && fillBins(found, starts) : marks)?.weights,
-			most,
-			faint: pixelOf(pen, color, FAINT),
-			solid: pixelOf(pen, matched ? MATCH : color, 255),
-			seam: pixelOf(pen, matched ? MATCH : color, SEAM),
-		});
+		const parts = byState?.map((own) => own.get(track.thread)).map((part) => part && fillBins(part, starts).weights);
+		if (parts) plotStates(pixels, parts, { bins, most, colors });
+		if (!parts || found)
+			plotBars(pixels, marks, {
+				bars: (matched ? found && fillBins(found, starts) : marks)?.weights,
+				most,
+				faint: parts ? 0 : pixelOf(pen, color, FAINT),
+				solid: pixelOf(pen, matched ? MATCH : color, 255),
+				seam: pixelOf(pen, matched ? MATCH : color, SEAM),
+			});
 		Object.assign(pen, { fillStyle: app.theme.ink, globalAlpha: 0.035 });
 		if ((first + i) % 2 === 0) pen.fillRect(0, yOf(i), width, row);
 	});

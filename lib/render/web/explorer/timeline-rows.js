@@ -1,4 +1,5 @@
 // Which tracks the timeline shows, in what order, and what the search matches in them.
+import { stateTracks } from "./thread-states.js";
 import { buildTracks, samplingInterval } from "./tracks.js";
 import { matchedOnPath } from "./tree.js";
 
@@ -23,7 +24,10 @@ export function shownTracks(analysis) {
 	return analysis.keep("shown tracks", [tracks, state.tracks, state.thread], () => {
 		const isFound = threadFinder(analysis);
 		const found = tracks.filter(({ thread }) => isFound(thread));
-		return state.tracks === "weight" ? found.sort((a, b) => b.total - a.total) : found;
+		// Most threads live equally long, so those that ran the most come first.
+		const running = analysis.hasStates ? stateTracks(analysis)[0] : null;
+		const ran = (/** @type {{thread: number}} */ { thread }) => running?.get(thread)?.total ?? 0;
+		return state.tracks === "weight" ? found.sort((a, b) => ran(b) - ran(a) || b.total - a.total) : found;
 	});
 }
 

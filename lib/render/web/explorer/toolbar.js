@@ -52,6 +52,7 @@ function pictureControls(app) {
 		key,
 		capitalized(key),
 	]);
+	if (state.view === "flame" && analysis.hasStates) colors.push(["state", "State"]);
 	if (profile.differential) colors.push(["change", "Self change"], ["total-change", "Total change"]);
 	const color = colors.find(([key]) => key === analysis.colorKey) ?? colors[0];
 	return [
@@ -169,13 +170,13 @@ export function renderLegend({ analysis }) {
 	const legend = legendOf(analysis);
 	if (!legend.length && byId("legend").hidden) return;
 	byId("legend").hidden = !legend.length;
-	const items = legend.map(({ color, name, note }) =>
+	const items = legend.map(({ color, name, note, about = "Self weight" }) =>
 		element(
 			"li",
 			{},
 			color && swatch(color),
 			element("span", { class: color ? "name" : "muted" }, name),
-			note && element("span", { class: "muted", title: "Self weight" }, note),
+			note && element("span", { class: "muted", title: about }, note),
 		),
 	);
 	fill(byId("legend"), items);

@@ -95,3 +95,15 @@ export function describeChange(metric, before, after, wholeBefore, base = CHANGE
 	const weights = `${formatCell(metric, before)} \u2192 ${formatWeight(metric, after)}`;
 	return `${weights} (${change ? amount + share : "unchanged"})`;
 }
+
+/**
+ * A phrase for each state that has some of the weight, with its share unless it has all.
+ * @param {string[]} names
+ * @param {number[]} weights
+ */
+export function describeStates(names, weights) {
+	const whole = weights.reduce((sum, weight) => sum + weight, 0);
+	return weights.flatMap((weight, state) =>
+		!weight ? [] : weight === whole ? names[state] : `${names[state]} ${formatShare(weight, whole)}`,
+	);
+}

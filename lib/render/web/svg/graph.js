@@ -15,6 +15,7 @@ import { partsOf } from "../shared/frame.js";
  * @property {number} implicit how many of its first boxes have no element
  * @property {Row[]} rows parents first
  * @property {Change[]} [changes]
+ * @property {number[][]} [states] by box, if it is coloured by state: its weight in each, in the order of the legend
  * @property {number[][]} [totals] by frame and by `namesOf`: the weight of the stacks that have that name, or 0 if an
  *     earlier frame gave it
  * @property {number[][]} [totalsBefore]
@@ -74,6 +75,7 @@ function readBoxes(parts, group) {
 		hidden: Float64Array.from(rows, (row) => row[3] ?? 0),
 		top: Float64Array.from(element, (box) => Number(box?.children[1].getAttribute("y") ?? NaN)),
 		change: parts.flatMap((part) => part.changes ?? []),
+		states: parts.flatMap((part) => part.states ?? []),
 	};
 }
 
@@ -93,6 +95,7 @@ export function readGraph(svg) {
 		...boxes,
 		parts,
 		frames: find(svg, "#fg-frames").textContent.split("\n").slice(0, -1).map(partsOf),
+		legend: Array.from(svg.querySelectorAll("#legend circle + text"), (text) => text.textContent),
 		differential: boxes.change.length > 0,
 		nameType: data.getAttribute("data-name-type") ?? "",
 		unit: { name: data.getAttribute("data-unit") ?? "", value: figures.unitSize, steps: figures.unitSteps },

@@ -1,6 +1,6 @@
 // What the status lines and the tooltips say.
 import { partOf } from "./graph.js";
-import { describeChange, describeShare, formatShare, formatWeight } from "../shared/units.js";
+import { describeChange, describeShare, describeStates, formatShare, formatWeight } from "../shared/units.js";
 
 /** @typedef {import("./graph.js").Graph} Graph */
 
@@ -56,7 +56,8 @@ export function describeBox(graph, box, zoom) {
 	if (part.vanished) return changes();
 	const isPivot = graph.parent[box] === 0 && part.implicit > 0;
 	const role = graph.butterfly && box !== part.first ? [isPivot ? "pivot" : part.name.slice(0, -1)] : [];
-	return [...role, ...sharesOf(graph, box, zoom), ...(graph.differential ? changes() : [])];
+	const states = describeStates(graph.legend, graph.states[box] ?? []);
+	return [...role, ...sharesOf(graph, box, zoom), ...(graph.differential ? changes() : states)];
 }
 
 /** @param {import("./search.js").Share} share @param {number} whole */
