@@ -140,7 +140,8 @@ export function readLabels(texts, display) {
  * @param {Metric} wanted
  */
 export function hasStates({ sets, stateOfSet, display, differential }, wanted) {
-	return !differential && sets.some(({ metric }, set) => metric === wanted && stateOfSet[set] < display.states.length - 1);
+	const none = display.states.length - 1;
+	return !differential && sets.some(({ metric }, set) => metric === wanted && stateOfSet[set] !== none);
 }
 
 /**

@@ -84,7 +84,7 @@ function pixelOf(pen, color, alpha) {
  * Wherever a sample or span is there is a faint mark of full height, and over it a bar as high as their weight.
  * @param {Uint32Array} pixels a row of the timeline, with a column for each bin
  * @param {ReturnType<typeof fillBins>} marks
- * @param {{bars?: Float64Array, most: number, faint: number, solid: number, seam: number}} look with `faint` 0, only bars
+ * @param {{bars?: Float64Array, most: number, faint: number, solid: number, seam: number}} look `faint` may be 0
  */
 function plotBars(pixels, { weights, edges }, { bars, most, faint, solid, seam }) {
 	const bins = weights.length;

@@ -385,6 +385,7 @@ export class Timeline {
 		const when = `${clock.describe(lines.time[line] - this.extent[0], 1)} (time ${clock.spell(lines.time[line])})`;
 		const weight = element("b", {}, formatWeight(analysis.metric, analysis.sizes[line]));
 		const state = analysis.hasStates && ` ${profile.display.states[profile.stateOfSet[lines.set[line]]].name}`;
-		return element("p", {}, !analysis.metric.unit.name && "weight ", weight, state, isSpan ? " from " : " at ", when);
+		const title = !analysis.metric.unit.name && "weight ";
+		return element("p", {}, title, weight, state, isSpan ? " from " : " at ", when);
 	}
 }
