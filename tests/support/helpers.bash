@@ -81,8 +81,14 @@ needs_no_sanitizer() {
 	! is_sanitized || skip "a sanitizer cannot run so"
 }
 
+# user_perf ARGUMENT...: perf, blind to the kernel's addresses as an ordinary user's is. Root's reads
+# all of /proc/kallsyms, which takes longer than a short recording.
+user_perf() {
+	if ((EUID)); then perf "$@"; else setpriv --bounding-set -syslog perf "$@"; fi
+}
+
 needs_perf() {
-	perf record -qBN --no-bpf-event -o "$BATS_TEST_TMPDIR/probe.data" true 2>/dev/null ||
+	user_perf record -qBN --no-bpf-event -o "$BATS_TEST_TMPDIR/probe.data" true 2>/dev/null ||
 		skip "perf may not record here"
 }
 

@@ -25,7 +25,7 @@ build() {
 
 # record [PERF_FLAG]... COMMAND...: makes ./perf.data, and keeps nothing in ~/.debug.
 record() {
-	perf record -q -N --no-bpf-event -e cpu-clock:u -c 1000000 -o perf.data "$@" && return
+	user_perf record -q -N --no-bpf-event -e cpu-clock:u -c 1000000 -o perf.data "$@" && return
 	needs_perf # skips the test, unless the fault was the program's
 	return 1
 }

@@ -34,8 +34,7 @@ refused() {
 
 # repeated UNIT: about 16 MiB of it. Like each HEAD below, it is given as printf's escapes.
 repeated() {
-	printf %b "$1" | node -e 'const unit = fs.readFileSync(0);
-		process.stdout.write(Buffer.alloc(unit.length * Math.ceil(2 ** 24 / unit.length), unit))'
+	printf %b "$1" | perl -0777 -ne 'print $_ x (1 + (2 ** 24 - 1) / length)'
 }
 
 copies() {
