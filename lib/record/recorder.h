@@ -35,6 +35,11 @@ struct fg_record_opts {
 	const char *data_name;
 	int data_fd;
 
+	/* May be NULL. The recorder's thread calls it soon after a process has begun, been attached
+	 * to, run exec or started a thread. */
+	void (*on_task)(void *context, int32_t pid);
+	void *context;
+
 	const struct fg_log *log;
 };
 
@@ -61,7 +66,8 @@ int32_t fg_recorder_pid(const struct fg_recorder *recorder);
 /* Ends the recording, and so the stream, but no process. A signal handler may call it. */
 void fg_recorder_stop(struct fg_recorder *recorder);
 
-/* Stops, drops what has not been read, completes the file, and warns of throttling. Call it once. */
+/* Stops, drops what has not been read, completes the file, and warns of throttling. Call it once.
+ */
 struct fg_error *fg_recorder_finish(struct fg_recorder *recorder,
 				    struct fg_record_outcome *outcome);
 

@@ -3,19 +3,8 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "format/perf-data/file-header.h"
 #include "format/simpleperf/simpleperf.h"
-
-#define MAGIC 0x32454c4946524550 /* "PERFILE2" if written by a little-endian machine */
-
-struct section {
-	uint64_t offset, size;
-};
-
-struct file_header {
-	uint64_t magic, size, event_size;
-	struct section events, data, unused;
-	uint64_t features[4];
-};
 
 enum {
 	PIPE_HEADER_SIZE = 16,
@@ -25,33 +14,33 @@ enum {
 static struct fg_error *check_magic(struct fg_str start)
 {
 	uint64_t magic = fg_take_u64(&(struct fg_cursor){ .rest = start });
-	if (magic == __builtin_bswap64(MAGIC))
+	if (magic == __builtin_bswap64(FG_PERF_MAGIC))
 		return fg_error_new("recorded on a %s-endian machine, a byte order that cannot be "
 				    "read here; give the text of perf script instead",
 				    fg_str_starts(start, "PERFILE2") ? "little" : "big");
 	if (fg_str_starts(start, "PERFFILE") || fg_str_starts(start, "ELIFFREP"))
 		return fg_error_new("version 1 of perf.data cannot be read; give the text of perf "
 				    "script instead");
-	if (magic != MAGIC)
+	if (magic != FG_PERF_MAGIC)
 		return fg_error_new("not a perf.data file");
 	return start.len < PIPE_HEADER_SIZE ? fg_error_new("cut short within its header") : NULL;
 }
 
 /* False if some of it lies outside the file. Then `*bytes` is the part that is there. */
-static bool find_section(struct fg_str file, struct section section, struct fg_str *bytes)
+static bool find_section(struct fg_str file, struct fg_perf_section section, struct fg_str *bytes)
 {
 	*bytes = fg_str_from(file, FG_MIN(section.offset, file.len));
 	bytes->len = FG_MIN(bytes->len, section.size);
 	return bytes->len == section.size;
 }
 
-static struct section take_section(struct fg_cursor *cursor)
+static struct fg_perf_section take_section(struct fg_cursor *cursor)
 {
 	uint64_t offset = fg_take_u64(cursor);
-	return (struct section){ offset, fg_take_u64(cursor) };
+	return (struct fg_perf_section){ offset, fg_take_u64(cursor) };
 }
 
-static struct fg_error *read_events(struct fg_str file, const struct file_header *header,
+static struct fg_error *read_events(struct fg_str file, const struct fg_perf_file_header *header,
 				    struct fg_perf_events *events)
 {
 	struct fg_cursor table = { 0 };
@@ -61,7 +50,7 @@ static struct fg_error *read_events(struct fg_str file, const struct file_header
 	while (!err && table.rest.len) {
 		size_t offset = table.rest.data - file.data;
 		struct fg_str ids,
-			attr = fg_take(&table, header->event_size - sizeof(struct section));
+			attr = fg_take(&table, header->event_size - sizeof(struct fg_perf_section));
 		err = find_section(file, take_section(&table), &ids) && !table.overran
 			      ? fg_perf_events_add(events, attr, ids)
 			      : fg_error_new("an event's description is damaged");
@@ -72,7 +61,7 @@ static struct fg_error *read_events(struct fg_str file, const struct file_header
 }
 
 static struct fg_error *read_features(struct fg_perf_input *input, struct fg_str file,
-				      const struct file_header *header, struct fg_str data,
+				      const struct fg_perf_file_header *header, struct fg_str data,
 				      struct fg_perf_recording *recording)
 {
 	struct fg_cursor table = { .rest = fg_span(fg_str_end(data), fg_str_end(file)) };
@@ -80,7 +69,7 @@ static struct fg_error *read_features(struct fg_perf_input *input, struct fg_str
 		if (!(header->features[feature / 64] >> feature % 64 & 1))
 			continue;
 		recording->simpleperf.recorded |= feature >= FG_SIMPLEPERF_FIRST_FEATURE;
-		struct section section = take_section(&table);
+		struct fg_perf_section section = take_section(&table);
 		struct fg_str content;
 		if (table.overran || !find_section(file, section, &content)) {
 			input->lacks_features = true;
@@ -100,7 +89,7 @@ static struct fg_error *read_header(struct fg_perf_input *input, struct fg_perf_
 				    struct fg_perf_recording *recording)
 {
 	struct fg_str file = stream->plain.rest;
-	struct file_header header = { 0 };
+	struct fg_perf_file_header header = { 0 };
 	if (file.len < sizeof(header))
 		return fg_error_new("cut short within its header");
 	memcpy(&header, file.data, sizeof(header));

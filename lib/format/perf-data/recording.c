@@ -2,10 +2,6 @@
 
 #include <inttypes.h>
 
-enum {
-	UPDATE_NAME = 2,
-};
-
 static struct fg_error *add_build_id(struct fg_perf_recording *recording, unsigned misc,
 				     struct fg_cursor *body)
 {
@@ -144,7 +140,7 @@ struct fg_error *fg_perf_recording_add_record(struct fg_perf_recording *recordin
 		return fg_perf_events_name_tracepoint(events, first, fg_take_text(&body));
 	case FG_PERF_RECORD_EVENT_UPDATE:
 		second = fg_take_u64(&body);
-		return first == UPDATE_NAME
+		return first == FG_PERF_UPDATE_NAME
 			       ? fg_perf_events_rename(events, second, fg_take_text(&body))
 			       : NULL;
 	case FG_PERF_RECORD_TRACING_DATA:

@@ -35,7 +35,7 @@ bool fg_host_has_release(struct fg_str release)
 	return !release.len || (uname(&host) == 0 && fg_str_is(release, host.release));
 }
 
-static struct fg_str build_id_among(struct fg_str notes)
+struct fg_str fg_build_id_among(struct fg_str notes)
 {
 	for (Elf32_Nhdr note; notes.len >= sizeof(note);) {
 		memcpy(&note, notes.data, sizeof(note));
@@ -54,7 +54,7 @@ static struct fg_str build_id_among(struct fg_str notes)
 bool fg_host_has_kernel(struct fg_str build_id, struct fg_str release)
 {
 	struct fg_source *notes;
-	struct fg_str running = build_id_among(read_quietly(FG_OS_KERNEL_NOTES, &notes));
+	struct fg_str running = fg_build_id_among(read_quietly(FG_OS_KERNEL_NOTES, &notes));
 	bool same = build_id.len && running.len ? fg_build_id_matches(build_id, running)
 						: fg_host_has_release(release);
 	fg_source_close(notes);

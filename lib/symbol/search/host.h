@@ -7,6 +7,9 @@
 /* perf pads a short build id with zeros, and cuts a long one at 20 bytes. */
 bool fg_build_id_matches(struct fg_str recorded, struct fg_str actual);
 
+/* The build id in these ELF notes; empty if there is none. */
+struct fg_str fg_build_id_among(struct fg_str notes);
+
 /* Whether the running kernel has this `uname -r`; true if `release` is empty. */
 bool fg_host_has_release(struct fg_str release);
 
