@@ -109,7 +109,7 @@ static void settle_options(struct cli *cli)
 	opts->source_dir_count = source_dirs.count;
 	opts->pivot = pivot_pattern ? &pivot : NULL;
 	table.format = format.index;
-	cli->input.wants.one_program = true;
+	cli->input.wants.one_program = cli->input.wants.at_end = true;
 	cli->input.wants.lines = annotate;
 	cli->input.wants.metric = opts->metric;
 	if (timeline)

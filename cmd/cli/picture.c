@@ -36,6 +36,7 @@ void cli_picture_settle_input(struct cli *cli, const struct cli_picture *picture
 	cli->writes = CLI_PICTURE;
 	cli->input.wants.metric = picture->svg.metric;
 	cli->input.wants.keep_order = picture->flame_chart;
+	cli->input.wants.at_end = true;
 	cli->input.wants.one_program = picture->format == CLI_SVG;
 	if (picture->flame_chart || picture->format == CLI_HTML)
 		cli_want_label(cli, fg_str("time"));

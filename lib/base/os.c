@@ -22,11 +22,16 @@ enum {
 	PIPE_SIZE = 1 << 20, /* the usual 64 KiB costs a context switch each */
 };
 
-int64_t fg_clock_ms(void)
+uint64_t fg_clock_ns(void)
 {
 	struct timespec now;
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	return (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+int64_t fg_clock_ms(void)
+{
+	return (int64_t)(fg_clock_ns() / 1000000);
 }
 
 int64_t fg_os_date(uint64_t monotonic)

@@ -9,8 +9,9 @@
 
 #include "base/str.h"
 
-/* Milliseconds from an arbitrary start. */
+/* Milliseconds from an arbitrary start; nanoseconds of CLOCK_MONOTONIC. */
 int64_t fg_clock_ms(void);
+uint64_t fg_clock_ns(void);
 
 /* Nanoseconds since 1970, for nanoseconds of CLOCK_MONOTONIC in this boot. */
 int64_t fg_os_date(uint64_t monotonic);

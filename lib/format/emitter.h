@@ -27,6 +27,7 @@ struct fg_format_wants {
 	bool sample_counts; /* in place of weights */
 	bool each_sample;   /* with its time and in order, so none may be summed */
 	bool live;	    /* somebody waits for each sample */
+	bool watched;	    /* and sees it before the input ends, so none can wait for its names */
 	bool tags;
 
 	bool modules;	/* of frames that have a name too */

@@ -16,6 +16,7 @@ struct fg_input_wants {
 	/* The consumer merges threads and processes into one view. So stacks may come unmerged and
 	 * in any order, and it is worth a warning if they are of several programs. */
 	bool one_program;
+	bool at_end; /* it shows nothing before the last stack */
 };
 
 /* What the reader learnt of a profiler's own format. It is set before the stacks that it is about

@@ -148,6 +148,8 @@ static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_bin
 		spec.file.generation,
 		spec.displaced,
 		(uintptr_t)predecessor,
+		(uintptr_t)spec.parent,
+		spec.forked_at,
 	};
 	uint32_t id = fg_intern_find(&binaries->keys, FG_KEY(key));
 	if (id != FG_NONE)

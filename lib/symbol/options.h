@@ -16,7 +16,9 @@ struct fg_symbol_opts {
 	bool debuginfod;
 	bool no_inline, no_demangle;
 	bool lines;
-	bool live; /* the recording is being made here and now, so open binaries as they are mapped */
+	bool live; /* the recording is being made here and now, so open binaries as they are mapped
+		    */
+	bool ongoing;	  /* its processes may still be writing their maps and jitdumps */
 	unsigned threads; /* with 1, nothing is loaded in the background */
 };
 

@@ -28,6 +28,10 @@ struct fg_binary_spec {
 	struct fg_str anchor;
 	uint64_t anchor_address;
 	struct fg_binary *kernel; /* for a module: whose kallsyms to fall back on */
+
+	/* For the JIT of a forked process: the parent's, whose code it has as that was then. */
+	struct fg_binary *parent;
+	uint64_t forked_at;
 };
 
 /* A process, and where and when it mapped a binary. */

@@ -3,7 +3,7 @@
 #include "read/meta.h"
 #include "render/svg/nameattr.h"
 #include "render/svg/palette-map.h"
-#include "symbol/jit/jit.h"
+#include "symbol/jit/read.h"
 #include "symbol/kernel/kallsyms.h"
 #include "symbol/names/proguard.h"
 #include "transform/filter/pattern-list.h"
@@ -36,9 +36,8 @@ void fuzz_jit(struct fg_str input)
 	fg_source_close(source);
 	for (size_t i = 0; read && i < jit.codes.count; i++) {
 		uint64_t address = jit.codes.items[i].start + i % 3;
-		uint32_t epoch = fg_jit_epoch(&jit, jit.codes.items[i].time);
-		bool guessed;
-		const struct fg_jit_code *code = fg_jit_find(&jit, address, epoch, &guessed);
+		const struct fg_jit_code *code =
+			fg_jit_find(&jit, address, jit.codes.items[i].time).code;
 		if (!code)
 			continue;
 		fuzz_require(code->start <= address, "code starts after its address");

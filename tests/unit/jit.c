@@ -1,4 +1,4 @@
-#include "symbol/jit/jit.h"
+#include "symbol/jit/read.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -24,9 +24,9 @@ static bool guessed;
 
 static struct fg_str name_at(const struct fg_jit *jit, uint64_t address, uint64_t time)
 {
-	const struct fg_jit_code *code =
-		fg_jit_find(jit, address, fg_jit_epoch(jit, time), &guessed);
-	return code ? code->name : fg_str("none");
+	struct fg_jit_match match = fg_jit_find(jit, address, time);
+	guessed = match.guessed;
+	return match.code ? match.code->name : fg_str("none");
 }
 
 TEST(a_map_is_read_as_runtimes_write_it)

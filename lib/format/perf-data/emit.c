@@ -1,5 +1,6 @@
 #include "format/perf-data/emit.h"
 
+#include "base/os.h"
 #include "format/perf-data/ending.h"
 #include "format/shared/perf-names.h"
 
@@ -46,21 +47,27 @@ static void count_guess(struct fg_perf_output *output, struct fg_perf_module *mo
 	module->last_guess = output->stacks;
 }
 
+static struct fg_error *name(struct fg_perf_output *output, const struct fg_perf_item *item,
+			     struct fg_perf_place **place)
+{
+	return fg_perf_place_is_open(*place)
+		       ? fg_perf_jit_name(&output->jits, output->places, output->emitter, item,
+					  place)
+		       : fg_perf_places_name(output->places, *place, output->emitter);
+}
+
 /* Sets what a sample has from its stack, and resets the rest. */
 static struct fg_error *set_stack(struct fg_perf_output *output, const struct fg_perf_item *item,
-				  struct fg_perf_place *const *frames, struct fg_sample *sample)
+				  struct fg_perf_place **frames, struct fg_sample *sample)
 {
 	if (!FG_RESERVE(&output->sites, item->depth))
 		return fg_error_no_memory();
 	output->stacks++;
 	for (size_t i = 0; i < item->depth; i++) {
-		struct fg_perf_place *place = frames[i];
-		if (!place->has_site) {
-			struct fg_error *err =
-				fg_perf_places_name(output->places, place, output->emitter);
-			if (err)
-				return err;
-		}
+		struct fg_error *err = frames[i]->has_site ? NULL : name(output, item, &frames[i]);
+		if (err)
+			return err;
+		const struct fg_perf_place *place = frames[i];
 		if (!place->has_symbol)
 			count_nameless(output, place->key.module);
 		if (place->is_guess)
@@ -118,7 +125,7 @@ static struct fg_error *emit_change(struct fg_perf_output *output, const struct 
 }
 
 static struct fg_error *emit_items(struct fg_perf_output *output, const struct fg_perf_batch *batch,
-				   struct fg_perf_place *const *frames)
+				   struct fg_perf_place **frames)
 {
 	struct fg_error *err = NULL;
 	struct fg_sample sample = { 0 };
@@ -137,11 +144,58 @@ static struct fg_error *emit_items(struct fg_perf_output *output, const struct f
 	return err;
 }
 
+/* Samples keep their order, so all wait from the first that is in a JIT. */
+static bool must_hold(const struct fg_perf_output *output, const struct fg_perf_batch *batch,
+		      struct fg_perf_place **frames)
+{
+	if (!output->places->modules->opts->ongoing || output->emitter->wants.watched)
+		return false;
+	for (size_t i = 0; !output->held.log.len && i < batch->count; i++)
+		for (size_t j = 0; j < batch->items[i].depth; j++)
+			if (fg_perf_place_is_open(frames[batch->items[i].first_frame + j]))
+				return true;
+	return output->held.log.len;
+}
+
+/* What can be named is named now, while the program still runs. */
+static struct fg_error *hold_item(struct fg_perf_output *output, const struct fg_perf_item *item,
+				  struct fg_perf_place **frames)
+{
+	struct fg_error *err = NULL;
+	for (size_t i = 0; !err && i < item->depth; i++)
+		if (fg_perf_place_is_open(frames[i]))
+			err = fg_perf_jit_follow(&output->jits, item, frames[i]);
+		else if (!frames[i]->has_site)
+			err = fg_perf_places_name(output->places, frames[i], output->emitter);
+	return err || fg_perf_held_add(&output->held, item, frames) ? err : fg_error_no_memory();
+}
+
+struct fg_error *fg_perf_emit_held(struct fg_perf_output *output)
+{
+	struct fg_perf_held *held = &output->held;
+	struct fg_perf_batch batch = { 0 };
+	struct fg_error *err = NULL;
+	output->jits.since = UINT64_MAX;
+	while (!err && held->taken < held->log.len)
+		err = fg_perf_held_take(held, &batch)
+			      ? emit_items(output, &batch, held->frames.items)
+			      : fg_error_no_memory();
+	free(batch.items);
+	fg_perf_held_release(held);
+	return err ? fg_error_at(err, "%s", output->name) : NULL;
+}
+
 struct fg_error *fg_perf_emit(struct fg_perf_output *output, const struct fg_perf_batch *batch,
-			      struct fg_perf_place *const *frames)
+			      struct fg_perf_place **frames)
 {
 	struct fg_error *err = declare_events(output, batch);
-	if (!err)
+	output->jits.since = fg_clock_ns();
+	if (must_hold(output, batch, frames))
+		for (const struct fg_perf_item *item = batch->items;
+		     !err && item < batch->items + batch->count; item++)
+			err = hold_item(output, item,
+					item->depth ? frames + item->first_frame : NULL);
+	else if (!err)
 		err = emit_items(output, batch, frames);
 	if (err)
 		return fg_error_at(err, "%s", output->name);
@@ -151,5 +205,7 @@ struct fg_error *fg_perf_emit(struct fg_perf_output *output, const struct fg_per
 void fg_perf_output_release(struct fg_perf_output *output)
 {
 	fg_perf_waits_release(&output->switches.waits);
+	free(output->jits.answers);
+	fg_perf_held_release(&output->held);
 	free(output->sites.items);
 }

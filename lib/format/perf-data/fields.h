@@ -2,7 +2,10 @@
 #ifndef FG_FORMAT_PERF_DATA_FIELDS_H
 #define FG_FORMAT_PERF_DATA_FIELDS_H
 
+#include <time.h>
+
 #include "format/perf-data/events.h"
+#include "format/sample.h"
 
 /* Runs of bytes lie in the record, and are empty if it lacks them. */
 struct fg_perf_fields {
@@ -30,6 +33,15 @@ bool fg_perf_trailer_parse(const struct fg_perf_event *event, const struct fg_pe
 /* The time to order one of the kernel's records by; 0 if it has none. */
 uint64_t fg_perf_record_time(const struct fg_perf_event *event,
 			     const struct fg_perf_record *record);
+
+/* The time by the clock of jitdumps; UINT64_MAX if the sample has another. */
+static inline uint64_t fg_perf_monotonic_time(const struct fg_perf_fields *sample)
+{
+	const struct perf_event_attr *attr = &sample->event->attr;
+	return attr->use_clockid && attr->clockid == CLOCK_MONOTONIC && (sample->has & FG_HAS_TIME)
+		       ? sample->time
+		       : UINT64_MAX;
+}
 
 /* Takes a counter's id and value off a sample's `counters`. */
 bool fg_perf_next_counter(const struct fg_perf_event *event, struct fg_str *counters, uint64_t *id,

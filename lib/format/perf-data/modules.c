@@ -76,7 +76,8 @@ struct fg_error *fg_perf_modules_get(struct fg_perf_modules *modules, struct fg_
 }
 
 struct fg_error *fg_perf_modules_jit(struct fg_perf_modules *modules, int32_t pid,
-				     struct fg_str jitdump, struct fg_perf_module **module)
+				     struct fg_str jitdump, const struct fg_perf_fork *fork,
+				     struct fg_perf_module **module)
 {
 	modules->name.len = 0;
 	fg_buf_printf(&modules->name, "/tmp/perf-%" PRId32 ".map", pid);
@@ -84,9 +85,15 @@ struct fg_error *fg_perf_modules_jit(struct fg_perf_modules *modules, int32_t pi
 		.kind = FG_PERF_MODULE_JIT,
 		.name = fg_buf_str(&modules->name),
 		.pid = pid,
-		.timed = jitdump.len || modules->opts->perf_maps.count,
+		.timed = true,
+		.has_jitdump = jitdump.len,
 	};
 	struct fg_binary_spec spec = { .kind = FG_BINARY_JIT, .path = jitdump, .pid = pid };
+	if (fork && fork->jit) {
+		jit.has_jitdump |= fork->jit->has_jitdump;
+		spec.parent = fork->jit->binary;
+		spec.forked_at = fork->time;
+	}
 	return fg_perf_modules_get(modules, jit, &spec, module);
 }
 
@@ -225,7 +232,7 @@ struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,
 	if (!(mmap->protection & PROT_EXEC))
 		return fg_perf_modules_get(modules, module, NULL, &mapping->module);
 	if (anonymous)
-		return fg_perf_modules_jit(modules, mmap->pid, fg_str(""), &mapping->module);
+		return fg_perf_modules_jit(modules, mmap->pid, fg_str(""), NULL, &mapping->module);
 
 	struct fg_binary_spec spec = spec_of(modules, mmap);
 	struct fg_error *err = check_displaced(modules, &spec);

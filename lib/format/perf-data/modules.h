@@ -5,6 +5,7 @@
 #include "format/perf-data/identities.h"
 #include "format/perf-data/maps.h"
 #include "format/perf-data/recording.h"
+#include "format/perf-data/runtimes.h"
 #include "symbol/binaries.h"
 
 enum fg_perf_module_kind {
@@ -24,12 +25,16 @@ struct fg_perf_module {
 	const struct fg_simpleperf_file *embedded; /* the recording's own symbols, or NULL */
 	int32_t pid;				   /* of a JIT */
 	bool has_build_id;
-	bool timed; /* a JIT that may have a jitdump, and so epochs */
+	bool timed;	  /* a process's JIT, whose binary names an address by the time */
+	bool has_jitdump; /* or its parent has */
 
 	/* How many stacks have a frame here without a symbol, and the number of the last. */
 	uint64_t nameless_stacks, last_stack;
 	uint64_t guessed_stacks, last_guess; /* the same for names that are guesses */
 	uint64_t leaves, nameless_leaves;
+	uint64_t followed_since, version; /* see fg_binary_follow */
+	bool named_late;		  /* after its last sample was emitted */
+	enum fg_perf_runtime runtime;	  /* of a JIT */
 };
 
 /* Set the first three, and zero the rest. */
@@ -80,9 +85,16 @@ struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,
 				     const struct fg_perf_mmap *mmap,
 				     struct fg_perf_mapping *mapping);
 
-/* The anonymous code of a process; `jitdump` is a path, or empty. */
+/* The JIT that a process was forked with, or NULL, and when. */
+struct fg_perf_fork {
+	const struct fg_perf_module *jit;
+	uint64_t time;
+};
+
+/* The anonymous code of a process; `jitdump` is a path, or empty. `fork` may be NULL. */
 struct fg_error *fg_perf_modules_jit(struct fg_perf_modules *modules, int32_t pid,
-				     struct fg_str jitdump, struct fg_perf_module **module);
+				     struct fg_str jitdump, const struct fg_perf_fork *fork,
+				     struct fg_perf_module **module);
 
 struct fg_error *fg_perf_modules_kernel_program(struct fg_perf_modules *modules, struct fg_str name,
 						struct fg_perf_module **module);

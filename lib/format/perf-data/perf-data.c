@@ -3,6 +3,7 @@
  *   batch   follows the records in time order (input, stream, order, tasks, maps, modules);
  *   walk    turns call chains and copies of stacks into places;
  *   emit    names each new place, and hands the samples on. */
+#include "base/os.h"
 #include "base/workers.h"
 #include "format/format.h"
 #include "format/perf-data/backlog.h"
@@ -34,6 +35,7 @@ static struct fg_error *work(void *context, void *local)
 	struct fg_perf_walker *walker = &((struct worker *)local)->walker;
 	walker->places = reading->output.places;
 	walker->keeps_addresses = reading->wants->addresses;
+	walker->since = walker->places->modules->opts->ongoing ? fg_clock_ns() : 0;
 	walker->frames.count = 0;
 
 	struct fg_error *err = NULL;
@@ -74,7 +76,7 @@ static struct fg_error *run(struct reading *reading)
 	struct fg_error *earlier = fg_perf_backlog_drain(&reading->backlog, &reading->output);
 	if (earlier)
 		fg_error_free(err);
-	if (earlier || err)
+	if (earlier || err || (err = fg_perf_emit_held(&reading->output)))
 		return earlier ? earlier : err;
 	err = fg_perf_waits_finish(&reading->output.switches.waits);
 	return err ? fg_error_at(err, "%s", reading->output.name) : NULL;
@@ -85,7 +87,8 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	const struct fg_format_wants *wants = &emitter->wants;
 	struct fg_perf_recording recording = { 0 };
 	struct fg_perf_input input = { 0 };
-	struct fg_perf_modules modules = { .recording = &recording, .opts = &wants->symbols };
+	struct fg_symbol_opts symbols = wants->symbols;
+	struct fg_perf_modules modules = { .recording = &recording, .opts = &symbols };
 	struct fg_perf_places places = { .modules = &modules, .lock = PTHREAD_MUTEX_INITIALIZER };
 	struct reading reading = {
 		.wants = wants,
@@ -98,14 +101,15 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	};
 
 	struct fg_error *err = fg_perf_input_open(&input, source, &recording);
+	uint64_t size;
+	reading.output.streamed = !err && input.files.items[0].stream.pipe_mode;
+	symbols.ongoing = reading.output.streamed && fg_source_file(source, &size) < 0;
 	if (!err)
-		err = fg_binaries_new(&wants->symbols, &modules.binaries);
+		err = fg_binaries_new(&symbols, &modules.binaries);
 	if (!err)
 		err = fg_simpleperf_start(&recording.simpleperf, &reading.batcher.tasks);
-	if (!err) {
-		reading.output.streamed = input.files.items[0].stream.pipe_mode;
+	if (!err)
 		err = run(&reading);
-	}
 	if (!err)
 		err = fg_binaries_check(modules.binaries);
 	err = fg_perf_input_finish(&input, err);

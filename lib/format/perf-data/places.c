@@ -21,9 +21,12 @@ static struct fg_perf_place *find_or_add(struct fg_perf_places *places,
 	uint64_t words[] = {
 		key->offset,
 		(uintptr_t)key->module,
-		(uint64_t)key->epoch << 2 | key->returns << 1 | key->in_kernel,
+		key->guessed << 3 | key->made << 2 | key->returns << 1 | key->in_kernel,
+		(uintptr_t)key->name,
 	};
-	uint32_t id = fg_intern(&places->keys, FG_KEY(words));
+	struct fg_str bytes = FG_KEY(words);
+	bytes.len -= key->name ? 0 : sizeof(*words);
+	uint32_t id = fg_intern(&places->keys, bytes);
 	if (id < places->by_key.count)
 		return places->by_key.items[id];
 	struct fg_perf_place *place = fg_arena_alloc(&places->arena, sizeof(*place));
@@ -52,8 +55,7 @@ static struct fg_error *locate(const struct fg_perf_place_key *key, struct fg_lo
 			       : fg_error_no_memory();
 	if (!module || !module->binary)
 		return NULL;
-	struct fg_code_address place = { module->base + key->offset, key->offset, key->epoch,
-					 key->returns };
+	struct fg_code_address place = { module->base + key->offset, key->offset, key->returns };
 	return fg_binary_resolve(module->binary, &place, locations);
 }
 
@@ -102,13 +104,14 @@ static struct fg_perf_named *find_named(struct fg_perf_places *places)
 	return places->named ? &places->named[hash >> (64 - NAMED_BITS)] : NULL;
 }
 
-struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_perf_place *place,
-				     struct fg_emitter *emitter)
+/* Names a place by `places->locations`. */
+static struct fg_error *name(struct fg_perf_places *places, struct fg_perf_place *place,
+			     struct fg_emitter *emitter)
 {
 	const struct fg_perf_module *module = place->key.module;
 	const struct fg_locations *locations = &places->locations;
-	struct fg_error *err = locate(&place->key, &places->locations);
-	if (!err && module && fg_perf_simpleperf(places)->recorded)
+	struct fg_error *err = NULL;
+	if (module && fg_perf_simpleperf(places)->recorded)
 		err = fg_simpleperf_locate(places->modules, module, place->key.offset,
 					   &places->locations, &places->name);
 	if (err)
@@ -131,6 +134,23 @@ struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_pe
 		}
 	}
 	return add_site(places, place, emitter);
+}
+
+struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_perf_place *place,
+				     struct fg_emitter *emitter)
+{
+	struct fg_error *err = locate(&place->key, &places->locations);
+	return err ? err : name(places, place, emitter);
+}
+
+struct fg_error *fg_perf_places_name_as(struct fg_perf_places *places, struct fg_perf_place *place,
+					const struct fg_location *location,
+					struct fg_emitter *emitter)
+{
+	places->locations.count = 0;
+	if (location->function.data && !FG_PUSH(&places->locations, *location))
+		return fg_error_no_memory();
+	return name(places, place, emitter);
 }
 
 void fg_perf_places_release(struct fg_perf_places *places)

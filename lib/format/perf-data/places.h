@@ -11,8 +11,11 @@
 struct fg_perf_place_key {
 	uint64_t offset;
 	struct fg_perf_module *module; /* NULL if nothing is mapped there */
-	uint32_t epoch;
-	uint16_t returns, in_kernel;
+	bool returns, in_kernel;
+
+	/* In a JIT, once it is settled what was there. */
+	bool made, guessed;
+	const char *name;
 };
 
 struct fg_perf_place {
@@ -50,6 +53,11 @@ struct fg_perf_place *fg_perf_places_get(struct fg_perf_places *places,
 /* From the emitter's thread. */
 struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_perf_place *place,
 				     struct fg_emitter *emitter);
+
+/* The same for a place in a JIT. `location` may be empty. */
+struct fg_error *fg_perf_places_name_as(struct fg_perf_places *places, struct fg_perf_place *place,
+					const struct fg_location *location,
+					struct fg_emitter *emitter);
 
 void fg_perf_places_release(struct fg_perf_places *places);
 

@@ -33,10 +33,37 @@ static bool is_frequent(uint64_t count, uint64_t stacks)
 	return count && count * 100 >= stacks * FG_PERCENT_WORTH_A_WARNING;
 }
 
+/* Whether a JIT that was running had not named its code yet, or has to be asked to. */
+static bool is_late(const struct fg_perf_module *module, const struct fg_perf_output *output)
+{
+	if (!module->timed || !output->places->modules->opts->ongoing)
+		return false;
+	enum fg_binary_state state = fg_binary_state(module->binary);
+	if (state == FG_BINARY_MISSING)
+		return module->runtime != FG_PERF_OTHER_RUNTIME;
+	return state == FG_BINARY_FOUND && (module->runtime == FG_PERF_JVM || module->named_late);
+}
+
+/* Reads the last of each JIT whose samples could not wait for it. */
+static struct fg_error *find_late_names(const struct fg_perf_modules *modules)
+{
+	struct fg_error *err = NULL;
+	for (size_t i = 0; !err && i < modules->count; i++) {
+		struct fg_perf_module *module = modules->items[i];
+		uint64_t version = module->version;
+		if (module->timed && module->nameless_stacks)
+			err = fg_binary_follow(module->binary, UINT64_MAX, &module->version);
+		module->named_late = module->version != version;
+	}
+	return err;
+}
+
 /* A stripped library is normal, and its nameless callers are in most stacks, so it matters only
  * where the time is. A file that is not there matters anywhere, and a stale one however rarely. */
-static bool is_worth_explaining(const struct fg_perf_module *module, uint64_t stacks)
+static bool is_worth_explaining(const struct fg_perf_module *module,
+				const struct fg_perf_output *output)
 {
+	uint64_t stacks = output->stacks;
 	if (!module->binary)
 		return (module->kind == FG_PERF_MODULE_KERNEL ||
 			module->kind == FG_PERF_MODULE_JIT) &&
@@ -47,7 +74,7 @@ static bool is_worth_explaining(const struct fg_perf_module *module, uint64_t st
 	case FG_BINARY_STALE:
 		return true;
 	case FG_BINARY_FOUND:
-		return false;
+		return is_late(module, output) && is_frequent(module->nameless_stacks, stacks);
 	case FG_BINARY_STRIPPED:
 		return is_frequent(module->nameless_leaves, stacks);
 	default:
@@ -145,13 +172,16 @@ static int by_weight(const void *a, const void *b)
 }
 
 static void explain(const struct fg_perf_modules *modules, const struct fg_perf_module *module,
-		    uint64_t stacks, struct fg_buf *text)
+		    const struct fg_perf_output *output, struct fg_buf *text)
 {
-	double share = 100 * (double)module->nameless_stacks / (double)stacks;
+	double share = 100 * (double)module->nameless_stacks / (double)output->stacks;
 	fg_buf_printf(text, "%.*f%% of stacks lack names: ", share < 1, FG_MAX(share, 0.1));
 	if (modules->recording->simpleperf.recorded && fg_simpleperf_explain(modules, module, text))
 		return;
-	if (module->binary)
+	if (is_late(module, output))
+		fg_perf_runtime_explain(module->runtime, module->pid,
+					output->emitter->wants.watched, text);
+	else if (module->binary)
 		fg_binary_explain(module->binary, text);
 	else
 		fg_buf_puts(text,
@@ -165,7 +195,7 @@ static struct fg_error *explain_modules(const struct fg_perf_modules *modules,
 	FG_ARRAY(struct fg_perf_module *) faulty = { 0 };
 	struct fg_buf text = { 0 };
 	for (size_t i = 0; i < modules->count; i++)
-		if (is_worth_explaining(modules->items[i], output->stacks))
+		if (is_worth_explaining(modules->items[i], output))
 			text.failed |= !FG_PUSH(&faulty, modules->items[i]);
 	if (faulty.count)
 		qsort(faulty.items, faulty.count, sizeof(struct fg_perf_module *), by_weight);
@@ -176,7 +206,7 @@ static struct fg_error *explain_modules(const struct fg_perf_modules *modules,
 			 fg_binary_state(faulty.items[i]->binary) == FG_BINARY_STALE;
 	for (size_t i = 0; i < FG_MIN(faulty.count, FAULTS_NAMED); i++) {
 		text.len = 0;
-		explain(modules, faulty.items[i], output->stacks, &text);
+		explain(modules, faulty.items[i], output, &text);
 		if (i + 1 == FAULTS_NAMED && faulty.count > FAULTS_NAMED)
 			fg_buf_printf(&text, " (and %zu more like it, %zu of them stale)",
 				      faulty.count - FAULTS_NAMED, stale);
@@ -272,7 +302,9 @@ struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 	emitter->notes.lost = FG_MAX(recording->lost_records, recording->lost_samples);
 	warn_of_unread(&batcher->order, output->name, emitter->log);
 	fg_perf_switches_report(&output->switches, output->name);
-	struct fg_error *err = warn_of_shortfalls(batcher->tasks.modules, output);
+	struct fg_error *err = find_late_names(batcher->tasks.modules);
+	if (!err)
+		err = warn_of_shortfalls(batcher->tasks.modules, output);
 	warn_of_doubts(batcher->tasks.modules, output, source);
 	return err ? err : explain_modules(batcher->tasks.modules, output);
 }

@@ -18,7 +18,9 @@ struct fg_perf_task {
 	/* The rest is of the process, and is kept by the thread whose id is its pid. */
 	uint32_t threads_alive;
 	struct fg_perf_maps *maps;
-	struct fg_perf_module *dumped_jit, *symbol_map;
+	struct fg_perf_module *jit, *symbol_map;
+	struct fg_perf_fork fork;
+	enum fg_perf_runtime runtime;
 	/* Samples taken inside exec still have callers in the old program, so its maps stay until
 	 * the new one runs. Meanwhile the new one's alone gather here. */
 	bool in_exec;
@@ -114,12 +116,19 @@ static void finish_exec(struct fg_perf_task *process)
 	process->in_exec = false;
 }
 
+static void forget_jit(struct fg_perf_task *process)
+{
+	process->jit = NULL;
+	process->fork = (struct fg_perf_fork){ 0 };
+	process->runtime = FG_PERF_OTHER_RUNTIME;
+}
+
 static void forget_maps(struct fg_perf_task *process)
 {
 	fg_perf_maps_drop(process->maps);
 	fg_perf_maps_drop(process->maps_after_exec);
 	process->maps = process->maps_after_exec = NULL;
-	process->dumped_jit = NULL;
+	forget_jit(process);
 	process->in_exec = false;
 }
 
@@ -137,7 +146,7 @@ static struct fg_error *apply_comm(struct fg_perf_tasks *tasks, const struct fg_
 		if (process->maps_after_exec)
 			finish_exec(process);
 		process->in_exec = true;
-		process->dumped_jit = NULL;
+		forget_jit(process);
 	}
 	return body.overran ? too_short() : NULL;
 }
@@ -153,6 +162,17 @@ static struct fg_error *note_exit(struct fg_perf_tasks *tasks, struct fg_perf_ta
 		forget_maps(*oldest);
 	*oldest = process;
 	return NULL;
+}
+
+/* Parent and child may go on to put different code at one address, each in its own map. */
+static struct fg_error *inherit_jit(struct fg_perf_tasks *tasks, struct fg_perf_task *process,
+				    const struct fg_perf_task *parent, int32_t pid, uint64_t time)
+{
+	process->runtime = parent->runtime;
+	process->fork = (struct fg_perf_fork){ parent->jit, time };
+	return parent->jit ? fg_perf_modules_jit(tasks->modules, pid, fg_str(""), &process->fork,
+						 &process->jit)
+			   : NULL;
 }
 
 static struct fg_error *apply_fork_or_exit(struct fg_perf_tasks *tasks,
@@ -183,7 +203,10 @@ static struct fg_error *apply_fork_or_exit(struct fg_perf_tasks *tasks,
 			if (parent_process->in_exec)
 				finish_exec(parent_process);
 			process->maps = fg_perf_maps_hold(parent_process->maps);
-			process->dumped_jit = parent_process->dumped_jit;
+			struct fg_error *err = inherit_jit(tasks, process, parent_process, tid,
+							   fg_take_u64(&body));
+			if (err)
+				return err;
 		}
 	}
 	set_alive(thread, process, true);
@@ -221,8 +244,14 @@ static struct fg_error *apply_mmap(struct fg_perf_tasks *tasks, const struct fg_
 	if (!process)
 		return fg_error_no_memory();
 	if (is_jitdump(&mmap))
-		err = fg_perf_modules_jit(tasks->modules, mmap.pid, mmap.path,
-					  &process->dumped_jit);
+		err = fg_perf_modules_jit(tasks->modules, mmap.pid, mmap.path, &process->fork,
+					  &process->jit);
+	else if (!process->jit && mapping.module->timed)
+		process->jit = mapping.module;
+	if (!process->runtime)
+		process->runtime = fg_perf_runtime_of(mmap.path);
+	if (process->jit)
+		process->jit->runtime = process->runtime;
 	if (!err && process->in_exec)
 		err = fg_perf_maps_add(&process->maps_after_exec, &mapping, &tasks->generations);
 	return err ? err : fg_perf_maps_add(&process->maps, &mapping, &tasks->generations);
@@ -297,7 +326,7 @@ struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
 		.comm = thread->comm,
 		.user = fg_perf_maps_hold(process->maps),
 		.kernel = fg_perf_maps_hold(tasks->kernel),
-		.dumped_jit = process->dumped_jit,
+		.jit = process->jit,
 		.symbol_map = process->symbol_map,
 		.exited = thread->exited,
 	};

@@ -9,8 +9,8 @@
 struct fg_perf_context {
 	struct fg_str comm;
 	struct fg_perf_maps *user, *kernel;
-	struct fg_perf_module *dumped_jit; /* its process's JIT, if that writes a jitdump */
-	struct fg_perf_module *symbol_map; /* or a map that simpleperf has embedded */
+	struct fg_perf_module *jit;	   /* what names its process's anonymous code, or NULL */
+	struct fg_perf_module *symbol_map; /* a map that simpleperf has embedded */
 	bool exited;
 };
 

@@ -1,7 +1,5 @@
 #include "format/perf-data/walk.h"
 
-#include <time.h>
-
 #define CONTEXT_USER_DEFERRED ((uint64_t)-640) /* a cookie follows, and no address */
 
 enum {
@@ -14,7 +12,6 @@ enum {
 struct fg_perf_memo {
 	uint64_t address, stamp;
 	struct fg_perf_place *place;
-	bool timed; /* the place holds only for its epoch */
 };
 
 struct walk {
@@ -24,8 +21,6 @@ struct walk {
 	size_t first; /* in the walker's frames */
 	bool by_simpleperf;
 	struct fg_perf_mapping unwound_in;
-	const struct fg_perf_module *epoch_module;
-	uint32_t epoch;
 	struct fg_error *err;
 };
 
@@ -36,18 +31,9 @@ static const struct fg_perf_maps *maps_for(const struct walk *walk, unsigned mod
 						 : NULL;
 }
 
-static uint32_t epoch_of(struct walk *walk, const struct fg_perf_module *module)
+static struct fg_binary *binary_of(const struct walk *walk, const struct fg_perf_module *module)
 {
-	if (module != walk->epoch_module && !walk->err) {
-		const struct fg_perf_fields *sample = walk->sample;
-		const struct perf_event_attr *attr = &sample->event->attr;
-		bool monotonic = attr->use_clockid && attr->clockid == CLOCK_MONOTONIC &&
-				 (sample->has & FG_HAS_TIME);
-		walk->epoch_module = module;
-		walk->err = fg_binary_epoch(module->binary, monotonic ? sample->time : UINT64_MAX,
-					    &walk->epoch);
-	}
-	return walk->epoch;
+	return (module->timed && walk->context->jit ? walk->context->jit : module)->binary;
 }
 
 /* The kernel is met first and takes longest, so the first binary stays the one awaited. */
@@ -63,9 +49,7 @@ static void find_place(struct walk *walk, unsigned mode, bool returns, struct fg
 {
 	struct fg_perf_mapping mapping = { 0 };
 	fg_perf_maps_find(maps_for(walk, mode), memo->address, &mapping);
-	struct fg_perf_module *module = mapping.module, *dumped = walk->context->dumped_jit;
-	if (module && module->kind == FG_PERF_MODULE_JIT && dumped && dumped->pid == module->pid)
-		module = dumped;
+	struct fg_perf_module *module = mapping.module;
 	struct fg_perf_module *listed = walk->context->symbol_map;
 	if (listed && fg_symtab_find(&listed->embedded->symbols, memo->address)) {
 		module = listed;
@@ -81,9 +65,7 @@ static void find_place(struct walk *walk, unsigned mode, bool returns, struct fg
 		key.returns = returns;
 	}
 	if (module && module->binary)
-		prefetch(walk->walker, module->binary);
-	memo->timed = module && module->timed;
-	key.epoch = memo->timed ? epoch_of(walk, module) : 0;
+		prefetch(walk->walker, binary_of(walk, module));
 	memo->place = fg_perf_places_get(walk->walker->places, &key);
 	if (!memo->place && !walk->err)
 		walk->err = fg_error_no_memory();
@@ -97,8 +79,7 @@ static inline void add_frame(struct walk *walk, unsigned mode, uint64_t address,
 	uint64_t stamp = (maps ? maps->generation << 4 : 0) | mode << 1 | returns;
 	struct fg_perf_memo *memo =
 		&walker->memos[(address ^ stamp << 32) * 0x9e3779b97f4a7c15 >> (64 - MEMO_BITS)];
-	if (memo->address != address || memo->stamp != stamp || !memo->place ||
-	    (memo->timed && memo->place->key.epoch != epoch_of(walk, memo->place->key.module))) {
+	if (memo->address != address || memo->stamp != stamp || !memo->place) {
 		*memo = (struct fg_perf_memo){ .address = address, .stamp = stamp };
 		find_place(walk, mode, returns, memo);
 	}
@@ -166,7 +147,7 @@ static bool find_code(void *context, uint64_t address, struct fg_binary **binary
 	if (!fg_perf_maps_find(walk->context->user, address, mapping) ||
 	    mapping->module->kind == FG_PERF_MODULE_DATA)
 		return false;
-	*binary = mapping->module->binary;
+	*binary = binary_of(walk, mapping->module);
 	*offset = address + mapping->bias;
 	return true;
 }
@@ -194,6 +175,7 @@ static enum fg_truncation add_unwound(struct walk *walk, struct fg_str arch)
 		.register_mask = sample->event->attr.sample_regs_user,
 		.registers = sample->registers.data,
 		.stack = sample->stack,
+		.time = fg_perf_monotonic_time(sample),
 		.find = find_code,
 		.context = walk,
 	};
@@ -201,6 +183,10 @@ static enum fg_truncation add_unwound(struct walk *walk, struct fg_str arch)
 	    !choose_arch(arch, snapshot.register_mask, &snapshot.arch))
 		return FG_TRUNCATED_MACHINE;
 	struct fg_unwinder *unwinder = &walk->walker->unwinder;
+	const struct fg_perf_module *jit = walk->context->jit;
+	if (!walk->err && jit && jit->has_jitdump && walk->walker->since)
+		walk->err =
+			fg_binary_follow(jit->binary, walk->walker->since, &snapshot.jit_version);
 	if (!walk->err)
 		walk->err = fg_unwind(unwinder, &snapshot);
 	if (!reserve(walk, unwinder->addresses.count))

@@ -6,10 +6,11 @@
 #include "format/perf-data/tasks.h"
 #include "symbol/unwind/unwind.h"
 
-/* One for each worker. Set the first two, and zero the rest. */
+/* One for each worker. Set the first three, and zero the rest. */
 struct fg_perf_walker {
 	struct fg_perf_places *places;
 	bool keeps_addresses; /* of frames in no code too, which are otherwise all one place */
+	uint64_t since;	      /* as for fg_binary_follow; 0 unless the recording is ongoing */
 
 	FG_ARRAY(struct fg_perf_place *) frames;
 	struct fg_binary *awaited; /* of some frame, and perhaps still loading; or NULL */

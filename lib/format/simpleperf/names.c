@@ -77,7 +77,7 @@ struct fg_error *fg_simpleperf_map(struct fg_perf_modules *modules, const struct
 		fg_perf_is_anonymous(mmap->path) || fg_str_starts(mmap->path, "/dev/ashmem/");
 	bool code = mmap->protection & PROT_EXEC;
 	if (anonymous && code && modules->opts->perf_maps.count)
-		return fg_perf_modules_jit(modules, mmap->pid, fg_str(""), &mapping->module);
+		return fg_perf_modules_jit(modules, mmap->pid, fg_str(""), NULL, &mapping->module);
 	bool is_dex = file && file->type == FG_SIMPLEPERF_DEX;
 	if (!anonymous || file)
 		mapping->bias = mmap->pgoff - mmap->start;

@@ -11,11 +11,10 @@ bool fg_binary_is_loading(const struct fg_binary *binary);
 struct fg_code_address {
 	uint64_t address; /* in the process, or the kernel */
 	uint64_t offset;  /* in the file: address - start + pgoff; for a module, address - start */
-	uint32_t epoch;	  /* for a JIT: see fg_binary_epoch */
-	bool returns; /* a return address: but in a JIT, the frames are those of the byte before */
+	bool returns;	  /* a return address: the frames are those of the byte before */
 };
 
-/* Replaces `frames` with those at `at`, outermost first; none if it has no symbol. */
+/* Replaces `frames` with those at `at`, outermost first; none if it has no symbol, or is a JIT. */
 struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_code_address *at,
 				   struct fg_locations *frames);
 
@@ -32,10 +31,23 @@ struct fg_error *fg_binary_resolve_printed(struct fg_binary *binary,
 					   const struct fg_printed_frame *frame,
 					   struct fg_locations *frames);
 
-/* A jitdump tells when code took the place of other code. What an address means holds for an
- * epoch, so a cache of addresses needs it in its key. `time` is in nanoseconds of CLOCK_MONOTONIC,
- * or UINT64_MAX if the recording has another clock. Without a jitdump, it is always 0. */
-struct fg_error *fg_binary_epoch(struct fg_binary *binary, uint64_t time, uint32_t *epoch);
+/* Code that a JIT made. Texts last as long as the store. */
+struct fg_made_code {
+	struct fg_binary *owner; /* the JIT that names it, perhaps a parent; NULL if none does */
+	struct fg_location location;
+	uint64_t size;
+	struct fg_str eh_frame;
+	uint64_t from, to; /* the times, both included, for which this is the answer */
+};
+
+/* What was at an address of a JIT. `time` is in nanoseconds of CLOCK_MONOTONIC, or UINT64_MAX if
+ * the recording has another clock. */
+struct fg_error *fg_binary_find_code(struct fg_binary *binary, uint64_t address, uint64_t time,
+				     struct fg_made_code *found);
+
+/* In an `ongoing` recording, reads all that a JIT had written by `since` (fg_clock_ns); UINT64_MAX
+ * reads it for the last time. Answers of the above hold while `*version` stays the same. */
+struct fg_error *fg_binary_follow(struct fg_binary *binary, uint64_t since, uint64_t *version);
 
 enum fg_binary_state fg_binary_state(struct fg_binary *binary);
 

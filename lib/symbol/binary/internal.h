@@ -8,7 +8,7 @@
 #include "symbol/binary/binary.h"
 #include "symbol/binary/pins.h"
 #include "symbol/dwarf/debug-info.h"
-#include "symbol/jit/jit.h"
+#include "symbol/jit/search.h"
 #include "symbol/kernel/kernel.h"
 #include "symbol/unwind/rules.h"
 
@@ -36,13 +36,13 @@ struct fg_binary {
 	bool unverified;
 	uint64_t vmlinux_shift;
 	struct fg_kernel_names kallsyms;
-	struct fg_jit jit_map, jit_dump;
 
 	/* Of a kernel, read for the first of its modules under `load_lock`. */
 	const struct fg_kernel_names *module_names;
 	struct fg_kernel_names second_kallsyms;
 
 	pthread_mutex_t resolve_lock;
+	struct fg_jit_file jit_map, jit_dump; /* as they grow, they may change `trouble` too */
 	bool debug_opened;
 	struct fg_debug_info *debug;
 	struct fg_intern raw_names;    /* by where they lie, so that none is hashed twice */
@@ -53,7 +53,7 @@ struct fg_binary {
 	pthread_mutex_t rules_lock;
 	struct fg_rules *rules;
 
-	atomic_bool untimed; /* the epoch of a sample without a usable time was asked for */
+	atomic_bool untimed; /* a sample without a usable time met an address that was reused */
 };
 
 /* Finds the binary's files and reads its symbols, unless that was done. */
@@ -76,6 +76,16 @@ struct fg_error *fg_binary_module_names(struct fg_binary *kernel,
 /* Leaves `*rule` alone for a binary that is no file. */
 struct fg_error *fg_binary_rule(struct fg_binary *binary, const struct fg_abi *abi, uint64_t offset,
 				const struct fg_rule **rule);
+
+/* The part of fg_binary_load for a JIT. */
+struct fg_error *fg_binary_load_jit(struct fg_binary *binary);
+
+/* Whether a JIT may have rules. This reads nothing. */
+bool fg_binary_may_have_jitdump(const struct fg_binary *binary);
+
+/* The rule at `address` in that code. Leaves `*rule` alone if its jitdump gave none. */
+struct fg_error *fg_binary_code_rule(const struct fg_made_code *code, const struct fg_abi *abi,
+				     uint64_t address, const struct fg_rule **rule);
 
 /* See fg_binaries_check. */
 struct fg_error *fg_binary_check(struct fg_binary *binary);

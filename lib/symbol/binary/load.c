@@ -115,22 +115,6 @@ struct fg_error *fg_binary_module_names(struct fg_binary *kernel,
 	return err;
 }
 
-static struct fg_error *load_jit(struct fg_binary *binary)
-{
-	struct fg_trouble *trouble = &binary->trouble;
-	struct fg_error *err =
-		fg_jit_load_map(&binary->jit_map, binary->opts, &binary->spec, trouble);
-	if (!err && !binary->jit_map.epochs.count) /* else --perf-map gave the jitdump */
-		err = fg_jit_load_dump(&binary->jit_dump, binary->opts, &binary->spec, trouble);
-	if (binary->jit_map.epochs.count) {
-		binary->jit_dump = binary->jit_map;
-		binary->jit_map = (struct fg_jit){ 0 };
-	}
-	if (binary->jit_map.codes.count || binary->jit_dump.codes.count)
-		fg_trouble_clear(trouble);
-	return err;
-}
-
 static struct fg_error *load(void *context)
 {
 	struct fg_binary *binary = context;
@@ -138,7 +122,7 @@ static struct fg_error *load(void *context)
 	case FG_BINARY_KERNEL:
 		return load_kernel(binary);
 	case FG_BINARY_JIT:
-		return load_jit(binary);
+		return fg_binary_load_jit(binary);
 	default:
 		return load_object(binary);
 	}
@@ -188,21 +172,6 @@ struct fg_error *fg_binary_rule(struct fg_binary *binary, const struct fg_abi *a
 	*rule = binary->rules ? fg_rules_get(binary->rules, abi, offset) : NULL;
 	pthread_mutex_unlock(&binary->rules_lock);
 	return *rule ? NULL : fg_error_no_memory();
-}
-
-struct fg_error *fg_binary_epoch(struct fg_binary *binary, uint64_t time, uint32_t *epoch)
-{
-	*epoch = 0;
-	if (binary->spec.kind != FG_BINARY_JIT ||
-	    (!binary->spec.path.len && !binary->opts->perf_maps.count))
-		return NULL;
-	struct fg_error *err = fg_binary_load(binary);
-	if (err)
-		return err;
-	*epoch = fg_jit_epoch(&binary->jit_dump, time);
-	if (*epoch && time == UINT64_MAX && !binary->untimed)
-		binary->untimed = true;
-	return NULL;
 }
 
 bool fg_binary_is_loading(const struct fg_binary *binary)
@@ -263,8 +232,8 @@ void fg_binary_free(struct fg_binary *binary)
 	fg_intern_release(&binary->raw_names);
 	fg_debug_info_free(binary->debug);
 	fg_kernel_names_release(&binary->second_kallsyms);
-	fg_jit_release(&binary->jit_dump);
-	fg_jit_release(&binary->jit_map);
+	fg_jit_file_release(&binary->jit_dump);
+	fg_jit_file_release(&binary->jit_map);
 	fg_kernel_names_release(&binary->kallsyms);
 	fg_object_release(&binary->object);
 	fg_buf_release(&binary->trouble.text);

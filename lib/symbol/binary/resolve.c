@@ -142,17 +142,6 @@ static struct fg_error *resolve_in_module(struct fg_binary *module,
 	return err ? err : fg_binary_resolve_address(module, at->offset, at->returns, frames);
 }
 
-static struct fg_error *resolve_in_jit(const struct fg_jit *jit, const struct fg_code_address *at,
-				       struct fg_locations *frames)
-{
-	bool guessed;
-	const struct fg_jit_code *code = fg_jit_find(jit, at->address, at->epoch, &guessed);
-	struct fg_error *err = code ? add_function(frames, code->name, code->start) : NULL;
-	if (code && !err)
-		frames->items[0].guessed = guessed;
-	return err;
-}
-
 struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_code_address *at,
 				   struct fg_locations *frames)
 {
@@ -164,10 +153,6 @@ struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_cod
 		return err;
 	if (binary->spec.kind == FG_BINARY_KERNEL)
 		return resolve_in_kernel(binary, at, frames);
-	if (binary->spec.kind == FG_BINARY_JIT) {
-		err = resolve_in_jit(&binary->jit_dump, at, frames);
-		return err || frames->count ? err : resolve_in_jit(&binary->jit_map, at, frames);
-	}
 	uint64_t address;
 	if (fg_binary_is_overwritten(binary) ||
 	    !fg_object_address(&binary->object, at->offset, &address))

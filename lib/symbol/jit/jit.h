@@ -2,41 +2,43 @@
 #ifndef FG_SYMBOL_JIT_JIT_H
 #define FG_SYMBOL_JIT_JIT_H
 
-#include "io/source.h"
 #include "symbol/jit/map-tree.h"
-#include "symbol/spec.h"
 #include "symbol/tables/ranges.h"
+
+/* As a sample's time: it is not of CLOCK_MONOTONIC. */
+#define FG_JIT_NO_TIME UINT64_MAX
 
 struct fg_jit_code {
 	struct fg_str name;
-	uint64_t start;
-	uint64_t time; /* 0 in a map */
-	uint32_t epoch;
+	uint64_t start, size;
+	uint64_t time;		/* from when it was there; 0 if that is not known */
+	struct fg_str eh_frame; /* its unwinding rules, which are taken to lie just after it */
 };
 
-/* Ready for use when zeroed. Once read, it may be searched from any thread. */
+/* Ready for use when zeroed. Its texts never move. */
 struct fg_jit {
 	FG_ARRAY(struct fg_jit_code) codes; /* in the order of the file */
-	struct fg_ranges ranges;	    /* their values index `codes` */
-	FG_ARRAY(uint64_t) epochs;	    /* when each but the first began */
-	struct fg_map_tree tree;	    /* of a map; empty for a jitdump */
+	/* Their values index `codes`. The few that came last are sorted apart from the many. */
+	struct fg_ranges ranges, recent;
+	struct fg_map_tree tree; /* of a map; empty for a jitdump */
 	struct fg_arena names;
+	struct fg_intern eh_frames;
+	bool growing; /* the file is followed, so its newest code is that of the present */
 };
 
-/* Reads either format. A running process may be in the middle of writing, so a cut end is fine. */
-struct fg_error *fg_jit_read(struct fg_jit *jit, struct fg_source *source);
+/* What is at an address. */
+struct fg_jit_match {
+	const struct fg_jit_code *code; /* or NULL; it lasts until the next addition */
+	uint64_t from, to;		/* the times, both included, for which it is the answer */
+	bool guessed;			/* the address had other names, and no time tells which */
+};
 
-/* Look for the process's files. Only one that the user named gives an error. */
-struct fg_error *fg_jit_load_map(struct fg_jit *jit, const struct fg_symbol_opts *opts,
-				 const struct fg_binary_spec *spec, struct fg_trouble *trouble);
-struct fg_error *fg_jit_load_dump(struct fg_jit *jit, const struct fg_symbol_opts *opts,
-				  const struct fg_binary_spec *spec, struct fg_trouble *trouble);
+/* Add, index, then search. A map's codes come with `of_map`. Both are false when memory runs out.
+ */
+bool fg_jit_add(struct fg_jit *jit, struct fg_jit_code code, bool of_map);
+bool fg_jit_index(struct fg_jit *jit);
 
-uint32_t fg_jit_epoch(const struct fg_jit *jit, uint64_t time);
-
-/* The code at `address` in that epoch, or NULL. Sets `*guessed` if a map gives it several names. */
-const struct fg_jit_code *fg_jit_find(const struct fg_jit *jit, uint64_t address, uint32_t epoch,
-				      bool *guessed);
+struct fg_jit_match fg_jit_find(const struct fg_jit *jit, uint64_t address, uint64_t time);
 
 void fg_jit_release(struct fg_jit *jit);
 

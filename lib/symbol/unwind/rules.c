@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "symbol/elf/watch.h"
 #include "symbol/unwind/cfi-check.h"
+#include "symbol/unwind/loose-table.h"
 
 struct fg_rules {
 	const struct fg_object *object;
@@ -14,9 +15,11 @@ struct fg_rules {
 	Dwarf *debug_frame;
 	bool opened;
 	bool broken; /* memory ran out, perhaps in the midst of libdw */
+	struct fg_intern loose_keys;
+	FG_ARRAY(struct fg_loose_table) loose;
 	struct fg_intern offsets;
 	FG_ARRAY(const struct fg_rule *) by_offset;
-	struct fg_intern distinct; /* a few hundred rules make_watched_rule a whole program */
+	struct fg_intern distinct; /* a few hundred rules describe a whole program */
 };
 
 /* A rule with room for its recipes. */
@@ -49,7 +52,11 @@ void fg_rules_free(struct fg_rules *rules)
 	if (!rules->broken) {
 		dwarf_cfi_end(rules->eh_frame);
 		dwarf_end(rules->debug_frame);
+		for (size_t i = 0; i < rules->loose.count; i++)
+			fg_loose_table_close(&rules->loose.items[i]);
 	}
+	fg_intern_release(&rules->loose_keys);
+	free(rules->loose.items);
 	fg_intern_release(&rules->offsets);
 	fg_intern_release(&rules->distinct);
 	free(rules->by_offset.items);
@@ -208,11 +215,29 @@ static void make_rule(struct fg_rules *rules, const struct fg_abi *abi, uint64_t
 		read_table(open_debug_frame(rules), abi, address, rule);
 	if (rule->kind == FG_RULE_NONE && fg_symtab_find(&rules->object->stubs, address))
 		stub_rule(abi, rule);
+	const struct fg_symtab_entry *function = fg_symtab_find(&rules->object->functions, address);
+	rule->runs_python =
+		function && fg_str_starts(fg_symtab_name(function), "_PyEval_EvalFrameDefault");
+}
+
+static Dwarf_CFI *open_loose(struct fg_rules *rules, const struct fg_abi *abi,
+			     struct fg_str eh_frame)
+{
+	uint32_t id = fg_intern(&rules->loose_keys, FG_KEY(eh_frame.data));
+	if (id == FG_NONE || !FG_EXTEND(&rules->loose, (size_t)id + 1)) {
+		fg_watch_fail(fg_error_no_memory());
+		return NULL;
+	}
+	struct fg_loose_table *table = &rules->loose.items[id];
+	if (!table->image)
+		*table = fg_loose_table_open(eh_frame, abi->machine);
+	return table->cfi;
 }
 
 struct request {
 	struct fg_rules *rules;
 	const struct fg_abi *abi;
+	struct fg_str loose_table; /* if it is not empty, `offset` counts back from it */
 	uint64_t offset;
 	struct fg_rule *rule;
 };
@@ -220,22 +245,27 @@ struct request {
 static struct fg_error *make_watched_rule(void *context)
 {
 	const struct request *request = context;
-	make_rule(request->rules, request->abi, request->offset, request->rule);
+	if (request->loose_table.len)
+		read_table(open_loose(request->rules, request->abi, request->loose_table),
+			   request->abi, FG_LOOSE_TABLE_ADDRESS - request->offset, request->rule);
+	else
+		make_rule(request->rules, request->abi, request->offset, request->rule);
 	return NULL;
 }
 
-const struct fg_rule *fg_rules_get(struct fg_rules *rules, const struct fg_abi *abi,
-				   uint64_t offset)
+static const struct fg_rule *get(struct request request)
 {
-	uint32_t id = fg_intern(&rules->offsets, FG_KEY(offset));
+	struct fg_rules *rules = request.rules;
+	uint64_t key[] = { (uintptr_t)request.loose_table.data, request.offset };
+	uint32_t id = fg_intern(&rules->offsets, FG_KEY(key));
 	if (id == FG_NONE || !FG_EXTEND(&rules->by_offset, (size_t)id + 1))
 		return NULL;
 	if (rules->by_offset.items[id])
 		return rules->by_offset.items[id];
 	union draft draft = { .room = { 0 } };
+	request.rule = &draft.rule;
 	/* Only memory can fail here, and that error needs no freeing. */
-	if (rules->broken ||
-	    fg_watch(make_watched_rule, &(struct request){ rules, abi, offset, &draft.rule })) {
+	if (rules->broken || fg_watch(make_watched_rule, &request)) {
 		rules->broken = true;
 		return NULL;
 	}
@@ -244,4 +274,16 @@ const struct fg_rule *fg_rules_get(struct fg_rules *rules, const struct fg_abi *
 	if (kept == FG_NONE)
 		return NULL;
 	return rules->by_offset.items[id] = (const void *)rules->distinct.items[kept].data;
+}
+
+const struct fg_rule *fg_rules_get(struct fg_rules *rules, const struct fg_abi *abi,
+				   uint64_t offset)
+{
+	return get((struct request){ rules, abi, .offset = offset });
+}
+
+const struct fg_rule *fg_rules_get_loose(struct fg_rules *rules, const struct fg_abi *abi,
+					 struct fg_str eh_frame, uint64_t distance)
+{
+	return get((struct request){ rules, abi, eh_frame, .offset = distance });
 }

@@ -29,7 +29,9 @@ enum fg_rule_kind {
 
 /* Registers without a recipe keep their values, but the stack pointer becomes the CFA. */
 struct fg_rule {
-	uint32_t kind, count;
+	uint16_t kind;
+	uint16_t runs_python; /* it is of CPython's loop, which a trampoline may have called */
+	uint32_t count;
 	struct fg_recipe cfa;
 	struct fg_recipe recipes[];
 };
@@ -44,5 +46,10 @@ void fg_rules_free(struct fg_rules *rules);
 /* The rule at a file offset; NULL when memory runs out. */
 const struct fg_rule *fg_rules_get(struct fg_rules *rules, const struct fg_abi *abi,
 				   uint64_t offset);
+
+/* The same in a JIT's table, for the code that lies `distance` bytes before it. The table is known
+ * by its place in memory. */
+const struct fg_rule *fg_rules_get_loose(struct fg_rules *rules, const struct fg_abi *abi,
+					 struct fg_str eh_frame, uint64_t distance);
 
 #endif

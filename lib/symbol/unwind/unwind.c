@@ -5,6 +5,7 @@
 
 enum {
 	CACHE_BITS = 13,
+	JIT_CACHE_BITS = 11,
 	/* A copy of 64 KiB holds no more, but signal frames in a damaged one could form a loop. */
 	MOST_FRAMES = 8192,
 	CACHE_LINE = 64,
@@ -17,6 +18,10 @@ struct fg_rule_cache {
 		uint64_t offset;
 		const struct fg_rule *rule;
 	} slots[1 << CACHE_BITS];
+	struct cached_jit_rule {
+		struct cached_rule cached;
+		uint64_t version, from, to;
+	} jit_slots[1 << JIT_CACHE_BITS];
 };
 
 struct walk {
@@ -24,21 +29,52 @@ struct walk {
 	struct fg_machine machine;
 	bool interrupted;  /* the program counter is no return address */
 	bool sp_is_guess;  /* on arm64, a frame record need not be at the top of its frame */
+	bool from_python;  /* the frame is in a JIT, and has called the loop of CPython */
 	size_t prefetched; /* how much of the stack */
 	enum fg_unwind_end end;
 };
 
-static struct fg_error *find_rule(struct fg_rule_cache *cache, const struct fg_abi *abi,
-				  struct fg_binary *binary, uint64_t offset,
-				  const struct fg_rule **rule)
+static const struct fg_rule no_rule = { .kind = FG_RULE_NONE };
+
+static uint64_t hash_of(const struct fg_binary *binary, uint64_t offset)
 {
-	static const struct fg_rule none = { .kind = FG_RULE_NONE };
-	*rule = &none;
+	return (offset + (uintptr_t)binary) * 0x9e3779b97f4a7c15;
+}
+
+static struct fg_error *find_jit_rule(struct fg_rule_cache *cache, const struct fg_abi *abi,
+				      const struct fg_snapshot *snapshot, struct fg_binary *jit,
+				      uint64_t address, const struct fg_rule **rule)
+{
+	if (!fg_binary_may_have_jitdump(jit))
+		return NULL;
+	struct cached_jit_rule *slot =
+		&cache->jit_slots[hash_of(jit, address) >> (64 - JIT_CACHE_BITS)];
+	if (slot->cached.binary != jit || slot->cached.offset != address ||
+	    slot->version != snapshot->jit_version || snapshot->time < slot->from ||
+	    snapshot->time > slot->to) {
+		struct fg_made_code code;
+		struct fg_error *err = fg_binary_find_code(jit, address, snapshot->time, &code);
+		if (err || (err = fg_binary_code_rule(&code, abi, address, rule)))
+			return err;
+		*slot = (struct cached_jit_rule){
+			{ jit, address, *rule }, snapshot->jit_version, code.from, code.to
+		};
+	}
+	*rule = slot->cached.rule;
+	return NULL;
+}
+
+static struct fg_error *find_rule(struct fg_rule_cache *cache, const struct fg_abi *abi,
+				  const struct fg_snapshot *snapshot, struct fg_binary *binary,
+				  uint64_t offset, const struct fg_rule **rule)
+{
+	*rule = &no_rule;
 	if (!binary)
 		return NULL;
-	uint64_t hash = (offset + (uintptr_t)binary) * 0x9e3779b97f4a7c15;
-	struct cached_rule *slot = &cache->slots[hash >> (64 - CACHE_BITS)];
+	struct cached_rule *slot = &cache->slots[hash_of(binary, offset) >> (64 - CACHE_BITS)];
 	if (slot->binary != binary || slot->offset != offset) {
+		if (binary->spec.kind == FG_BINARY_JIT)
+			return find_jit_rule(cache, abi, snapshot, binary, offset, rule);
 		struct fg_error *err = fg_binary_rule(binary, abi, offset, rule);
 		if (err)
 			return err;
@@ -120,6 +156,28 @@ static bool step_by_frame_pointer(struct walk *walk)
 	return true;
 }
 
+/* CPython calls its loop through a trampoline for each function. On x86-64 that has a frame of one
+ * word, which in older versions is no frame record. A map has no rules for it, and those of a
+ * jitdump may still be in Python's buffer. */
+static bool in_bare_trampoline(const struct walk *walk)
+{
+	const struct fg_abi *abi = walk->abi;
+	uint64_t fp;
+	return walk->from_python && abi->link == abi->pc &&
+	       !(fg_machine_get(&walk->machine, abi->fp, &fp) &&
+		 fp == walk->machine.values[abi->sp]);
+}
+
+static bool step_without_rule(struct walk *walk)
+{
+	if (!in_bare_trampoline(walk))
+		return step_by_frame_pointer(walk);
+	struct fg_machine *machine = &walk->machine;
+	machine->values[walk->abi->sp] += 16;
+	return fg_machine_load(machine, machine->values[walk->abi->sp] - 8,
+			       &machine->values[walk->abi->pc]);
+}
+
 /* Prefetches the stack's copy, or each step would wait for a cache miss of the one before. */
 static void read_ahead(struct walk *walk)
 {
@@ -147,7 +205,7 @@ static bool step(struct walk *walk, const struct fg_rule *rule)
 	if (rule->kind == FG_RULE_OUTERMOST)
 		return stop(walk, FG_UNWIND_COMPLETE);
 	machine->past_copy = false;
-	if (!(has_rule ? step_by_rule(walk, rule) : step_by_frame_pointer(walk))) {
+	if (!(has_rule ? step_by_rule(walk, rule) : step_without_rule(walk))) {
 		if (machine->past_copy)
 			return stop(walk, FG_UNWIND_STACK_SHORT);
 		return stop(walk, has_rule ? FG_UNWIND_LOST : FG_UNWIND_NO_RULE);
@@ -188,6 +246,7 @@ struct fg_error *fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapsho
 	unwinder->addresses.count = 0;
 	if (!unwinder->rules && !(unwinder->rules = calloc(1, sizeof(*unwinder->rules))))
 		return fg_error_no_memory();
+	const struct fg_rule *rule = &no_rule;
 	for (bool more = start(&walk, snapshot); more && unwinder->addresses.count < MOST_FRAMES;) {
 		uint64_t pc = walk.machine.values[walk.abi->pc], address = pc - !walk.interrupted,
 			 offset = 0;
@@ -196,8 +255,10 @@ struct fg_error *fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapsho
 		if (!snapshot->find(snapshot->context, address, &binary, &offset) &&
 		    unwinder->addresses.count)
 			break;
-		const struct fg_rule *rule;
-		struct fg_error *err = find_rule(unwinder->rules, walk.abi, binary, offset, &rule);
+		walk.from_python =
+			rule->runs_python && binary && binary->spec.kind == FG_BINARY_JIT;
+		struct fg_error *err =
+			find_rule(unwinder->rules, walk.abi, snapshot, binary, offset, &rule);
 		if (err)
 			return err;
 		/* No call comes before the code that a signal handler returns to. */

@@ -12,6 +12,8 @@ struct fg_snapshot {
 	uint64_t register_mask; /* perf's sample_regs_user */
 	const void *registers;	/* 8 bytes for each bit of the mask */
 	struct fg_str stack;	/* from the stack pointer up: the dyn_size bytes that are real */
+	uint64_t time;		/* as for fg_binary_find_code */
+	uint64_t jit_version;	/* of its process's JIT, from fg_binary_follow */
 
 	/* Says whether code is mapped at `address`. If so, sets `*offset` as in struct
 	 * fg_code_address, and `*binary`, which may be NULL. */

@@ -1,0 +1,32 @@
+#include "format/perf-data/runtimes.h"
+
+#include <inttypes.h>
+
+enum fg_perf_runtime fg_perf_runtime_of(struct fg_str path)
+{
+	struct fg_str name = fg_str_base_name(path);
+	if (fg_str_starts(name, "libjvm.so"))
+		return FG_PERF_JVM;
+	if (fg_str_is(name, "node") || fg_str_starts(name, "libnode.so"))
+		return FG_PERF_NODE;
+	return FG_PERF_OTHER_RUNTIME;
+}
+
+void fg_perf_runtime_explain(enum fg_perf_runtime runtime, int32_t pid, bool streamed,
+			     struct fg_buf *text)
+{
+	static const char to_file[] = "write a file with fg-record -o, which waits for late names";
+	if (runtime == FG_PERF_JVM)
+		fg_buf_printf(
+			text,
+			"a JVM names its code only at exit or when asked: %s%srun jcmd %" PRId32
+			" Compiler.perfmap while it runs, and record again (before JDK 17, "
+			"record with -XX:StartFlightRecording=filename=app.jfr instead)",
+			streamed ? to_file : "", streamed ? "; or " : "", pid);
+	else if (runtime == FG_PERF_NODE)
+		fg_buf_puts(text, "Node names its code only if it is started with NODE_OPTIONS="
+				  "'--perf-basic-prof --interpreted-frames-native-stack'");
+	else
+		fg_buf_printf(text, "process %" PRId32 " named its code too late for a stream: %s",
+			      pid, to_file);
+}
