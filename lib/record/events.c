@@ -36,6 +36,8 @@ static void describe_samples(struct perf_event_attr *attr, const struct fg_recor
 {
 	attr->size = sizeof(*attr);
 	attr->inherit = 1;
+	/* Newer kernels refuse an ordinary user who does not say both. */
+	attr->exclude_callchain_kernel = attr->exclude_kernel;
 	attr->disabled = attr->enable_on_exec = opts->command != NULL;
 	attr->exclude_guest = attr->type == PERF_TYPE_HARDWARE;
 	attr->freq = !fires_in_kernel(attr);
@@ -80,7 +82,7 @@ static bool ask_less(struct perf_event_attr *attr, int number, bool sided)
 {
 	if ((number == EACCES || number == EPERM) && !sided && !attr->exclude_kernel &&
 	    !fires_in_kernel(attr))
-		attr->exclude_kernel = attr->exclude_hv = 1;
+		attr->exclude_kernel = attr->exclude_callchain_kernel = attr->exclude_hv = 1;
 	else if (number == EINVAL && attr->read_format) /* Linux 6.0 */
 		attr->read_format = 0;
 	else if (number == EINVAL && attr->build_id) /* Linux 5.12 */
