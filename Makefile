@@ -1,6 +1,6 @@
 # make            the commands in build/bin, libfg and the shells' completions
 # make setup      install missing packages; goes before another goal, as in `make setup test`
-# make demo       draw build/demo.svg
+# make demo       record fg-tools at work, as build/demo.svg
 # make test       all tests; TESTS='tests/cmd/invert.bats ...' picks some
 # make py-spy     fetch it with micromamba; without it, its test skips
 # make runtimes   likewise Python 3.13, JDK 8 and Node 10, for the tests of fg-record
@@ -145,11 +145,15 @@ $(NODE_DIR)/node_modules: tests/package.json tests/package-lock.json | $(AFTER_S
 	cd $(@D) && npm ci --no-audit --no-fund --ignore-scripts
 	@touch $@
 
+# fg-tools at work on a stored profile. Where the kernel refuses, as many a container's does,
+# fg-record says why and exits with 125, and that profile itself is drawn.
+DEMO_INPUT = tests/data/demo.perf.txt.gz
+demo: export PATH := $(abspath $(BUILD))/bin:$(PATH)
 demo: $(COMMANDS)
-	$(BUILD)/bin/fg-collapse tests/data/demo.perf.txt.gz -o $(BUILD)/demo.folded
-	$(BUILD)/bin/fg-render --title 'fg-collapse | fg-filter | fg-render' --minwidth 0.5 \
-		--subtitle 'fg-tools at work on 330 MB of perf script text' \
-		$(BUILD)/demo.folded -o $(BUILD)/demo.svg
+	fg-record --title 'fg-collapse | fg-filter | fg-render' -o $(BUILD)/demo.svg -- sh -c \
+		'yes $(DEMO_INPUT) | head -n 200 | fg-collapse --no-warnings --keep-order --files-from - | \
+		fg-filter --fold-recursion | fg-render >/dev/null' || { test $$? = 125 && \
+		echo 'Drawing a stored profile instead.' && fg-render $(DEMO_INPUT) -o $(BUILD)/demo.svg; }
 	@echo 'Open $(BUILD)/demo.svg in a browser.'
 
 test: all $(UNIT_TESTS) $(DRIVERS) $(NODE_DIR)/node_modules

@@ -24,6 +24,12 @@ readme_recipe() {
 	readme_recipe fg-tools >first.sh
 	exits 0 bash -eo pipefail first.sh </dev/null
 	grep -q '<title>app.compute (' flame.svg
+	readme_recipe Record >record.sh
+	exits 0 bash -eo pipefail record.sh </dev/null
+	grep -q compute out
+	grep -q '<title>app.compute (' waits.svg
+	fg-filter -q compute profile.html
+	rm profile.html
 
 	perf record -q --call-graph dwarf,2048 -F 999 -o old.data ./app
 	cp old.data new.data
@@ -47,6 +53,9 @@ readme_recipe() {
 @test "recipe: a first graph, and one file to explore" {
 	build_app
 	follow 'A first graph'
+	grep -q '<title>app.compute (' flame.svg
+	rm flame.svg
+	follow 'The same with perf'
 	grep -q '<title>app.compute (' flame.svg
 	follow 'One file to explore, or to attach to a bug'
 	fg-collapse profile.html >out
@@ -193,5 +202,6 @@ examples() {
 			tail err
 			return 1
 		}
+		kill $! 2>/dev/null || :
 	done
 }
