@@ -82,6 +82,7 @@ static void settle_reading(struct cli *cli, const struct cli_recording *recordin
 		if (fg_intern(&cli_collapse.labels, cli->labels.items[i]) == FG_NONE)
 			cli_die(fg_error_no_memory());
 	cli_collapse.full = true;
+	cli_collapse.at_end = cli->output_path;
 	cli_collapse.symbols.live = true;
 	cli_settle_collapse(cli);
 	cli->input.reader = read_stream;

@@ -44,6 +44,7 @@ struct fg_collapse_opts {
 	bool count_samples;
 	struct fg_sink *list; /* if set, it gets a description of each file in place of stacks */
 	bool keep_order;
+	bool at_end; /* the output is seen only once it is whole, however it is written */
 
 	bool relative_time;
 	struct fg_time_range time;

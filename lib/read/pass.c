@@ -188,7 +188,7 @@ static struct fg_format_wants wants_of(const struct fg_collapse_opts *opts)
 			       fg_collapse_selects_by_time(opts) || opts->time_bucket ||
 			       fg_collapse_wants_label(opts, "time"),
 		.live = fg_collapse_streams(opts),
-		.watched = fg_collapse_streams(opts) && !(opts->input && opts->input->wants.at_end),
+		.watched = fg_collapse_streams(opts) && !opts->at_end,
 		.tags = opts->all_labels || opts->labels.count,
 		.modules = naming->modules || naming->mark_kernel || naming->mark_jit,
 		.positions = naming->lines || naming->mark_inlined || naming->symbol_addresses,

@@ -99,6 +99,7 @@ struct fg_error *fg_read(const struct fg_input *input, struct fg_intern *names,
 		.labels = input->wants.labels ? *input->wants.labels : (struct fg_intern){ 0 },
 		.full = true,
 		.keep_order = input->wants.keep_order,
+		.at_end = input->wants.at_end,
 		.input = input,
 	};
 	struct reading reading = { .input = input, .names = names, .consumer = consumer };

@@ -52,8 +52,10 @@ function pprof() {
 function jitdump() {
 	const record = (type, time, ...parts) => join(u32(type, 32 + join(parts).length), u64(time), u32(1, 1), u64(0), parts);
 	const load = (time, start, index, name) => record(0, time, u64(start, 0x100, index), `${name}\0`);
+	// An .eh_frame of one CIE and one FDE, for the 0x100 bytes before it.
+	const rules = join(u32(20, 0), hex("01 7a 52 00 01 78 10 01 1b 0c 07 08 90 01 00 00"), u32(16, 28, -0x120, 0x100), hex("00 41 0e 10"));
 	save("jit", "dump", join(u32(0x4a695444, 1, 40, 62, 0, 1), u64(1, 0), load(10, 0x5000, 1, "old"),
-		load(20, 0x5080, 2, "new"), record(1, 30, u64(0x5000, 0x6000, 0x100, 1))));
+		u32(4, 40 + rules.length), u64(20, rules.length, 0, 0), rules, load(20, 0x5080, 2, "new"), record(1, 30, u64(0x5000, 0x6000, 0x100, 1))));
 }
 
 // See unwind.c. Each function is 0x40 bytes long, and the first is at 0x40.

@@ -6,6 +6,7 @@
 #include "symbol/jit/read.h"
 #include "symbol/kernel/kallsyms.h"
 #include "symbol/names/proguard.h"
+#include "symbol/unwind/rules.h"
 #include "transform/filter/pattern-list.h"
 #include "transform/roles.h"
 
@@ -34,7 +35,10 @@ void fuzz_jit(struct fg_str input)
 	bool read = fuzz_accepted(fg_source_open(FUZZ_INPUT, NULL, &source)) &&
 		    fuzz_accepted(fg_jit_read(&jit, source));
 	fg_source_close(source);
-	for (size_t i = 0; read && i < jit.codes.count; i++) {
+	static const struct fg_object no_file;
+	const struct fg_abi *abi = fg_abi_of(FG_ARCH_X86_64);
+	struct fg_rules *rules = fg_rules_new(&no_file, abi);
+	for (size_t i = 0; read && rules && i < jit.codes.count; i++) {
 		uint64_t address = jit.codes.items[i].start + i % 3;
 		const struct fg_jit_code *code =
 			fg_jit_find(&jit, address, jit.codes.items[i].time).code;
@@ -42,7 +46,10 @@ void fuzz_jit(struct fg_str input)
 			continue;
 		fuzz_require(code->start <= address, "code starts after its address");
 		fuzz_touch(code->name);
+		if (code->eh_frame.len)
+			fg_rules_get_loose(rules, abi, code->eh_frame, code->size - i % 3);
 	}
+	fg_rules_free(rules);
 	fg_jit_release(&jit);
 }
 

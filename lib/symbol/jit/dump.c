@@ -103,17 +103,30 @@ static bool add_record(struct fg_jitdump *dump, struct fg_jit *jit, const struct
 	}
 }
 
+/* Only a load says enough of itself to be known among other bytes. */
+static bool is_regular_load(const struct record *record)
+{
+	return record->type == CODE_LOAD && record->size > NAME_OFFSET && record->load.start &&
+	       record->load.start == record->load.mapped_at &&
+	       record->load.size < record->size - NAME_OFFSET;
+}
+
 /* A forked child flushes its copy of the parent's buffer, so the file may go on from the middle of
- * a record. Only a load says enough of itself to be known among such bytes. */
+ * a record. */
 static bool is_sound(const struct fg_jitdump *dump, const struct record *record)
 {
-	if (record->type == CODE_LOAD && record->size <= NAME_OFFSET)
-		return false;
-	if (record->type == CODE_LOAD && record->load.pid == dump->pid && record->load.start &&
-	    record->load.start == record->load.mapped_at && record->load.size < record->size)
+	if (is_regular_load(record) && record->load.pid == dump->pid)
 		return true;
-	return !dump->lost && record->type < TYPE_LIMIT && record->size >= PREFIX_SIZE &&
-	       (!dump->last_time || record->time - dump->last_time / 2 < (uint64_t)1 << 56);
+	bool timely = !dump->last_time || record->time - dump->last_time / 2 < (uint64_t)1 << 56;
+	if (dump->lost || !timely || record->type >= TYPE_LIMIT)
+		return false;
+	if (record->type != CODE_LOAD)
+		return record->size >= PREFIX_SIZE;
+	/* One that is read a byte too early looks regular, but has 256 times the pid and the time.
+	 */
+	if (dump->regular)
+		return is_regular_load(record) && record->time / 128 <= dump->last_time;
+	return record->size > NAME_OFFSET;
 }
 
 static void start(struct fg_jitdump *dump, struct fg_str bytes)
@@ -152,6 +165,8 @@ bool fg_jitdump_take(struct fg_jitdump *dump, struct fg_jit *jit, struct fg_str 
 			return false;
 		dump->to_skip = record.size;
 		dump->last_time = record.time;
+		if (record.type == CODE_LOAD)
+			dump->regular = is_regular_load(&record);
 	}
 	return true;
 }

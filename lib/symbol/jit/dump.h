@@ -10,7 +10,8 @@
 /* Ready for use when zeroed. */
 struct fg_jitdump {
 	bool started, timed;
-	bool lost; /* after damage, until a record is recognised */
+	bool lost;    /* after damage, until a record is recognised */
+	bool regular; /* its last load was one that can be recognised */
 	uint32_t pid;
 	uint64_t to_skip, last_time;
 	struct fg_str eh_frame;	  /* for the next code */

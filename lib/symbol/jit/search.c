@@ -19,14 +19,22 @@ static struct fg_error *read_path(struct fg_jit *jit, const char *path)
 	return err;
 }
 
-/* Of a file that was only guessed at, a failure is told with the missing names. */
-static struct fg_error *to_trouble(struct fg_error *err, struct fg_trouble *trouble)
+/* Of a file that was only guessed at, a failure is told with the missing names. What is said of one
+ * that was read holds only if it gave none. */
+static struct fg_error *to_trouble(struct fg_error *err, const char *path,
+				   struct fg_trouble *trouble)
 {
-	if (!err || fg_error_is_shortage(err))
+	if (fg_error_is_shortage(err))
 		return err;
-	FG_TROUBLE(trouble,
-		   fg_error_number(err) == EACCES ? FG_BINARY_RESTRICTED : FG_BINARY_DAMAGED,
-		   "%s: give a copy with --perf-map", fg_error_message(err));
+	if (err)
+		FG_TROUBLE(trouble,
+			   fg_error_number(err) == EACCES ? FG_BINARY_RESTRICTED
+							  : FG_BINARY_DAMAGED,
+			   "%s: give a copy with --perf-map", fg_error_message(err));
+	else
+		FG_TROUBLE(trouble, FG_BINARY_MISSING,
+			   "%s names no code: a runtime may write its buffer only at a normal exit",
+			   fg_str_base_name(fg_str(path)).data);
 	fg_error_free(err);
 	return NULL;
 }
@@ -36,10 +44,12 @@ static struct fg_error *read_first(struct fg_jit *jit, struct fg_paths *paths,
 {
 	struct fg_error *err = NULL;
 	for (const char *path; !err && !jit->codes.count && (path = fg_paths_next(paths));) {
-		err = fg_is_regular_file(path) ? read_path(jit, path) : NULL;
+		if (!fg_is_regular_file(path))
+			continue;
+		err = read_path(jit, path);
 		if (err)
 			fg_jit_release(jit);
-		err = to_trouble(err, trouble);
+		err = to_trouble(err, path, trouble);
 	}
 	return fg_paths_release(paths, err);
 }
@@ -61,7 +71,7 @@ static struct fg_error *look(struct fg_jit_file *file, bool finished, struct fg_
 		if (fg_is_regular_file(path))
 			return to_trouble(
 				fg_jit_read_on(&file->jit, &file->progress, path, time, finished),
-				trouble);
+				path, trouble);
 	return NULL;
 }
 
