@@ -6,6 +6,18 @@ set -o pipefail
 export TESTS_DIR=${BATS_TEST_DIRNAME%/*}
 export DATA=$TESTS_DIR/data
 
+# bats notes the call stack before every command, for a quarter of a test's time. Unless it is to
+# --trace, have it do so only after a failure.
+if ((!${BATS_TRACE_LEVEL:-0})); then
+	bats_debug_trap() { trap - DEBUG; }
+	bats_error_trap() {
+		bats_check_status_from_trap
+		bats_capture_stack_trace
+		# shellcheck disable=SC2034 # bats reads it
+		BATS_DEBUG_LAST_STACK_TRACE_IS_VALID=1
+	}
+fi
+
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }

@@ -33,6 +33,14 @@ run_tests() {
 	lines '0 passed, 3 failed, 1 skipped' 'FAIL '{empty,missing,piped}'.bats: 1 of 1' | diff -u - verdicts
 }
 
+@test "a failure names its line, those of its callers, and its status" {
+	make_test nested "$(lines 'inner() {' true '(exit 3)' true '}' inner true)"
+	run_tests 1 nested
+	grep -A 2 '^# (from function' out >trace
+	lines "# (from function \`inner' in file nested.bats, line 6," '#  in test file nested.bats, line 9)' \
+		"#   \`inner' failed with status 3" | diff -u - trace
+}
+
 @test "a sanitizer's report fails the run, though no status tells of it" {
 	cat >faulty.c <<-'END'
 		#include <limits.h>
