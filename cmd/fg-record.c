@@ -8,6 +8,7 @@
 #include "cli/outfile.h"
 #include "cli/recording.h"
 #include "cli/subject.h"
+#include "record/runtimes.h"
 
 static struct cli_recording recording = { .opts.log = &cli_log, .picture.svg.log = &cli_log };
 static FG_ARRAY(int32_t) pids;
@@ -130,6 +131,23 @@ static void settle_output(struct cli *cli)
 		picture->svg.coloring.by = color_keys[color_by.index];
 }
 
+static void note_task(void *runtimes, int32_t pid)
+{
+	fg_runtimes_note(runtimes, pid);
+}
+
+static struct fg_runtimes *settle_runtimes(struct fg_record_opts *opts)
+{
+	struct fg_runtimes *runtimes;
+	struct fg_error *err = fg_runtimes_new(no_runtime_env ? NULL : opts->command, &runtimes);
+	if (err)
+		cli_die(err);
+	opts->environment = fg_runtimes_environment(runtimes);
+	opts->on_task = note_task;
+	opts->context = runtimes;
+	return runtimes;
+}
+
 /* Not over a program that reads our output, and may have the screen. */
 static bool has_terminal(const struct cli *cli)
 {
@@ -144,6 +162,7 @@ int main(int argc, char **argv)
 	struct cli *cli = cli_parse(&command, argc, argv);
 	settle_subject(cli);
 	settle_output(cli);
+	struct fg_runtimes *runtimes = settle_runtimes(&recording.opts);
 	cli_recording_prepare(cli, &recording);
 	struct cli_hottest hottest = { .report.names = &cli->names };
 	if (has_terminal(cli))
@@ -157,6 +176,10 @@ int main(int argc, char **argv)
 		return status;
 	}
 	err = cli_recording_write(cli, &recording);
+	if (!err) {
+		fg_runtimes_warn(runtimes, &cli_log);
+		err = fg_runtimes_clear_up(runtimes, recording.opts.data_name);
+	}
 	if (!err && recording.observer.add)
 		err = cli_hottest_print(&hottest, &recording.outcome, cli->output_path);
 	if (!err && open_browser)
@@ -168,5 +191,8 @@ int main(int argc, char **argv)
 
 	status = cli_ending_wait(recording.recorder);
 	fg_recorder_free(recording.recorder);
+	/* Again, for the command's own map. */
+	fg_error_free(fg_runtimes_clear_up(runtimes, recording.opts.data_name));
+	fg_runtimes_free(runtimes);
 	return failed ? CLI_CANNOT_RUN : status;
 }

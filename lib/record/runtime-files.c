@@ -44,15 +44,16 @@ static FILE *open_fresh(const char *path, time_t since)
 	return file;
 }
 
-/* isolate-0xADDRESS-PID-v8.log */
-int32_t fg_node_log_pid(struct fg_str name)
+/* isolate-0xADDRESS[-PID]-v8.log */
+bool fg_is_node_log(struct fg_str name, int32_t *pid)
 {
 	struct fg_str address;
-	uint64_t pid;
-	if (fg_str_drop_prefix(&name, "isolate-0x") && fg_str_drop_suffix(&name, "-v8.log") &&
-	    fg_str_next(&name, '-', &address) && fg_str_to_u64(name, 10, &pid) && pid <= INT32_MAX)
-		return (int32_t)pid;
-	return 0;
+	uint64_t number = 0;
+	if (!fg_str_drop_prefix(&name, "isolate-0x") || !fg_str_drop_suffix(&name, "-v8.log") ||
+	    !fg_str_next(&name, '-', &address) || (name.len && !fg_str_to_u64(name, 10, &number)))
+		return false;
+	*pid = (int32_t)number;
+	return number <= INT32_MAX;
 }
 
 /* V8 writes these to any log that it has open. */

@@ -12,8 +12,8 @@
 /* Whether a process has written a map or a jitdump there, in its container if it has one. */
 bool fg_runtime_has_names(int32_t pid);
 
-/* The pid in the name of one of V8's logs, or 0 for any other name. */
-int32_t fg_node_log_pid(struct fg_str name);
+/* Whether V8 names its logs so. `*pid` is 0 for that of Node 10, which has none in its name. */
+bool fg_is_node_log(struct fg_str name, int32_t *pid);
 
 /* Removes a log that has changed `since` then and has only what --perf-basic-prof puts there,
  * unlike that of --prof. Says whether it did. */

@@ -21,7 +21,7 @@ enum {
 
 struct process {
 	bool asked; /* its own options ask for the files, so they are the user's */
-	bool node;  /* it had a log of our making */
+	bool node;  /* by its name, or as it had a log of our making */
 	struct {
 		unsigned major, minor; /* 0 if it is no Python */
 	} python;
@@ -195,6 +195,7 @@ void fg_runtimes_note(struct fg_runtimes *runtimes, int32_t pid)
 	if (!program.len)
 		return;
 	note_python(process, program);
+	process->node = fg_str_is(fg_str_base_name(program), "node");
 	if (!runtimes->environment[0])
 		return;
 
@@ -213,7 +214,7 @@ static int32_t pid_of(const struct fg_runtimes *runtimes, size_t id)
 }
 
 /* Python is an interpreter, so no frame looks unnamed: its functions are simply not there. */
-static void warn_of_python(const struct fg_runtimes *runtimes, const struct fg_log *log)
+void fg_runtimes_warn(const struct fg_runtimes *runtimes, const struct fg_log *log)
 {
 	const struct process *first = NULL;
 	for (size_t id = 0; id < runtimes->processes.count; id++) {
@@ -241,14 +242,18 @@ static struct fg_error *remove_node_logs(struct fg_runtimes *runtimes, const cha
 		return NULL;
 	struct fg_buf path = { 0 };
 	for (const struct dirent *entry; (entry = readdir(entries));) {
-		int32_t pid = fg_node_log_pid(fg_str(entry->d_name));
+		int32_t pid;
+		if (!fg_is_node_log(fg_str(entry->d_name), &pid))
+			continue;
 		uint32_t id = fg_intern_find(&runtimes->pids, FG_KEY(pid));
-		if (!pid || id >= runtimes->processes.count || runtimes->processes.items[id].asked)
+		struct process *process =
+			id < runtimes->processes.count ? &runtimes->processes.items[id] : NULL;
+		if (process ? process->asked : pid != 0)
 			continue;
 		path.len = 0;
 		fg_buf_printf(&path, "%s/%s", folder, entry->d_name);
-		if (fg_node_log_remove(fg_buf_cstr(&path), runtimes->start))
-			runtimes->processes.items[id].node = true;
+		if (fg_node_log_remove(fg_buf_cstr(&path), runtimes->start) && process)
+			process->node = true;
 	}
 	closedir(entries);
 	struct fg_error *err = fg_buf_error(&path);
@@ -262,21 +267,20 @@ static void remove_maps(const struct fg_runtimes *runtimes)
 		const struct process *process = &runtimes->processes.items[id];
 		int32_t pid = pid_of(runtimes, id);
 		bool asked = process->asked ||
-			     (!process->node && (runtimes->asked[PYTHON] || runtimes->asked[JVM]));
+			     (process->node ? runtimes->asked[NODE]
+					    : runtimes->asked[PYTHON] || runtimes->asked[JVM]);
 		/* One that still runs may be recorded again. */
 		if (!asked && kill(pid, 0) != 0 && errno == ESRCH)
 			fg_runtime_map_remove(pid, process->node, runtimes->start);
 	}
 }
 
-struct fg_error *fg_runtimes_finish(struct fg_runtimes *runtimes, bool keep_names,
-				    const struct fg_log *log)
+struct fg_error *fg_runtimes_clear_up(struct fg_runtimes *runtimes, bool keep_maps)
 {
-	warn_of_python(runtimes, log);
 	struct fg_error *err = NULL;
 	for (size_t i = 0; i < runtimes->folders.count && !runtimes->asked[NODE] && !err; i++)
 		err = remove_node_logs(runtimes, runtimes->folders.items[i].data);
-	if (runtimes->environment[0] && !keep_names)
+	if (runtimes->environment[0] && !keep_maps)
 		remove_maps(runtimes);
 	return !err && runtimes->out_of_memory ? fg_error_no_memory() : err;
 }

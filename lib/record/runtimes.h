@@ -17,11 +17,13 @@ char *const *fg_runtimes_environment(const struct fg_runtimes *runtimes);
 /* Call it from one thread, soon after a recorded process has begun, run exec or made a thread. */
 void fg_runtimes_note(struct fg_runtimes *runtimes, int32_t pid);
 
-/* Call it once the code is named, and the command waited for if it has ended. Warns of a Python
- * that gave no names, and removes the files that were written only because of the variables.
- * `keep_names` spares the maps, for a recording that is read later. */
-struct fg_error *fg_runtimes_finish(struct fg_runtimes *runtimes, bool keep_names,
-				    const struct fg_log *log);
+/* The rest are for when the recording has ended. This warns of a Python that gave no names. */
+void fg_runtimes_warn(const struct fg_runtimes *runtimes, const struct fg_log *log);
+
+/* Removes the files that were written only because of the variables, so call it once the code is
+ * named. The map of a process that has not been waited for stays until a later call. `keep_maps`
+ * spares them all, for a recording that is read later. */
+struct fg_error *fg_runtimes_clear_up(struct fg_runtimes *runtimes, bool keep_maps);
 
 /* `runtimes` may be NULL. */
 void fg_runtimes_free(struct fg_runtimes *runtimes);

@@ -6,9 +6,9 @@ unescape() {
 	sed "s/\\\\(aq/'/g; s/\\\\&//g; s/\\\\e/\\\\/g"
 }
 
-# recipe TITLE: its literal block.
+# recipe TITLE [PAGE]: its literal block.
 recipe() {
-	sed -n "/^\.Ss $1\$/,/^\.Ed/ { /^\.Bd/,\$ { /^\./!p } }" "$MAN/fg-tools.7" | unescape | grep .
+	sed -n "/^\.Ss $1\$/,/^\.Ed/ { /^\.Bd/,\$ { /^\./!p } }" "$MAN/${2:-fg-tools.7}" | unescape | grep .
 }
 
 # follow TITLE: runs it, with ./out and ./err.
