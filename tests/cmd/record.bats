@@ -192,6 +192,7 @@ waiter() {
 	echo $! >pid
 	eventually grep -qx sleep /proc/$!/comm
 	in_terminal "sh -c 'echo \$\$ >recorder; exec fg-record -e cpu-clock:u -p $!'"
+	# shellcheck disable=SC2016
 	eventually sh -c 'ls -l /proc/$(cat recorder)/fd | grep -q perf_event'
 	press C-c
 	shows 'finished 0'

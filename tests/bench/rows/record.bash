@@ -8,7 +8,7 @@ fg_record=(fg-record -F 1999 --call-graph 'dwarf,16384')
 # under NAME RECORDER...: adds to NAME.runs the program's seconds, those from its end to the
 # recorder's, and the peak KiB of the larger of the two.
 under() {
-	command time -f %M -o peak "${@:2}" "${workload[@]}" modules 150 >/dev/null 2>"$1.err" || {
+	command time -f %M -o peak "${@:2}" "${workload[@]}" modules 120 >/dev/null 2>"$1.err" || {
 		cat "$1.err" >&2
 		return 1
 	}
@@ -41,9 +41,14 @@ page_is_whole() {
 }
 
 recorders=()
-for peer in perf samply; do
-	! have $peer || recorders+=("$peer")
-done
+! have perf || recorders+=(perf)
+if have samply; then
+	if samply record --save-only -o record.samply -- true >/dev/null 2>&1; then
+		recorders+=(samply)
+	else
+		echo "samply will not record here; even as root it wants kernel.perf_event_paranoid below 2"
+	fi
+fi
 for ((turn = 0; turn < RUNS; turn++)); do
 	under alone env
 	under ours "${fg_record[@]}" -o record.html --
