@@ -92,7 +92,10 @@ struct fg_error *fg_summary_warn(const struct fg_pass *pass)
 	if (err)
 		return err;
 	if (!metrics->samples)
-		fg_warn(opts->log, "%s: no samples", file);
+		fg_warn(opts->log, "%s: no samples%s", file,
+			opts->symbols.live
+				? ": a short run needs a higher -F, and waiting needs --wall"
+				: "");
 	warn_of_lost(pass);
 	if (opts->naming.lines && !opts->input && metrics->samples && !pass->has_lines &&
 	    notes->advice->no_lines)
