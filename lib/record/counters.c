@@ -10,10 +10,16 @@ struct place {
 
 static int open_counter(struct fg_counters *counters, struct place place)
 {
+	const struct fg_event *event = &counters->events->items[place.event];
+	const struct fg_ring *ring = &counters->rings->items[place.ring];
+	if (ring->use == FG_RING_TRACKING && place.event)
+		return 0;
 	if (!FG_RESERVE(&counters->open, counters->open.count + 1))
 		return ENOMEM;
-	int fd = fg_kernel_open_counter(&counters->events->items[place.event].attr, place.tid,
-					counters->rings->items[place.ring].cpu);
+	struct perf_event_attr attr = ring->use == FG_RING_ALL	     ? event->attr
+				      : ring->use == FG_RING_SAMPLES ? fg_event_sampling(event)
+								     : fg_event_tracking(event);
+	int fd = fg_kernel_open_counter(&attr, place.tid, ring->cpu);
 	if (fd < 0)
 		return errno;
 	counters->open.items[counters->open.count++] =
@@ -82,14 +88,15 @@ void fg_counters_disable(const struct fg_counters *counters)
 		fg_kernel_disable_counter(counters->open.items[i].fd);
 }
 
-uint64_t fg_counters_lost(const struct fg_counters *counters)
+uint64_t fg_counters_lost(const struct fg_counters *counters, size_t ring)
 {
 	uint64_t total = 0;
 	for (size_t i = 0; i < counters->open.count; i++) {
 		struct {
 			uint64_t value, lost;
 		} counts;
-		if (read(counters->open.items[i].fd, &counts, sizeof(counts)) == sizeof(counts))
+		if (counters->open.items[i].ring == ring &&
+		    read(counters->open.items[i].fd, &counts, sizeof(counts)) == sizeof(counts))
 			total += counts.lost;
 	}
 	return total;

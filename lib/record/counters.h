@@ -40,7 +40,7 @@ void fg_counters_forget_thread(struct fg_counters *counters, int32_t tid);
 void fg_counters_disable(const struct fg_counters *counters);
 
 /* How many records found no room in a ring; 0 before Linux 6.0. */
-uint64_t fg_counters_lost(const struct fg_counters *counters);
+uint64_t fg_counters_lost(const struct fg_counters *counters, size_t ring);
 
 void fg_counters_release(struct fg_counters *counters);
 

@@ -85,6 +85,23 @@ static void note_task(const struct fg_drain *drain, uint32_t type, const char *b
 		drain->opts->on_task(drain->opts->context, ids[0]);
 }
 
+/* A LOST record tells the reader that records of any kind may be missing. */
+static void note_loss(struct fg_drain *drain, struct fg_ring *ring, uint64_t count,
+		      const struct fg_trailer *when, struct fg_buf *out)
+{
+	ring->lost += count;
+	drain->outcome.lost += count;
+	if (ring->use == FG_RING_SAMPLES)
+		return;
+	struct fg_trailer trailer = *when;
+	trailer.id = fg_event_id(0);
+	size_t record = fg_record_begin(out, PERF_RECORD_LOST, 0);
+	fg_put_u64(out, trailer.id);
+	fg_put_u64(out, count);
+	fg_buf_add(out, FG_KEY(trailer));
+	fg_record_end(out, record);
+}
+
 static void take_other(struct fg_drain *drain, struct fg_ring *ring, uint32_t type,
 		       struct fg_str record, struct fg_buf *out)
 {
@@ -92,14 +109,12 @@ static void take_other(struct fg_drain *drain, struct fg_ring *ring, uint32_t ty
 	struct fg_trailer trailer;
 	record.len -= sizeof(trailer);
 	memcpy(&trailer, fg_str_end(record), sizeof(trailer));
-	uint32_t event = 0;
 	if (type == PERF_RECORD_LOST) {
-		drain->outcome.lost += fg_load_u64(body + WORD);
-		drain->lost_in_rings += fg_load_u64(body + WORD);
-	} else {
-		out->failed |=
-			!fg_counters_identify(drain->counters, trailer.id, trailer.tid, &event);
+		note_loss(drain, ring, fg_load_u64(body + WORD), &trailer, out);
+		return;
 	}
+	uint32_t event;
+	out->failed |= !fg_counters_identify(drain->counters, trailer.id, trailer.tid, &event);
 	if (event == FG_NONE)
 		return;
 	if (type == PERF_RECORD_THROTTLE || type == PERF_RECORD_UNTHROTTLE)
@@ -127,7 +142,7 @@ static void take_rings(struct fg_drain *drain, struct fg_buf *out, size_t room)
 	}
 }
 
-/* As in perf's files, LOST is for records of any kind, and LOST_SAMPLES gives the total again. */
+/* As in perf's files, LOST_SAMPLES counts all losses, those of LOST records too. */
 static void end_round(struct fg_drain *drain, struct fg_buf *out)
 {
 	/* With no loss it still tells the time, up to which a thread that is silent has waited. */
@@ -150,13 +165,12 @@ void fg_drain_round(struct fg_drain *drain, struct fg_buf *out, size_t room)
 void fg_drain_last_round(struct fg_drain *drain, struct fg_buf *out, size_t room)
 {
 	take_rings(drain, out, room);
-	uint64_t counted = fg_counters_lost(drain->counters);
-	if (counted > drain->lost_in_rings) {
-		size_t record = fg_record_begin(out, PERF_RECORD_LOST, 0);
-		fg_put_u64(out, fg_event_id(0));
-		fg_put_u64(out, counted - drain->lost_in_rings);
-		fg_record_end_at(out, record, -1, -1, fg_kernel_now());
-		drain->outcome.lost += counted - drain->lost_in_rings;
+	for (size_t i = 0; i < drain->rings->count; i++) {
+		struct fg_ring *ring = &drain->rings->items[i];
+		struct fg_trailer now = { -1, -1, fg_kernel_now(), .cpu = ring->cpu };
+		uint64_t counted = fg_counters_lost(drain->counters, i);
+		if (counted > ring->lost)
+			note_loss(drain, ring, counted - ring->lost, &now, out);
 	}
 	end_round(drain, out);
 }

@@ -11,8 +11,7 @@ struct fg_drain {
 	const struct fg_record_opts *opts;
 
 	struct fg_record_outcome outcome;
-	uint64_t lost_in_rings; /* the rest of the lost were dropped here */
-	uint64_t lost_told;
+	uint64_t lost_told; /* in the stream */
 };
 
 /* Adds a round to `out`. Once that is `room` bytes long, samples are dropped as lost, but not the

@@ -65,6 +65,24 @@ static void describe_tracking(struct perf_event_attr *attr, const struct fg_reco
 	attr->sig_data = opts->wall ? FG_PERF_WALL_MARK : 0;
 }
 
+struct perf_event_attr fg_event_sampling(const struct fg_event *event)
+{
+	struct perf_event_attr attr = event->attr;
+	attr.mmap = attr.mmap2 = attr.build_id = 0;
+	attr.comm = attr.comm_exec = attr.task = attr.context_switch = 0;
+	return attr;
+}
+
+struct perf_event_attr fg_event_tracking(const struct fg_event *event)
+{
+	struct perf_event_attr attr = event->attr;
+	attr.type = PERF_TYPE_SOFTWARE;
+	attr.config = PERF_COUNT_SW_DUMMY;
+	attr.freq = attr.precise_ip = 0;
+	attr.sample_period = 0;
+	return attr;
+}
+
 /* Gives the errno of trying an event, or 0. */
 static int try_event(const struct perf_event_attr *attr)
 {

@@ -28,6 +28,10 @@ struct fg_events {
 /* Tries each event on the caller's own thread, so that a later refusal is about the process. */
 struct fg_error *fg_events_choose(struct fg_events *events, const struct fg_record_opts *opts);
 
+/* The two halves of an event: what samples, and what tracks. */
+struct perf_event_attr fg_event_sampling(const struct fg_event *event);
+struct perf_event_attr fg_event_tracking(const struct fg_event *event);
+
 /* Says what the recording will lack. */
 void fg_events_warn(const struct fg_events *events, const struct fg_record_opts *opts);
 

@@ -112,7 +112,7 @@ static struct fg_error *await(struct fg_pump *pump, size_t count, int millisecon
 
 static struct fg_error *send_round(struct fg_pump *pump, bool last)
 {
-	size_t limit = FG_MAX(LEAST_QUEUE, QUEUE_PER_CPU * pump->drain.rings->count);
+	size_t limit = FG_MAX(LEAST_QUEUE, QUEUE_PER_CPU * pump->drain.rings->cpus);
 	/* With a reader that is stuck for good, even the small records must stay in the rings. */
 	if (!last && pump->queue.size > limit + limit / 4)
 		return NULL;

@@ -173,6 +173,11 @@ struct fg_error *fg_recorder_finish(struct fg_recorder *recorder, struct fg_reco
 	struct fg_error *err = fg_pump_join(&recorder->pump);
 	*outcome = recorder->pump.drain.outcome;
 	warn_of_throttling(recorder->opts.log, outcome);
+	if (outcome->lost && recorder->rings.bytes_wanted)
+		fg_warn(recorder->opts.log,
+			"the limit on locked memory kept the kernel's buffers small: raise it with "
+			"ulimit -l %zu, which may need root",
+			recorder->rings.bytes_wanted >> 10);
 	return err ? err : fg_data_file_finish(&recorder->pump.file);
 }
 

@@ -66,7 +66,8 @@ int32_t fg_recorder_pid(const struct fg_recorder *recorder);
 /* Ends the recording, and so the stream, but no process. A signal handler may call it. */
 void fg_recorder_stop(struct fg_recorder *recorder);
 
-/* Stops, drops what has not been read, completes the file, and warns of throttling. Call it once.
+/* Stops, drops what has not been read, completes the file, and warns of throttling and of
+ * buffers that were too small. Call it once.
  */
 struct fg_error *fg_recorder_finish(struct fg_recorder *recorder,
 				    struct fg_record_outcome *outcome);

@@ -8,7 +8,8 @@
 
 enum {
 	SMALLEST_RING = 128 << 10, /* two of the largest record */
-	USUAL_RING = 512 << 10,	   /* what kernel.perf_event_mlock_kb grants anyone */
+	TRACKING_SHARE = 4,
+	USUAL_RING = 512 << 10, /* what kernel.perf_event_mlock_kb grants anyone */
 	LARGEST_RING = 8 << 20,
 	ALL_RINGS = 128 << 20,
 	SAMPLE_BUT_STACK = 384,
@@ -45,6 +46,7 @@ struct fg_error *fg_rings_prepare(struct fg_rings *rings)
 	for (size_t i = 0; !err && i < cpus.count; i++)
 		if (!FG_PUSH(rings, (struct fg_ring){ .cpu = (int)cpus.items[i], .fd = -1 }))
 			err = fg_error_no_memory();
+	rings->cpus = cpus.count;
 	free(cpus.items);
 	if (!err && !fg_buf_reserve(&rings->joined, UINT16_MAX))
 		err = fg_error_no_memory();
@@ -69,39 +71,69 @@ static void unmap_all(struct fg_rings *rings)
 {
 	for (struct fg_ring *ring = rings->items; ring < rings->items + rings->count; ring++) {
 		if (ring->control)
-			fg_kernel_unmap_ring(ring->control, rings->size);
+			fg_kernel_unmap_ring(ring->control, ring->size);
 		if (ring->fd >= 0)
 			close(ring->fd);
-		*ring = (struct fg_ring){ .cpu = ring->cpu, .fd = -1 };
+		*ring = (struct fg_ring){ .cpu = ring->cpu, .fd = -1, .use = ring->use };
 	}
 }
 
+static size_t size_for(const struct fg_ring *ring, size_t size)
+{
+	return ring->use == FG_RING_TRACKING ? FG_MAX(size / TRACKING_SHARE, fg_kernel_page_size())
+					     : size;
+}
+
+static size_t locked_bytes(const struct fg_rings *rings, size_t size)
+{
+	size_t bytes = 0;
+	for (size_t i = 0; i < rings->count; i++)
+		bytes += fg_kernel_page_size() + size_for(&rings->items[i], size);
+	return bytes;
+}
+
 /* `*refused` is the errno if the kernel would not give the memory. */
-static struct fg_error *map_all(struct fg_rings *rings, int *refused)
+static struct fg_error *map_all(struct fg_rings *rings, size_t size, int *refused)
 {
 	*refused = 0;
 	for (size_t i = 0; i < rings->count && !*refused; i++) {
 		struct fg_ring *ring = &rings->items[i];
-		ring->fd = open_owner(ring->cpu, rings->size);
+		ring->size = size_for(ring, size);
+		ring->fd = open_owner(ring->cpu, ring->size);
 		if (ring->fd < 0)
 			return fg_refusal_of_all(errno);
-		ring->control = fg_kernel_map_ring(ring->fd, rings->size);
+		ring->control = fg_kernel_map_ring(ring->fd, ring->size);
 		*refused = ring->control ? 0 : errno;
 	}
 	return NULL;
 }
 
+static bool set_tracking_apart(struct fg_rings *rings)
+{
+	for (size_t i = 0; i < rings->cpus; i++) {
+		struct fg_ring ring = { rings->items[i].cpu, -1, .use = FG_RING_TRACKING };
+		rings->items[i].use = FG_RING_SAMPLES;
+		if (!FG_PUSH(rings, ring))
+			return false;
+	}
+	return true;
+}
+
 struct fg_error *fg_rings_map(struct fg_rings *rings, const struct fg_events *events)
 {
-	rings->size = rings->wanted_size = choose_size(events, rings->count);
-	for (int refused;; rings->size /= 2) {
-		struct fg_error *err = map_all(rings, &refused);
+	if (events->items[0].attr.context_switch && events->count > 1 && !set_tracking_apart(rings))
+		return fg_error_no_memory();
+	size_t wanted = choose_size(events, rings->cpus);
+	for (size_t size = wanted;; size /= 2) {
+		int refused;
+		struct fg_error *err = map_all(rings, size, &refused);
 		if (err || !refused)
 			return err;
 		unmap_all(rings);
-		if (rings->size <= SMALLEST_RING)
-			return fg_refusal_of_rings(refused, (rings->size + fg_kernel_page_size()) *
-								    rings->count);
+		if (size <= SMALLEST_RING)
+			return fg_refusal_of_rings(refused, locked_bytes(rings, size));
+		if (refused == EPERM)
+			rings->bytes_wanted = locked_bytes(rings, wanted);
 	}
 }
 
@@ -116,7 +148,7 @@ struct fg_str fg_rings_next(struct fg_rings *rings, struct fg_ring *ring)
 	if (ring->tail == ring->head)
 		return (struct fg_str){ 0 };
 	const char *data = (const char *)ring->control + ring->control->data_offset;
-	size_t at = ring->tail & (rings->size - 1), to_end = rings->size - at;
+	size_t at = ring->tail & (ring->size - 1), to_end = ring->size - at;
 	/* Sizes are multiples of 8, so no header is split. */
 	struct perf_event_header header;
 	memcpy(&header, data + at, sizeof(header));
@@ -134,5 +166,5 @@ void fg_rings_release(struct fg_rings *rings)
 		unmap_all(rings);
 	free(rings->items);
 	fg_buf_release(&rings->joined);
-	*rings = (struct fg_rings){ .size = rings->size, .wanted_size = rings->wanted_size };
+	*rings = (struct fg_rings){ .bytes_wanted = rings->bytes_wanted };
 }

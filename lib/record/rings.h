@@ -1,22 +1,34 @@
-/* The buffers that the kernel writes records to, one for each CPU. They belong to idle counters on
- * our own thread, so that they outlast any thread that is sampled. */
+/* The buffers that the kernel writes records to, one or two for each CPU. They belong to idle
+ * counters on our own thread, so that they outlast any thread that is sampled. */
 #ifndef FG_RECORD_RINGS_H
 #define FG_RECORD_RINGS_H
 
 #include "record/events.h"
 
+/* Copies of stacks fill a ring fast, and one lost switch leaves every thread's state in doubt. So
+ * where waits are sampled, the records that track threads have a ring of their own. */
+enum fg_ring_use {
+	FG_RING_ALL,
+	FG_RING_SAMPLES,
+	FG_RING_TRACKING,
+};
+
 struct fg_ring {
 	int cpu, fd; /* poll finds it readable each time that an eighth has been filled */
+	enum fg_ring_use use;
 	struct perf_event_mmap_page *control;
+	size_t size;
 	uint64_t head, tail;   /* of what is being read */
 	uint64_t throttled_at; /* 0 if it is not throttled */
+	uint64_t lost;	       /* as far as the kernel has said */
 };
 
 /* Ready for use when zeroed. */
 struct fg_rings {
 	struct fg_ring *items;
 	size_t count, capacity;
-	size_t size, wanted_size; /* of each; less than wanted if locked memory is short */
+	size_t cpus;
+	size_t bytes_wanted; /* by all, if there was too little locked memory for that; else 0 */
 	struct fg_buf joined;
 };
 
