@@ -96,3 +96,11 @@ SPLIT=(-e cpu-clock -F 2999 "${SHARES:-}" split 300)
 	exits 0 fg-record -o profile sh -c 'cat gate >/dev/null 3>&- &'
 	: >gate
 }
+
+@test "with --wall, a buffer full of stacks costs no thread its state" {
+	needs_kernel_side
+	exits 0 fg-record --wall -F 1999 --call-graph dwarf,65528 --labels state "$SHARES" unread 150
+	err_has ' lost '
+	within "$(weight_of '@state=running')" 140000000 450000000
+	[[ $(weight_of '@state=') == "$(weight_of .)" ]]
+}
