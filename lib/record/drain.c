@@ -8,7 +8,7 @@ enum {
 	WORD = sizeof(uint64_t),
 };
 
-/* How all our samples begin. The call chain follows, and then any registers and stack. */
+/* How all our samples begin. The call chain follows, then any fields, registers and stack. */
 struct sample_start {
 	struct perf_event_header header;
 	uint64_t id, ip;
@@ -34,6 +34,11 @@ static void put_sample(struct fg_buf *out, struct fg_str record, const struct sa
 {
 	size_t place = out->len;
 	const char *end = record.data + sizeof(*start) + start->chain_len * WORD;
+	if (attr->sample_type & PERF_SAMPLE_RAW) {
+		uint32_t len;
+		memcpy(&len, end, sizeof(len));
+		end += sizeof(len) + len;
+	}
 	if (attr->sample_regs_user) {
 		bool has_registers = fg_load_u64(end) != PERF_SAMPLE_REGS_ABI_NONE;
 		end += WORD +

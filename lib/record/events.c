@@ -48,6 +48,8 @@ static void describe_samples(struct perf_event_attr *attr, const struct fg_recor
 	attr->clockid = CLOCK_MONOTONIC; /* as in jitdumps */
 	attr->sample_type =
 		FG_TRAILER_FIELDS | PERF_SAMPLE_IP | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
+	if (attr->type == PERF_TYPE_TRACEPOINT) /* perf report dies without their fields */
+		attr->sample_type |= PERF_SAMPLE_RAW;
 	if (opts->frame_pointers)
 		return;
 	attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
