@@ -172,3 +172,15 @@ write_large() {
 	make_up_spin
 	FG_SWEEP=caps survives fg-collapse --lines perf.data
 }
+
+# The event never happens, so that each run gives the same.
+@test "recording a command and a process" {
+	needs_recording
+	survives fg-record -e emulation-faults:u true
+	FG_SWEEP=files survives fg-record -e emulation-faults:u true
+	mkfifo gate
+	exec 8<>gate
+	cat <gate >/dev/null 3>&- 8>&- &
+	eventually grep -qx cat /proc/$!/comm
+	survives fg-record -e emulation-faults:u --duration 0.001 -p $!
+}

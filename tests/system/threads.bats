@@ -175,3 +175,13 @@ total_is() {
 	press q
 	shows 'finished 0'
 }
+
+@test "the recorder beside its reader, until the command ends and until it is stopped" {
+	needs_recording
+	PROGRAM=shares.c build
+	exits 0 fg-record -j 4 --wall ./app split 100
+	grep -q 'app`heavy' out
+	exits 0 fg-record -o x.data sh -c './app split 50; kill -INT $PPID'
+	exits 0 fg-collapse x.data
+	grep -q heavy out
+}
