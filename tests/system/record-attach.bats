@@ -59,8 +59,8 @@ record_to_the_end() {
 	record_to_the_end -e cpu-clock:u -p "$subject" -o x.data
 	perf buildid-list -i x.data >ids
 	grep -qx "$(build_id "$SHARES") $SHARES" ids
-	perf report -i x.data --stdio --no-children -g none --sort comm,sym >report
-	grep -q 'shares .* light' report
+	perf report -i x.data --stdio --no-children -g none --sort comm,sym >listing
+	grep -q 'shares .* light' listing
 }
 
 @test "after --duration the process is as it was" {

@@ -34,12 +34,12 @@ SPLIT=(-e cpu-clock -F 2999 "${SHARES:-}" split 300)
 @test "perf report reads the file, and agrees on each event's total" {
 	needs perf
 	exits 0 fg-record -e cpu-clock:u -e faults:u -e cpu-clock:u -o x.data "$SHARES" split 60
-	perf report -i x.data --stdio --no-children -g none --sort sym -F period,sym >report 2>err
+	perf report -i x.data --stdio --no-children -g none --sort sym -F period,sym >listing 2>err
 	err_is
 	exits 0 fg-collapse --labels metric --no-inline x.data
-	awk '/^# Samples/ { gsub("\047", "", $NF); event = $NF } /^# Event count/ { print event, $NF }' report |
-		diff -u - <(lines "cpu-clock:u $(weight_of =cpu-clock:u)" "faults:u $(weight_of =faults:u)")
-	[[ $(awk '$NF == "heavy" { print $1; exit }' report) == "$(weight_of '=cpu-clock:u.*;heavy ')" ]]
+	awk '/^# Samples/ { gsub("\047", "", $NF); event = $NF } /^# Event count/ { print event, $NF }' listing |
+		diff -u - <(lines "cpu-clock:u $(weight_of metric=cpu-clock:u)" "faults:u $(weight_of metric=faults:u)")
+	[[ $(awk '$NF == "heavy" { print $1; exit }' listing) == "$(weight_of '=cpu-clock:u.*;heavy ')" ]]
 	perf buildid-list -i x.data >ids
 	grep -qx "$(build_id "$SHARES") $SHARES" ids
 }
@@ -53,8 +53,8 @@ SPLIT=(-e cpu-clock -F 2999 "${SHARES:-}" split 300)
 	exits 0 "${mounted[@]}" fg-record -e sched:sched_process_fork -o x.data "$SHARES" split 1
 	exits 0 fg-collapse --labels metric x.data
 	[[ $(weight_of '^@metric=sched:sched_process_fork;') == 3 && $(weight_of ';split;.*fork') -ge 1 ]]
-	perf report -i x.data --stdio >report
-	grep -q "^# Samples: 3 .*'sched:sched_process_fork'" report
+	perf report -i x.data --stdio >listing
+	grep -q "^# Samples: 3 .*'sched:sched_process_fork'" listing
 	exits 125 "${mounted[@]}" fg-record -e sched:nothing true
 	err_has "no such event: 'sched:nothing'; /sys/kernel/tracing/available_events lists"
 }
@@ -76,7 +76,7 @@ SPLIT=(-e cpu-clock -F 2999 "${SHARES:-}" split 300)
 
 @test "the command has the signals, limits and descriptors that it would have had" {
 	local state='grep -h "^Sig[BI]\|^Max" /proc/self/status /proc/self/limits'
-	local start=(env --ignore-signal=HUP,CHLD --block-signal=USR1)
+	local start=(env --ignore-signal=HUP --ignore-signal=CHLD --block-signal=USR1)
 	ulimit -Sn 200 -Sl 64
 	for state in "$state" 'ls /proc/self/fd'; do
 		eval '"${start[@]}"' "$state" >alone
