@@ -174,8 +174,13 @@ void fg_drain_last_round(struct fg_drain *drain, struct fg_buf *out, size_t room
 		struct fg_ring *ring = &drain->rings->items[i];
 		struct fg_trailer now = { -1, -1, fg_kernel_now(), .cpu = ring->cpu };
 		uint64_t counted = fg_counters_lost(drain->counters, i);
-		if (counted > ring->lost)
+		if (counted <= ring->lost)
+			continue;
+		/* Newer kernels also count the periods of a timer that they missed. */
+		if (ring->was_full)
 			note_loss(drain, ring, counted - ring->lost, &now, out);
+		else
+			drain->outcome.lost += counted - ring->lost;
 	}
 	end_round(drain, out);
 }

@@ -140,6 +140,8 @@ struct fg_error *fg_rings_map(struct fg_rings *rings, const struct fg_events *ev
 void fg_ring_look(struct fg_ring *ring)
 {
 	ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+	if (ring->head != ring->tail)
+		ring->was_full = ring->head - ring->tail + UINT16_MAX > ring->size;
 }
 
 struct fg_str fg_rings_next(struct fg_rings *rings, struct fg_ring *ring)

@@ -19,6 +19,7 @@ struct fg_ring {
 	struct perf_event_mmap_page *control;
 	size_t size;
 	uint64_t head, tail;   /* of what is being read */
+	bool was_full;	       /* when it last held anything */
 	uint64_t throttled_at; /* 0 if it is not throttled */
 	uint64_t lost;	       /* as far as the kernel has said */
 };
