@@ -72,6 +72,7 @@ static inline void fg_trouble_clear(struct fg_trouble *trouble)
 /* Texts last as long as the store, and are empty if unknown. */
 struct fg_location {
 	struct fg_str function, file;
+	const char *md5; /* 16 bytes: of the file as it was compiled; or NULL */
 	uint64_t line;
 	uint64_t symbol_address; /* as the file has it; 0 for an inlined function */
 	bool inlined;
