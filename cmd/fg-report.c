@@ -8,7 +8,8 @@ enum {
 	USUAL_WIDTH = 80,
 };
 
-static struct fg_report report = { .opts.log = &cli_log };
+static struct fg_listings listings = { .log = &cli_log };
+static struct fg_report report = { .opts = { .log = &cli_log, .listings = &listings } };
 static struct fg_table table = { .log = &cli_log };
 static struct fg_matching matching;
 static struct fg_matcher annotated = { .matching = &matching };
@@ -105,8 +106,9 @@ static void settle_options(struct cli *cli)
 		     : annotate ? FG_REPORT_ANNOTATE
 				: FG_REPORT_FLAT;
 	opts->annotated = annotate ? &annotated : NULL;
-	opts->source_dirs = source_dirs.items;
-	opts->source_dir_count = source_dirs.count;
+	listings.search.dirs = source_dirs.items;
+	listings.search.dir_count = source_dirs.count;
+	listings.input = &cli->input;
 	opts->pivot = pivot_pattern ? &pivot : NULL;
 	table.format = format.index;
 	cli->input.wants.one_program = cli->input.wants.at_end = true;
@@ -194,5 +196,6 @@ int main(int argc, char **argv)
 	fg_pivot_release(&pivot);
 	fg_table_release(&table);
 	fg_report_release(&report);
+	fg_listings_release(&listings);
 	return cli_finish(cli, err, yes);
 }

@@ -22,11 +22,17 @@ struct fg_functions {
 /* The slow half of fg_function_of. */
 uint32_t fg_functions_learn(struct fg_functions *functions, uint32_t frame);
 
+/* FG_NONE for a frame that was never asked about. */
+static inline uint32_t fg_function_known(const struct fg_functions *functions, uint32_t frame)
+{
+	return frame < functions->of_frame.count ? functions->of_frame.items[frame] - 1 : FG_NONE;
+}
+
 /* FG_NONE when memory runs out, which cannot happen for a frame that was asked about before. */
 static inline uint32_t fg_function_of(struct fg_functions *functions, uint32_t frame)
 {
-	uint32_t known = frame < functions->of_frame.count ? functions->of_frame.items[frame] : 0;
-	return known ? known - 1 : fg_functions_learn(functions, frame);
+	uint32_t known = fg_function_known(functions, frame);
+	return known != FG_NONE ? known : fg_functions_learn(functions, frame);
 }
 
 void fg_functions_release(struct fg_functions *functions);

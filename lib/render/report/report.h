@@ -4,6 +4,7 @@
 
 #include "render/report/budget.h"
 #include "render/report/tallies.h"
+#include "render/source/listing.h"
 #include "transform/pivot.h"
 
 enum fg_report_kind {
@@ -24,8 +25,7 @@ struct fg_report_opts {
 	int64_t bucket;			/* of the timeline; 0 chooses one */
 	const struct fg_pivot *pivot;	/* upstream, with `sums_wholes`; may be NULL */
 	struct fg_matcher *annotated;
-	const char *const *source_dirs;
-	size_t source_dir_count;
+	struct fg_listings *listings; /* for the tables that show source */
 	struct fg_budget *budgets;
 	size_t budget_count;
 	const struct fg_log *log;
