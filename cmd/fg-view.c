@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "stack/frame.h"
 #include "tui/viewer.h"
 
 enum {
@@ -10,6 +11,7 @@ enum {
 };
 
 static struct fg_viewer_opts opts = { .width = 100 };
+static bool merge_lines, part_lines;
 static struct cli_choice tab = { FG_TAB_NAMES, FG_TAB_FLAME };
 static struct cli_choice order = { FG_ORDER_NAMES, FG_ORDER_SELF };
 static struct cli_choice theme = { FG_THEME_NAMES, FG_THEME_AUTO };
@@ -24,6 +26,10 @@ static const struct cli_option options[] = {
 	{ "search", 0, "PATTERN", "start with this search", cli_text, &opts.opening.search },
 	{ "zoom", 0, "'A;B'", "start zoomed to this path from the root", cli_text,
 	  &opts.opening.zoom },
+	{ "merge-lines", 0, NULL, "a frame for each function (default on a terminal)", cli_flag,
+	  &merge_lines },
+	{ "part-lines", 0, NULL, "a frame for each source line, as written", cli_flag,
+	  &part_lines },
 	{ "total-before", 0, "W", "changes are percentages of W, the whole profile before",
 	  cli_weight, &opts.opening.total_before },
 	{ "theme", 0, FG_THEME_NAMES, "the terminal's background (default: ask it)", cli_choice,
@@ -44,6 +50,14 @@ static const struct cli_command command = {
 	.options = options,
 };
 
+static bool names_a_line(const char *path)
+{
+	for (struct fg_str rest = fg_str(path), frame; fg_str_next(&rest, ';', &frame);)
+		if (fg_frame_parse(frame).file.len)
+			return true;
+	return false;
+}
+
 int main(int argc, char **argv)
 {
 	struct cli *cli = cli_parse(&command, argc, argv);
@@ -53,6 +67,8 @@ int main(int argc, char **argv)
 					"pipe one in");
 	if (opts.width > MAX_WIDTH)
 		cli_usage_error("--width: at most %d", MAX_WIDTH);
+	if (merge_lines && part_lines)
+		cli_usage_error("--merge-lines and --part-lines exclude each other");
 	opts.opening.tab = tab.index;
 	opts.opening.ranking = order.index;
 	opts.theme = theme.index;
@@ -63,6 +79,8 @@ int main(int argc, char **argv)
 	bool interactive = cli->sink->terminal && cli->sink->fd == STDOUT_FILENO;
 	if (interactive || opts.window)
 		cli_want_label(cli, fg_str("time"));
+	opts.opening.merged =
+		merge_lines || (interactive && !part_lines && !names_a_line(opts.opening.zoom));
 	cli->input.wants.lines = interactive;
 	cli->input.wants.metric = opts.opening.metric;
 	cli->input.wants.one_program = true;

@@ -158,7 +158,7 @@ static void add_zoom(struct fg_buf *line, const struct fg_state *state)
 		for (row++; side->tree.end[row] <= state->zoom.row;)
 			row = side->tree.end[row];
 		fg_buf_puts(&path, path.len || side->upward ? ";" : "");
-		fg_buf_add(&path, state->scene->names.items[side->tree.frame[row]]);
+		fg_buf_add(&path, fg_scene_name(state->scene, side->tree.frame[row]));
 	}
 	add_option(line, "zoom", fg_buf_str(&path));
 	line->failed |= path.failed;
@@ -203,6 +203,10 @@ void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,
 	add_choice(line, "sort", FG_ORDER_NAMES, state->query.ranking);
 	add_option(line, "search", state->query.search);
 	if (fg_state_has_stacks(state)) {
+		/* The default depends on where the output goes. */
+		if (state->scene->merging.has_lines)
+			fg_buf_puts(line, state->scene->query.merged ? " --merge-lines"
+								     : " --part-lines");
 		add_metric(line, state);
 		add_total_before(line, state);
 		if (state->tab == FG_TAB_FLAME)

@@ -321,7 +321,8 @@ terminal_is() {
 	fg-view --window 1 --metric cycles in | grep -x 'cycles: 5'
 	in_terminal 'cat in | fg-view'
 	shows 'faults: 10'
-	screen_has 'app`main (app.c:30)'
+	press L
+	shows 'app`main (app.c:30)'
 	press t Enter L Enter
 	shows 'faults: 5'
 }
@@ -330,13 +331,13 @@ terminal_is() {
 	cp "$DATA/shop.perf.txt" in
 	FIRST='cycles:u  total' view '' 400
 	press j j Enter
-	shows 'shop`scan (scan.h:9)  total 100'
+	shows 'shop`scan (scan.h)  total 100'
 	press t Enter L Enter f P
 	shows 'finished 0'
 	grep '^fg-collapse --full --labels time --lines in | fg-filter --time' screen >pipeline
 	bash pipeline >out
 	[[ $(head -n 1 out) == 'cycles:u: 100' ]]
-	grep -F 'scan (scan.h:9)' out
+	grep -F 'scan (scan.h)' out
 }
 
 @test "P names the metric that a recording gives only on demand" {

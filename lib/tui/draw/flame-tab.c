@@ -25,7 +25,7 @@ static fg_color color_of(const struct fg_state *state, const struct fg_flame_box
 		return color_of_states(side, box->node.row);
 	if (!state->scene->differential)
 		return fg_frame_color(&(struct fg_coloring){ 0 },
-				      state->scene->names.items[side->tree.frame[box->node.row]],
+				      fg_scene_name(state->scene, side->tree.frame[box->node.row]),
 				      false);
 	struct fg_cost cost = fg_side_cost(side, box->node.row);
 	/* Callers have no self weight to show. */

@@ -30,6 +30,7 @@ struct fg_query {
 	const struct fg_query_filter *last_filter;
 	struct fg_target pivot;
 	bool inverted;
+	bool merged; /* a function's lines are one frame */
 
 	struct fg_str search;
 	enum fg_order ranking;

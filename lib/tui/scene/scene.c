@@ -39,13 +39,36 @@ static struct fg_error *describe_frames(struct fg_scene *scene)
 			err = fg_matching_error(&matching);
 	}
 	fg_matcher_release(&matcher);
-	return err;
+	return err ? err : fg_merging_init(&scene->merging, &scene->functions);
 }
 
-static void measure(struct fg_side *side, const bool *found)
+/* A search may find only some lines of a merged frame, so its share comes from the stacks. */
+static struct fg_error *weigh_matches(struct fg_scene *scene)
+{
+	fg_weight *matched = fg_calloc(scene->series.count, sizeof(*matched));
+	if (!matched)
+		return fg_error_no_memory();
+	for (size_t line = 0; line < scene->profile.lines.count; line++) {
+		struct fg_stack stack = fg_profile_stack(&scene->profile, line);
+		uint32_t i = 0;
+		while (i < stack.depth && !scene->found[stack.frames[i]])
+			i++;
+		if (i < stack.depth)
+			matched[fg_scene_series_of(scene, line) - scene->series.items] +=
+				stack.weight;
+	}
+	for (size_t i = 0; i < scene->sides.count; i++)
+		scene->sides.items[i].matched =
+			matched[scene->sides.items[i].series - scene->series.items];
+	free(matched);
+	for (uint32_t frame = 0; frame < scene->names.count; frame++)
+		scene->found[fg_scene_frame(scene, frame)] |= scene->found[frame];
+	return NULL;
+}
+
+static void measure(struct fg_side *side)
 {
 	const struct fg_tree *tree = &side->tree;
-	uint32_t counted_to = 0;
 	for (uint32_t row = 1; row < tree->count; row++) {
 		uint32_t parent = tree->parent[row], next = tree->end[row];
 		if (row == parent + 1)
@@ -53,10 +76,6 @@ static void measure(struct fg_side *side, const bool *found)
 		if (next < tree->end[parent])
 			side->left[next] = side->left[row] + (double)tree->total[row];
 		side->height = FG_MAX(side->height, tree->depth[row]);
-		if (row >= counted_to && found[tree->frame[row]]) {
-			side->matched += tree->total[row];
-			counted_to = next;
-		}
 		if (!tree->total_before)
 			continue;
 		side->vanished += tree->total[row] ? 0 : tree->self_before[row];
@@ -79,7 +98,7 @@ static struct fg_error *grow_tree(struct fg_scene *scene, struct fg_side *side)
 	side->left = err ? NULL : fg_calloc(side->tree.count, sizeof(*side->left));
 	if (!side->left)
 		return err ? err : fg_error_no_memory();
-	measure(side, scene->found);
+	measure(side);
 	return NULL;
 }
 
@@ -97,7 +116,7 @@ static struct fg_error *rank_functions(struct fg_scene *scene, struct fg_side *s
 	tally->functions = &scene->functions;
 	for (uint32_t line = scene->source.first_line[side->series - scene->series.items];
 	     !err && line != FG_NONE; line = scene->source.next_line[line]) {
-		struct fg_stack stack = fg_profile_stack(&scene->profile, line);
+		struct fg_stack stack = fg_profile_stack(scene->source.profile, line);
 		err = fg_tally_add(tally, &stack);
 	}
 	uint32_t *functions = err ? NULL : fg_calloc(tally->entries.count, sizeof(*functions));
@@ -191,14 +210,23 @@ struct fg_error *fg_scene_finish(struct fg_scene *scene, unsigned threads)
 		err = describe_frames(scene);
 	if (!err)
 		err = list_sides(scene);
+	if (!err && scene->query.search.len)
+		err = weigh_matches(scene);
+	struct fg_profile merged = { 0 };
+	bool merges = fg_scene_is_merged(scene);
+	if (!err && merges)
+		err = fg_merging_apply(&scene->merging, &scene->profile, &merged);
 	if (!err)
-		err = fg_tree_source_init(&scene->source, &scene->profile, &scene->series);
+		err = fg_tree_source_init(&scene->source, merges ? &merged : &scene->profile,
+					  &scene->series);
 	struct jobs jobs = { scene, 0 };
 	struct fg_stages stages = { &jobs, sizeof(size_t), take_job, do_job, NULL, NULL };
 	if (!err && scene->sides.count)
 		err = fg_workers_run(&stages, threads);
 	fg_tree_source_release(&scene->source);
-	fg_profile_release(&scene->profile);
+	fg_profile_release(&merged);
+	if (!scene->merging.has_lines)
+		fg_profile_release(&scene->profile);
 	return err;
 }
 
@@ -228,6 +256,7 @@ void fg_scene_free(struct fg_scene *scene)
 	}
 	free(scene->sides.items);
 	fg_intern_release(&scene->names);
+	fg_merging_release(&scene->merging);
 	fg_profile_release(&scene->profile);
 	fg_series_release(&scene->series);
 	fg_functions_release(&scene->functions);

@@ -5,6 +5,7 @@
 
 #include "stack/tree/states.h"
 #include "transform/functions.h"
+#include "tui/scene/merging.h"
 #include "tui/scene/selection.h"
 
 /* What is shown of one series: a metric's only side, or one of a butterfly's two. */
@@ -33,17 +34,19 @@ struct fg_scene {
 	uint64_t version; /* of the query */
 	bool final;	  /* the input has ended */
 
-	struct fg_intern names;	   /* borrowed */
-	struct fg_profile profile; /* until the scene is finished */
+	struct fg_intern names; /* as written; borrowed */
+	struct fg_merging merging;
+	/* With frames as written. A finished scene keeps it only if it has source lines. */
+	struct fg_profile profile;
 	bool differential;
 	bool collapsed; /* the input was not all folded text */
 	struct fg_buf default_metric;
 	struct fg_series_table wholes; /* of the input, if it is differential */
 	struct fg_series_table series;
 	struct fg_sides_list metrics;
-	struct fg_tree_source source; /* until the scene is finished */
+	struct fg_tree_source source; /* until the scene is finished; merged if the scene is */
 	struct fg_functions functions;
-	bool *found; /* by frame: the search matches it */
+	bool *found; /* by frame: the search matches it, or a line that it merges */
 	bool *found_function;
 	FG_ARRAY(struct fg_side) sides; /* in the order of `metrics`; none if no stack is left */
 	struct fg_strips strips;
@@ -64,6 +67,29 @@ void fg_scene_free(struct fg_scene *scene);
 /* The side to show first, of `metric` or of the default if that is NULL. There is a side. */
 struct fg_error *fg_scene_choose(const struct fg_scene *scene, const char *metric,
 				 const struct fg_log *log, uint32_t *side);
+
+static inline bool fg_scene_is_merged(const struct fg_scene *scene)
+{
+	return scene->query.merged && scene->merging.has_lines;
+}
+
+/* The frame of the scene's trees that stands for a frame as written. */
+static inline uint32_t fg_scene_frame(const struct fg_scene *scene, uint32_t frame)
+{
+	return scene->query.merged ? scene->merging.merged[frame] : frame;
+}
+
+static inline struct fg_str fg_scene_name(const struct fg_scene *scene, uint32_t frame)
+{
+	return (scene->query.merged ? &scene->merging.names : &scene->names)->items[frame];
+}
+
+/* The series of a line of the scene's profile. */
+static inline const struct fg_series *fg_scene_series_of(const struct fg_scene *scene, size_t line)
+{
+	uint32_t label_set = fg_profile_label_set(&scene->profile, line);
+	return &scene->series.items[scene->series.of_label_set.items[label_set]];
+}
 
 static inline struct fg_cost fg_side_cost(const struct fg_side *side, uint32_t row)
 {

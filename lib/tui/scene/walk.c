@@ -1,5 +1,13 @@
 #include "tui/scene/walk.h"
 
+uint32_t *fg_path_to(const struct fg_tree *tree, uint32_t row)
+{
+	uint32_t *path = fg_calloc(tree->depth[row], sizeof(*path));
+	for (; path && row; row = tree->parent[row])
+		path[tree->depth[row] - 1] = tree->frame[row];
+	return path;
+}
+
 uint32_t fg_previous_sibling(const struct fg_tree *tree, uint32_t row)
 {
 	if (!row || tree->parent[row] == row - 1)
@@ -33,12 +41,35 @@ uint32_t fg_follow_path(const struct fg_tree *from, uint32_t row, const struct f
 	return there;
 }
 
+uint32_t fg_follow_merged_path(const struct fg_tree *from, uint32_t row, const struct fg_tree *to,
+			       const uint32_t *merged)
+{
+	uint32_t *path = fg_path_to(from, row), best = 0;
+	if (!path)
+		return FG_NONE;
+	for (uint32_t there = 1; there < to->count;) {
+		uint32_t depth = to->depth[there];
+		if (depth > from->depth[row] ||
+		    merged[to->frame[there]] != merged[path[depth - 1]]) {
+			there = to->end[there];
+			continue;
+		}
+		if (depth > to->depth[best] ||
+		    (depth == to->depth[best] && to->total[there] > to->total[best]))
+			best = there;
+		there++;
+	}
+	free(path);
+	return best;
+}
+
 uint32_t fg_find_path(const struct fg_scene *scene, const struct fg_tree *tree, struct fg_str path)
 {
 	uint32_t row = 0;
 	for (struct fg_str name; row != FG_NONE && fg_str_next(&path, ';', &name);) {
 		row = fg_first_child(tree, row);
-		while (row != FG_NONE && !fg_str_equal(scene->names.items[tree->frame[row]], name))
+		while (row != FG_NONE &&
+		       !fg_str_equal(fg_scene_name(scene, tree->frame[row]), name))
 			row = fg_next_sibling(tree, row);
 	}
 	return row;

@@ -19,6 +19,16 @@ static inline bool fg_is_within(const struct fg_tree *tree, uint32_t row, uint32
 	return row >= ancestor && row < tree->end[ancestor];
 }
 
+static inline uint32_t fg_ancestor_at(const struct fg_tree *tree, uint32_t row, uint32_t depth)
+{
+	while (tree->depth[row] > depth)
+		row = tree->parent[row];
+	return row;
+}
+
+/* The frames from the root to a row, for the caller to free; NULL when memory runs out. */
+uint32_t *fg_path_to(const struct fg_tree *tree, uint32_t row);
+
 uint32_t fg_previous_sibling(const struct fg_tree *tree, uint32_t row);
 
 /* Goes down the heaviest children for as long as one outweighs its parent's self weight. */
@@ -26,6 +36,11 @@ uint32_t fg_hottest_path_end(const struct fg_tree *tree, uint32_t row);
 
 /* The node of `to` that has the path of `row` in `from`, or as much of it as there is. */
 uint32_t fg_follow_path(const struct fg_tree *from, uint32_t row, const struct fg_tree *to);
+
+/* The same between a merged and a parted tree, whose frames are compared as `merged` maps them. Of
+ * the nodes that have most of the path it gives the heaviest; FG_NONE when memory runs out. */
+uint32_t fg_follow_merged_path(const struct fg_tree *from, uint32_t row, const struct fg_tree *to,
+			       const uint32_t *merged);
 
 /* The node with these names, which are joined by ';'. */
 uint32_t fg_find_path(const struct fg_scene *scene, const struct fg_tree *tree, struct fg_str path);

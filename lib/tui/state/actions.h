@@ -34,6 +34,7 @@ void fg_pivot_on_selection(struct fg_state *state);
 
 /* These need no stacks. */
 void fg_toggle_inversion(struct fg_state *state);
+void fg_toggle_merging(struct fg_state *state);
 void fg_set_time(struct fg_state *state, struct fg_time_range range);
 void fg_set_search(struct fg_state *state, struct fg_str pattern);
 void fg_set_ranking(struct fg_state *state, enum fg_order ranking);

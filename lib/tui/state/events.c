@@ -19,6 +19,7 @@ void fg_state_init(struct fg_state *state, const struct fg_opening *opening)
 		.opening = *opening,
 		.tab = opening->tab,
 		.query.search = fg_str(opening->search),
+		.query.merged = opening->merged,
 		.query.ranking = opening->ranking,
 	};
 }
@@ -207,6 +208,8 @@ static void browse(struct fg_state *state, struct fg_event event)
 		fg_set_search(state, fg_str(""));
 	} else if (key == 'i') {
 		fg_toggle_inversion(state);
+	} else if (key == 'L') {
+		fg_toggle_merging(state);
 	} else if (key == 'u') {
 		fg_undo(state);
 	} else if (key == 't') {

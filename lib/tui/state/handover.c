@@ -27,14 +27,31 @@ static uint32_t counterpart(const struct fg_series *series, const struct fg_scen
 	return found;
 }
 
-static struct fg_node carry(const struct fg_state *state, struct fg_node old,
+static struct fg_node carry(struct fg_state *state, struct fg_node old,
 			    const struct fg_scene *scene, uint32_t main_side)
 {
 	uint32_t side = counterpart(fg_state_side(state, old.side)->series, scene);
 	if (side == FG_NONE || fg_scene_main_side(scene, side) != main_side)
 		return (struct fg_node){ main_side, 0 };
-	return (struct fg_node){ side, fg_follow_path(fg_state_tree(state, old), old.row,
-						      &scene->sides.items[side].tree) };
+	const struct fg_tree *from = fg_state_tree(state, old),
+			     *to = &scene->sides.items[side].tree;
+	if (state->scene->query.merged == scene->query.merged)
+		return (struct fg_node){ side, fg_follow_path(from, old.row, to) };
+	uint32_t row = fg_follow_merged_path(from, old.row, to, scene->merging.merged);
+	state->out_of_memory |= row == FG_NONE;
+	return (struct fg_node){ side, row == FG_NONE ? 0 : row };
+}
+
+/* A merged frame parts into several. The zoom goes to the one that has the selection. */
+static struct fg_node carry_zoom(struct fg_state *state, const struct fg_scene *scene,
+				 uint32_t main_side)
+{
+	struct fg_node zoom = carry(state, state->zoom, scene, main_side);
+	const struct fg_tree *tree = &scene->sides.items[zoom.side].tree;
+	if (state->scene->query.merged && !scene->query.merged && state->tab == FG_TAB_FLAME &&
+	    zoom.side == state->selected.side)
+		zoom.row = fg_ancestor_at(tree, state->selected.row, tree->depth[zoom.row]);
+	return zoom;
 }
 
 static uint32_t choose_side(struct fg_state *state, const struct fg_scene *scene)
@@ -72,6 +89,7 @@ static void move_over(struct fg_state *state, const struct fg_scene *scene)
 {
 	bool had_stacks = fg_state_has_stacks(state);
 	bool new_paths = had_stacks && paths_change(&state->scene->query, &scene->query);
+	bool parts_or_merges = had_stacks && state->scene->query.merged != scene->query.merged;
 	/* Frames and functions keep their numbers from scene to scene. */
 	uint32_t function = had_stacks ? fg_selected_function(state) : FG_NONE;
 	uint32_t frame = had_stacks
@@ -85,11 +103,12 @@ static void move_over(struct fg_state *state, const struct fg_scene *scene)
 	struct fg_node root = { side, 0 };
 	state->selected =
 		had_stacks && !new_paths ? carry(state, state->selected, scene, side) : root;
-	state->zoom = had_stacks && !new_paths ? carry(state, state->zoom, scene, side) : root;
+	state->zoom = had_stacks && !new_paths ? carry_zoom(state, scene, side) : root;
 	state->scene = scene;
 
 	const struct fg_tree *tree = fg_state_tree(state, state->selected);
-	bool lost = state->reshaping && tree->frame[state->selected.row] != frame;
+	bool lost =
+		state->reshaping && !parts_or_merges && tree->frame[state->selected.row] != frame;
 	uint32_t row =
 		lost && function != FG_NONE ? fg_heaviest_node_of(scene, tree, function) : FG_NONE;
 	if (row != FG_NONE)

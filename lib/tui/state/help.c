@@ -9,7 +9,7 @@ const struct fg_help_line fg_help_lines[] = {
 	{ "i p", "invert; pivot on the selection" },
 	{ "x f F", "hide it; focus on its stacks; show them from it on" },
 	{ "t T", "choose a range of time, or drag on the strip; all time" },
-	{ "u", "undo" },
+	{ "u L", "undo; part or merge the source lines of each function" },
 	{ "m w", "next metric; the warnings of the reading" },
 	{ "q P", "quit; quit and print this view as a pipeline" },
 	{ NULL, "Flame" },

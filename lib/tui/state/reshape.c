@@ -24,6 +24,7 @@ void fg_undo(struct fg_state *state)
 	}
 	struct fg_query earlier = state->undo.items[--state->undo.count];
 	earlier.search = state->query.search;
+	earlier.merged = state->query.merged;
 	earlier.ranking = state->query.ranking;
 	state->query = earlier;
 	state->version = ++state->versions_used;
@@ -138,6 +139,19 @@ void fg_toggle_inversion(struct fg_state *state)
 	query.inverted = !query.inverted;
 	query.pivot = (struct fg_target){ 0 };
 	reshape(state, query);
+}
+
+void fg_toggle_merging(struct fg_state *state)
+{
+	if (!state->scene->merging.has_lines) {
+		fg_tell(state, "No frame has a source line; a says what it takes.");
+		return;
+	}
+	state->query.merged = !state->query.merged;
+	state->version = ++state->versions_used;
+	state->reshaping = true;
+	fg_tell(state, state->query.merged ? "A frame for each function; L parts its lines."
+					   : "A frame for each line; L merges them.");
 }
 
 void fg_set_time(struct fg_state *state, struct fg_time_range range)

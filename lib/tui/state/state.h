@@ -55,6 +55,7 @@ enum fg_mode {
 struct fg_opening {
 	enum fg_tab tab;
 	enum fg_order ranking;
+	bool merged;
 	const char *metric, *search;
 	const char *zoom;	/* frames from the root, joined by ';' */
 	fg_weight total_before; /* stands for the whole of that metric before, unless it is 0 */

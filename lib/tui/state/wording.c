@@ -43,7 +43,7 @@ void fg_word_node(const struct fg_state *state, struct fg_node node, struct fg_b
 {
 	const struct fg_side *side = fg_state_side(state, node.side);
 	if (node.row) {
-		fg_buf_add(text, state->scene->names.items[side->tree.frame[node.row]]);
+		fg_buf_add(text, fg_scene_name(state->scene, side->tree.frame[node.row]));
 		return;
 	}
 	const struct fg_series *series = side->series;
