@@ -1,6 +1,7 @@
 #include "read/sites.h"
 
 #include "format/shared/perf-names.h"
+#include "format/shared/rust-names.h"
 #include "read/naming.h"
 #include "stack/frame.h"
 
@@ -47,7 +48,9 @@ struct fg_error *fg_sites_add(struct fg_sites *sites, const struct fg_symbol *sy
 	for (size_t i = 0; ok && !err && i < count; i++) {
 		struct fg_symbol symbol = symbols[i];
 		err = fg_java_rename(&sites->java, &symbol, &sites->opts->naming);
-		ok = push_symbol(sites, &symbol);
+		if (symbol.native && !sites->opts->symbols.no_demangle)
+			symbol.function = fg_rust_readable(symbol.function, &sites->demangled);
+		ok = !sites->demangled.failed && push_symbol(sites, &symbol);
 	}
 	if (err)
 		return err;
@@ -145,5 +148,6 @@ void fg_sites_release(struct fg_sites *sites)
 	free(sites->scratch.items);
 	free(sites->frames.items);
 	fg_buf_release(&sites->text);
+	fg_buf_release(&sites->demangled);
 	fg_java_release(&sites->java);
 }

@@ -14,7 +14,7 @@ struct fg_sites {
 	struct fg_intern modules;  /* those that the summary may name */
 	struct fg_ids scratch;
 	struct fg_ids frames; /* of the last stack */
-	struct fg_buf text;
+	struct fg_buf text, demangled;
 	struct fg_java java;
 };
 

@@ -53,13 +53,16 @@ as_upstream_read_it() {
 
 @test "perf script files give their refs, but for the faults in those" {
 	needs_corpus
-	local ref flag checked=0
+	local ref flag demangle checked=0
 	for ref in "$FG_CORPUS"/perf-script/*.ref; do
 		# These demangle names, add two events together, and give no address for an empty symbol.
 		case $ref in *.inferno-all.ref | */single-line-stacks.* | *vertx*.addrs.ref) continue ;; esac
-		flag=${ref%.ref} flag=--${flag##*.}
+		flag=${ref%.ref} flag=--${flag##*.} demangle=()
+		# These keep Rust's escapes.
+		[[ $ref != *perf-rust* ]] || demangle=(--no-demangle)
 		# The refs cut quotes and a call operator's parentheses out of names.
-		as_upstream_read_it "${ref%.*.ref}" | fg-collapse "${flag/--default/--format=perf-script}" |
+		as_upstream_read_it "${ref%.*.ref}" |
+			fg-collapse "${demangle[@]}" "${flag/--default/--format=perf-script}" |
 			sed -E "/RegExp:/ s/[\"']//g; s/operator\(\)/operator/g" | fg-collapse >ours
 		# They call the vdso kernel code, and write a blank for an empty symbol.
 		sed -E 's/(__vdso_gettimeofday)_\[k\]/\1/; s/;  ([0-9]+)$/;[libc-2.15.so] \1/' "$ref" |
