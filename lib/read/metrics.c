@@ -8,12 +8,20 @@ enum {
 	METRICS_NAMED = 12,
 };
 
+/* Intel's PMUs, and those that Linux's drivers name after Arm's and Apple's cores. */
+static bool is_pmu_of_core(struct fg_str pmu)
+{
+	return fg_str_is(pmu, "cpu_core") || fg_str_is(pmu, "cpu_atom") ||
+	       fg_str_is(pmu, "cpu_lowpower") || fg_str_starts(pmu, "armv7_") ||
+	       fg_str_starts(pmu, "armv8_") || fg_str_starts(pmu, "armv9_") ||
+	       (fg_str_starts(pmu, "apple_") && fg_str_ends(pmu, "_pmu"));
+}
+
 /* A hybrid CPU has an event for each kind of core: cpu_core/X/u and cpu_atom/X/u are both X:u. */
 static void add_name(struct fg_buf *text, struct fg_str name)
 {
-	struct fg_str modifiers = name, event;
-	if ((fg_str_drop_prefix(&modifiers, "cpu_core/") ||
-	     fg_str_drop_prefix(&modifiers, "cpu_atom/")) &&
+	struct fg_str modifiers = name, pmu, event;
+	if (fg_str_next(&modifiers, '/', &pmu) && is_pmu_of_core(pmu) &&
 	    fg_str_find(modifiers, '/') && fg_str_next(&modifiers, '/', &event)) {
 		fg_field_add(text, event);
 		fg_str_drop_prefix(&modifiers, ":");

@@ -352,12 +352,18 @@ event name=sched:sched_switch type=2'
 		'@metric=offcpu-time;@unit=nanoseconds;app;[a] 700'
 }
 
-@test "a newer perf record --off-cpu has the sample in raw data" {
-	make_data 'event name=offcpu-time type=1 config=10 fields=ip,tid,time,raw' "$APP" <<-END
-		comm tid=2 name=worker
-		sample time=5000000 waiter=2 period=700 chain=user,0x1010,0x2010
-	END
-	gives --off-cpu --labels time -- '@time=0.005000;worker;[b];[a] 700'
+@test "a long wait of a newer perf record --off-cpu starts before its stamp, with its ids in either order" {
+	local ids
+	for ids in 'pid=1 waiter=2' 'pid=2 waiter=1'; do
+		make_data 'event name=offcpu-time type=1 config=10 fields=ip,tid,time,raw' "$APP" <<-END
+			comm tid=2 name=worker
+			sample time=900000000 $ids period=700000000 chain=user,0x1010,0x2010
+			sample time=0xffffffff00000000 waiter=2 period=5 chain=user,0x2010
+		END
+		gives --off-cpu --labels pid,tid,time -- '@pid=1;@tid=2;@time=0.200000;worker;[b];[a] 700000000' \
+			'@pid=1;@tid=2;worker;[b] 5'
+	done
+	gives --off-cpu --time 0.1,0.5 -- 'worker;[b];[a] 300000000'
 }
 
 @test "a file cut anywhere gives its whole samples and a warning, or a clear error" {

@@ -190,3 +190,43 @@ frame_is() {
 	printf '%s cycles: \n\t          4005b1 f (/a)\n\n' app 'pool 12345' app | exits 0 fg-collapse --strict
 	out_is 'app;f 2' 'pool;f 1'
 }
+
+@test "the sums of perf record --off-cpu have no time or CPU, and a long wait starts before its stamp" {
+	lines 'app 7/8 [001] 10.900000: 700000000 offcpu-time: ' $'\t1 nap (/a)' '' \
+		'app 7/8 [000] 18446744069.414584: 5 offcpu-time: ' $'\t2 read (/a)' '' >in
+	exits 0 fg-collapse --off-cpu --labels tid,cpu,time in
+	out_is '@tid=8;@cpu=1;@time=10.200000;app;nap 700000000' '@tid=8;app;read 5'
+	exits 0 fg-collapse --time 10.1,10.5 in
+	out_is 'app;nap 300000000'
+}
+
+@test "a long wait's process is the id that other samples have as theirs, or else the lower" {
+	lines 'app 90/90 1.000000: 1 cycles: ' '' 'app 5/90 2.000000: 1 offcpu-time: ' '' \
+		'app 90/6 2.000000: 2 offcpu-time: ' '' 'app 8/7 2.000000: 3 offcpu-time: ' '' \
+		'app 7/9 2.000000: 4 offcpu-time: ' '' >in
+	exits 0 fg-collapse --off-cpu --labels pid,tid in
+	out_is '@pid=7;@tid=8;app 3' '@pid=7;@tid=9;app 4' '@pid=90;@tid=5;app 1' '@pid=90;@tid=6;app 2'
+}
+
+@test "an event is one metric on all kinds of core, but not on other PMUs" {
+	local pmu
+	for pmu in cpu_lowpower armv7_cortex_a7 armv8_pmuv3_0 armv9_cortex_x2 apple_icestorm_pmu arm_dsu_0; do
+		lines "a 1 1.000000: 1 $pmu/cycles/: " ''
+	done >in
+	exits 0 fg-collapse --labels metric in
+	out_is '@metric=arm_dsu_0/cycles/;a 1' '@metric=cycles;a 5'
+}
+
+# shellcheck disable=SC2016 # Rust's escapes
+@test "Rust names lose their escapes and v0 mangling, and keep their hash" {
+	local hash=::h0123456789abcdef
+	local names=('_$LT$$u5b$T$u5d$$u20$as$u20$a..B$GT$::c'"$hash" 'a::f::_$u7b$$u7b$closure$u7d$$u7d$'"$hash.llvm.7"
+		_RINvNtCs54Zmyhi3LOG_4kiln5glaze3mixhEB4_ _RNvCs54Zmyhi3LOG_4kiln4main.llvm.7 _Rinse 'Outer$LT$..x')
+	{ lines 'app 1 1.000000: 1 cycles: ' && printf '\t1 %s+0x1 (/a)\n' "${names[@]}" && echo; } >in
+	exits 0 fg-collapse in
+	out_is 'app;Outer$LT$..x;_Rinse;kiln::main;kiln::glaze::mix::<u8>;a::f::{{closure}}'"$hash.llvm.7;<[T] as a::B>::c$hash 1"
+	exits 0 fg-filter --strip generated in
+	grep -F 'a::f::{{closure}};' out | grep -F '<[T] as a::B>::c 1'
+	exits 0 fg-collapse --no-demangle in
+	out_is "app;${names[5]};${names[4]};${names[3]};${names[2]};${names[1]};${names[0]} 1"
+}

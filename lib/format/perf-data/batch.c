@@ -65,6 +65,8 @@ static struct fg_error *add_sample(struct fg_perf_batcher *batcher, struct fg_pe
 	*item = (struct fg_perf_item){ .kind = FG_PERF_ITEM_SAMPLE, .chunk = timed->record.chunk };
 	if (!fg_perf_sample_parse(timed->event, &timed->record, &item->fields))
 		return too_short();
+	if (timed->event->role == FG_PERF_OFF_CPU)
+		fg_perf_tasks_order_ids(&batcher->tasks, &item->fields);
 	struct fg_error *err =
 		fg_perf_tasks_context(&batcher->tasks, &item->fields, &item->context);
 	if (err)

@@ -1,6 +1,6 @@
 #include "format/perf-data/fields.h"
 
-#include "format/sample.h"
+#include "format/shared/perf-names.h"
 
 enum {
 	WORD = sizeof(uint64_t),
@@ -89,6 +89,8 @@ static bool parse_wait(struct fg_str raw, struct fg_perf_fields *fields)
 	fields->period = fg_take_u64(&body);
 	fields->chain = fg_take_array(&body, fg_take_u64(&body), WORD);
 	fields->ip = 0;
+	if (!fields->summed)
+		fields->time = fg_perf_wait_start(fields->time, fields->period);
 	return !body.overran;
 }
 

@@ -333,6 +333,21 @@ struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
 	return NULL;
 }
 
+static bool has_maps(const struct fg_perf_tasks *tasks, int32_t tid)
+{
+	uint32_t id = fg_intern_find(&tasks->tids, FG_KEY(tid));
+	return id < tasks->count && tasks->items[id]->maps;
+}
+
+void fg_perf_tasks_order_ids(const struct fg_perf_tasks *tasks, struct fg_perf_fields *wait)
+{
+	int32_t first = wait->pid;
+	if (has_maps(tasks, first) || !has_maps(tasks, wait->tid))
+		return;
+	wait->pid = wait->tid;
+	wait->tid = first;
+}
+
 struct fg_error *fg_perf_tasks_comm(struct fg_perf_tasks *tasks, int32_t tid, struct fg_str *comm)
 {
 	struct fg_perf_task *thread = get(tasks, tid);

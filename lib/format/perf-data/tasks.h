@@ -40,6 +40,10 @@ struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
 				       const struct fg_perf_fields *sample,
 				       struct fg_perf_context *context);
 
+/* perf record --off-cpu writes a long wait's two ids in either order, by version. The process is
+ * the one that has maps. */
+void fg_perf_tasks_order_ids(const struct fg_perf_tasks *tasks, struct fg_perf_fields *wait);
+
 struct fg_error *fg_perf_tasks_comm(struct fg_perf_tasks *tasks, int32_t tid, struct fg_str *comm);
 
 void fg_perf_tasks_release(struct fg_perf_tasks *tasks);

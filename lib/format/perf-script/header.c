@@ -34,10 +34,16 @@ static bool next_word(struct fg_str *rest, const char *line_start, struct word *
 	return true;
 }
 
-static bool to_time(struct fg_str text, int64_t *time)
+/* perf record --off-cpu dates its sums 584 years on, so that they sort last. */
+static bool to_time(struct fg_str text, struct fg_perf_header *header)
 {
-	return fg_str_drop_suffix(&text, ":") && fg_str_find(text, '.') &&
-	       fg_time_parse(text, time);
+	if (!fg_str_drop_suffix(&text, ":") || !fg_str_find(text, '.'))
+		return false;
+	if (fg_time_parse(text, &header->time))
+		return true;
+	fg_weight nanoseconds;
+	header->summed = fg_weight_parse(text, &nanoseconds) && nanoseconds <= UINT64_MAX;
+	return header->summed;
 }
 
 static bool to_cpu(struct fg_str text, int64_t *cpu)
@@ -214,7 +220,7 @@ static const char *parse_timed(const struct words *words, size_t time, bool no_t
 	/* Whoever padded the time so would have padded a thread id too. */
 	bool padded = padding && padding + seconds == SECONDS_WIDTH;
 	parse_front(words, time, no_tid || padded, header);
-	header->has |= FG_HAS_TIME;
+	header->has = header->summed ? header->has & ~FG_HAS_CPU : header->has | FG_HAS_TIME;
 	header->anchored = true;
 
 	if (word + 1 < end && !is_address(word + 1) &&
@@ -268,7 +274,7 @@ void fg_perf_header_parse(struct fg_str line, bool no_tid, struct fg_perf_header
 			header->anchored = true;
 			return;
 		}
-		if (time == MAX_WORDS && to_time(text, &header->time))
+		if (time == MAX_WORDS && to_time(text, header))
 			time = words.count;
 	}
 	if (time == MAX_WORDS) {

@@ -15,6 +15,7 @@ struct fg_perf_header {
 	int64_t pid, tid, cpu, time;
 	uint64_t period;
 	bool has_period;
+	bool summed;	      /* it stands for many waits, and so has no time and no CPU */
 	bool anchored;	      /* it has a time, or a number and an event, as other text does not */
 	struct fg_str record; /* "PERF_RECORD_...", on a line that is no sample */
 	struct fg_str frame;  /* from the address on, if the line holds the sample's one frame */

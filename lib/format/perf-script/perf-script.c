@@ -17,6 +17,9 @@ struct reading {
 	uint32_t metric;
 	struct fg_buf event;
 	bool has_period;
+	int64_t pid;
+
+	struct fg_intern pids; /* of all samples but long waits */
 };
 
 /* The comments of perf script --header. */
@@ -76,6 +79,24 @@ static struct fg_error *update_metric(struct reading *reading, const struct fg_p
 				 &reading->metric);
 }
 
+static bool is_process(const struct reading *reading, int64_t id)
+{
+	return fg_intern_find(&reading->pids, FG_KEY(id)) != FG_NONE;
+}
+
+/* perf record --off-cpu writes a long wait's two ids in either order, by version. If no other
+ * sample tells which is the process, it is the lower, as it was there before its threads. */
+static void mend_long_wait(const struct reading *reading, uint64_t length, struct fg_sample *wait)
+{
+	wait->time = (int64_t)fg_perf_wait_start(FG_MAX(wait->time, 0), length);
+	int64_t first = wait->pid;
+	if (!(wait->has & FG_HAS_PID) || is_process(reading, first) ||
+	    (first < wait->tid && !is_process(reading, wait->tid)))
+		return;
+	wait->pid = wait->tid;
+	wait->tid = first;
+}
+
 static struct fg_error *emit(struct reading *reading, const struct fg_perf_header *header,
 			     const uint32_t *sites, size_t count)
 {
@@ -83,7 +104,7 @@ static struct fg_error *emit(struct reading *reading, const struct fg_perf_heade
 	struct fg_sample sample = {
 		.metric = reading->metric,
 		.weight = fg_weight_of(header->has_period ? header->period : 1),
-		.count = 1,
+		.count = !header->summed,
 		.sites = sites,
 		.site_count = count,
 		.leaf_first = true,
@@ -95,6 +116,13 @@ static struct fg_error *emit(struct reading *reading, const struct fg_perf_heade
 		.cpu = header->cpu,
 		.time = header->time,
 	};
+	if (fg_str_is(header->event, FG_OFF_CPU_METRIC) && !header->summed) {
+		mend_long_wait(reading, header->period, &sample);
+	} else if (!err && header->pid != reading->pid) {
+		reading->pid = header->pid;
+		if (fg_intern(&reading->pids, FG_KEY(header->pid)) == FG_NONE)
+			return fg_error_no_memory();
+	}
 	return err ? err : fg_emitter_add(reading->emitter, &sample);
 }
 
@@ -173,6 +201,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 		err = fg_perf_inliner_report(reading.inliner, reading.skips.file);
 	fg_perf_inliner_free(reading.inliner);
 	fg_buf_release(&reading.event);
+	fg_intern_release(&reading.pids);
 	return err ? err : fg_skips_finish(&reading.skips, reading.good_lines);
 }
 

@@ -21,4 +21,10 @@ void fg_perf_set_module(struct fg_symbol *symbol, struct fg_str module);
 /* The unit of an event's period; empty for a plain count. */
 struct fg_str fg_perf_event_unit(struct fg_str event);
 
+/* perf record --off-cpu stamps a long wait with its end, and a span goes by its start. */
+static inline uint64_t fg_perf_wait_start(uint64_t end, uint64_t length)
+{
+	return end - FG_MIN(end, length);
+}
+
 #endif
