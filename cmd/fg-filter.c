@@ -126,6 +126,8 @@ static const struct cli_option options[] = {
 	  &filter.strip.parts },
 	{ "hide-frame", 0, "PATTERN", "drop matching frames", add_text,
 	  &step_patterns[FG_HIDE_FRAME] },
+	{ "keep-frame", 0, "PATTERN", "drop all other frames; their time goes to the caller",
+	  add_text, &step_patterns[FG_KEEP_FRAME] },
 	{ "show-from", 0, "PATTERN", "start stacks at the first match; drop the rest", add_text,
 	  &step_patterns[FG_SHOW_FROM] },
 	{ "prune", 0, "PATTERN", "drop what the first match called", add_text,
@@ -215,8 +217,8 @@ static void compile_patterns(void)
 		check("--rename", fg_filter_add_rename(&filter, fg_str(renames.items[i])));
 	for (enum fg_step step = 0; step < FG_STEP_COUNT; step++)
 		for (size_t i = 0; i < step_patterns[step].count; i++)
-			check(NULL, fg_steps_add(&filter.steps, step,
-						 fg_str(step_patterns[step].items[i])));
+			check(NULL, fg_filter_add_step(&filter, step,
+						       fg_str(step_patterns[step].items[i])));
 }
 
 static void want_what_flags_name(struct cli *cli)

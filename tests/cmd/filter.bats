@@ -71,11 +71,25 @@ gives() {
 
 @test "each step does to a;b;c;b;d what the manual says" {
 	gives 'a;b;c;b;d 1' 'a;c;d 1' --hide-frame b
+	gives 'a;b;c;b;d 1' 'b;b 1' --keep-frame b
 	gives 'a;b;c;b;d 1' 'b;c;b;d 1' --show-from b
 	gives 'a;b;c;b;d 1' 'c;b;d 1' --show-from b --show-from c
 	gives 'a;b;c;b;d 1' 'a;b 1' --prune b
 	gives 'a;b;c;b;d 1' 'a;b;d 1' --fold-recursion=all
 	gives 'a;b;c;b;d 1 2' 'a;b 2 4' --max-depth 2 --scale 2
+}
+
+@test "--keep-frame takes any of its patterns, and keeps the total" {
+	lines '@pid=1;libc`start;app`main;libc`read;vmlinux`copy_[k] 4 5' '@pid=1;app`main 1 1' '@pid=1;ld`init 2 0' \
+		'@pid=1;ld`init;lib`f (src/f.c:3);ld`g 8 8' >in
+	exits 0 fg-filter --keep-frame '^app$' --keep-frame '^src/' in
+	out_is '@pid=1;[other] 2 0' '@pid=1;app`main 5 6' '@pid=1;lib`f (src/f.c:3) 8 8'
+	err_is
+	exits 0 fg-filter --keep-frame '^app$' --hide-stack other in
+	out_is '@pid=1;app`main 5 6'
+	exits 0 fg-filter --keep-frame '^mian$' in
+	out_is '@pid=1;[other] 15 14'
+	err_has "--keep-frame left only [other]: no frame that came to it matches '^mian$'"
 }
 
 @test "-v inverts only the selection, which sees the original frames" {

@@ -13,6 +13,7 @@ const STEPS = [
 	["--regexp=%", (f, is) => (f.some(is) ? f : [])],
 	["--rename=s/b/c/", (f) => f.map((x) => x.replace("b", "c"))],
 	["--hide-frame=%", (f, is) => f.filter((x) => !is(x))],
+	["--keep-frame=%", (f, is) => (f.length && !f.some(is) ? ["[other]"] : f.filter(is))],
 	["--show-from=%", (f, is) => from(f, f.findIndex(is))],
 	["--prune=%", (f, is) => f.slice(0, f.findIndex(is) + 1 || f.length)],
 	["--show-stack=%", (f, is) => (f.some(is) ? f : [])],

@@ -34,6 +34,15 @@ struct fg_error *fg_filter_add_rename(struct fg_filter *filter, struct fg_str co
 	return fg_rename_parse(&filter->renames.items[filter->renames.count - 1], command);
 }
 
+struct fg_error *fg_filter_add_step(struct fg_filter *filter, enum fg_step step,
+				    struct fg_str pattern)
+{
+	if (step == FG_KEEP_FRAME &&
+	    (filter->steps.other = fg_intern(filter->names, fg_str(FG_OTHER))) == FG_NONE)
+		return fg_error_no_memory();
+	return fg_steps_add(&filter->steps, step, pattern);
+}
+
 static bool changes_names(const struct fg_filter *filter)
 {
 	return filter->renames.count || (filter->strip.parts & ~FG_STRIP_LABELS);
@@ -161,6 +170,8 @@ static void explain(const struct fg_filter *filter, struct fg_buf *message)
 void fg_filter_report(const struct fg_filter *filter, const struct fg_input *input)
 {
 	bool explained = filter->count.read && fg_label_filter_report_keys(&filter->labels, input);
+	if (filter->count.kept)
+		fg_steps_report(&filter->steps, input->log);
 	if (explained || filter->count.kept)
 		return;
 	struct fg_buf message = { 0 };

@@ -34,6 +34,8 @@ void fg_filter_init(struct fg_filter *filter, struct fg_intern *names);
 void fg_filter_release(struct fg_filter *filter);
 
 struct fg_error *fg_filter_add_rename(struct fg_filter *filter, struct fg_str command);
+struct fg_error *fg_filter_add_step(struct fg_filter *filter, enum fg_step step,
+				    struct fg_str pattern);
 
 /* Whether it may change a stack, so that equal lines may come of different ones. */
 bool fg_filter_rewrites(const struct fg_filter *filter);

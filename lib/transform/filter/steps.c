@@ -6,6 +6,7 @@ static const struct {
 	bool function_only, rewrites;
 } kinds[FG_STEP_COUNT] = {
 	[FG_HIDE_FRAME] = { "--hide-frame", .rewrites = true },
+	[FG_KEEP_FRAME] = { "--keep-frame", .rewrites = true },
 	[FG_SHOW_FROM] = { "--show-from", .needs_all = true, .rewrites = true },
 	[FG_PRUNE] = { "--prune", .function_only = true, .rewrites = true },
 	[FG_SHOW_STACK] = { "--show-stack", .needs_all = true },
@@ -53,6 +54,8 @@ void fg_steps_rewind(struct fg_steps *steps, uint32_t depth)
 	steps->depth = depth;
 	if (steps->visible_at > depth)
 		steps->visible_at = 0;
+	if (steps->kept_at > depth)
+		steps->kept_at = 0;
 	for (enum fg_step step = 0; step < FG_STEP_COUNT; step++)
 		for (size_t i = 0; i < steps->matchers[step].count; i++)
 			if (steps->matchers[step].items[i].matched_at > depth)
@@ -88,13 +91,9 @@ static inline bool all_match(struct fg_steps *steps, enum fg_step step, uint32_t
 	return true;
 }
 
-bool fg_steps_next(struct fg_steps *steps, uint32_t frame)
+/* The steps after those that drop single frames. */
+static inline bool follow(struct fg_steps *steps, uint32_t frame)
 {
-	steps->depth++;
-	if (steps->matchers[FG_HIDE_FRAME].count && all_match(steps, FG_HIDE_FRAME, frame))
-		return false;
-	if (!steps->visible_at)
-		steps->visible_at = steps->depth;
 	if (!advance(steps, FG_SHOW_FROM, frame))
 		return false;
 	if (steps->matchers[FG_PRUNE].count && all_have_matched(steps, FG_PRUNE))
@@ -105,11 +104,26 @@ bool fg_steps_next(struct fg_steps *steps, uint32_t frame)
 	return true;
 }
 
+bool fg_steps_next(struct fg_steps *steps, uint32_t frame)
+{
+	steps->depth++;
+	if (steps->matchers[FG_HIDE_FRAME].count && all_match(steps, FG_HIDE_FRAME, frame))
+		return false;
+	if (!steps->visible_at)
+		steps->visible_at = steps->depth;
+	if (!all_match(steps, FG_KEEP_FRAME, frame))
+		return false;
+	if (!steps->kept_at)
+		steps->kept_at = steps->depth;
+	return follow(steps, frame);
+}
+
 static bool passes(struct fg_steps *steps, enum fg_step step, uint32_t last)
 {
 	switch (step) {
 	case FG_HIDE_FRAME:
 		return steps->visible_at;
+	case FG_KEEP_FRAME:
 	case FG_PRUNE:
 		return true;
 	case FG_HIDE_STACK:
@@ -140,6 +154,8 @@ static void match_path(struct fg_steps *steps, struct fg_path *path)
 	for (uint32_t i = 0; i < path->depth; i++)
 		if (fg_steps_next(steps, path->frames[i]))
 			path->frames[kept++] = path->frames[i];
+	if (steps->visible_at && !steps->kept_at && follow(steps, steps->other))
+		path->frames[kept++] = steps->other;
 	path->depth = fg_steps_keep(steps, kept ? path->frames[kept - 1] : FG_NONE) ? kept : 0;
 }
 
@@ -203,6 +219,18 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 struct fg_consumer fg_steps_consumer(struct fg_steps *steps)
 {
 	return (struct fg_consumer){ .add = add, .context = steps };
+}
+
+void fg_steps_report(const struct fg_steps *steps, const struct fg_log *log)
+{
+	const struct fg_step_matcher *keeper = steps->matchers[FG_KEEP_FRAME].items;
+	if (!keeper || keeper->matcher.matched)
+		return;
+	struct fg_buf message = { 0 };
+	fg_matcher_explain(&keeper->matcher, &message);
+	fg_warn(log, "--keep-frame left only " FG_OTHER ": no frame that came to it matches %s",
+		fg_buf_cstr(&message));
+	fg_buf_release(&message);
 }
 
 void fg_steps_explain(const struct fg_steps *steps, struct fg_buf *message)

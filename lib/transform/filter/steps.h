@@ -3,8 +3,12 @@
 #ifndef FG_TRANSFORM_FILTER_STEPS_H
 #define FG_TRANSFORM_FILTER_STEPS_H
 
+#include "base/log.h"
 #include "stack/stack.h"
 #include "transform/matcher.h"
+
+/* What fg_steps_apply makes of a stack in which FG_KEEP_FRAME keeps no frame. */
+#define FG_OTHER "[other]"
 
 /* The frames of one stack, which the steps change in place. */
 struct fg_path {
@@ -15,6 +19,7 @@ struct fg_path {
 /* In the order in which they run. */
 enum fg_step {
 	FG_HIDE_FRAME, /* drop the frames that match any pattern */
+	FG_KEEP_FRAME, /* and those that match none */
 	FG_SHOW_FROM,  /* start at the frame by which every pattern has matched */
 	FG_PRUNE,      /* end at the first frame that matches any */
 	FG_SHOW_STACK, /* keep the stack if every pattern matches a frame */
@@ -39,12 +44,14 @@ struct fg_steps {
 	struct fg_matching *matching;
 	enum fg_recursion recursion;
 	uint32_t max_depth;	 /* 0 is none */
+	uint32_t other;		 /* the id of FG_OTHER, if there is an FG_KEEP_FRAME */
 	struct fg_consumer next; /* only for fg_steps_consumer */
 
 	FG_ARRAY(struct fg_step_matcher) matchers[FG_STEP_COUNT];
 	bool has_patterns;
 	uint32_t depth;	       /* of the current stack, counting the frames that were dropped */
 	uint32_t visible_at;   /* the depth of its first frame that is not hidden, or 0 */
+	uint32_t kept_at;      /* likewise, of the first that FG_KEEP_FRAME keeps too */
 	enum fg_step furthest; /* the last step that any stack came to */
 	struct fg_ids places;  /* by frame id, for cutting loops */
 	struct fg_ids frames;
@@ -71,6 +78,9 @@ struct fg_error *fg_steps_apply(struct fg_steps *steps, struct fg_path *path);
 
 /* Passes on what the steps leave of each stack. */
 struct fg_consumer fg_steps_consumer(struct fg_steps *steps);
+
+/* When some stack was kept, warns if all are only FG_OTHER. */
+void fg_steps_report(const struct fg_steps *steps, const struct fg_log *log);
 
 /* When every stack was dropped, appends why. */
 void fg_steps_explain(const struct fg_steps *steps, struct fg_buf *message);
