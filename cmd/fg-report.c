@@ -21,6 +21,7 @@ static bool tree, timeline;
 static const char *annotate, *pivot_pattern;
 static struct cli_strings budget_rules, source_dirs;
 static struct cli_choice format = { "text|markdown|csv|json", FG_TABLE_TEXT };
+static struct cli_choice by = { FG_ROW_NAMES, -1 };
 static struct cli_choice order = { FG_ORDER_NAMES, -1 };
 
 static const char *set_timeline(void *target, const char *value)
@@ -45,6 +46,7 @@ static const char *set_whole(void *target, const char *value)
 
 static const struct cli_option options[] = {
 	{ .help = "Tables (default: a row a function)" },
+	{ "by", 0, "KEY", "a row a function, line, file or module", cli_choice, &by },
 	{ "tree", 0, NULL, "the call tree, heaviest first", cli_flag, &tree },
 	{ "timeline", 0, "[=S]", "a row for each S seconds (default: up to 50 rows)", set_timeline,
 	  &report.opts.bucket },
@@ -79,6 +81,7 @@ static const struct cli_command command = {
 	.usage = "[OPTION]... [FILE]...\n"
 		 "Print a profile as a table of self and total weights.\n",
 	.examples = "  fg-report -n 20 perf.data\n"
+		    "  fg-report --by line -n 20 perf.data\n"
 		    "  fg-report --tree --min 1 perf.data\n"
 		    "  fg-report --tree --pivot '^malloc$' perf.data\n"
 		    "  fg-report --budget 'malloc=10%' --format markdown app.folded\n",
@@ -90,10 +93,13 @@ static void settle_options(struct cli *cli)
 	struct fg_report_opts *opts = &report.opts;
 	if (tree + timeline + (annotate != NULL) > 1)
 		cli_usage_error("choose one of --tree, --timeline and --annotate");
+	if (by.index > FG_ROW_FUNCTION && (tree || timeline || annotate))
+		cli_usage_error("--by is for the flat table; fg-group makes a tree by any keys");
+	opts->row = FG_MAX(by.index, FG_ROW_FUNCTION);
 	if (opts->max_depth && !tree)
 		cli_usage_error("--depth needs --tree");
-	if (source_dirs.count && !annotate)
-		cli_usage_error("--source-dir needs --annotate");
+	if (source_dirs.count && !annotate && opts->row != FG_ROW_LINE)
+		cli_usage_error("--source-dir needs --annotate or --by line");
 	if (timeline &&
 	    (order.index >= 0 || opts->max_rows || opts->least_percent || pivot_pattern))
 		cli_usage_error("--timeline shows every bucket in order, so it cannot take --sort, "
@@ -112,7 +118,7 @@ static void settle_options(struct cli *cli)
 	opts->pivot = pivot_pattern ? &pivot : NULL;
 	table.format = format.index;
 	cli->input.wants.one_program = cli->input.wants.at_end = true;
-	cli->input.wants.lines = annotate;
+	cli->input.wants.lines = annotate || opts->row == FG_ROW_LINE || opts->row == FG_ROW_FILE;
 	cli->input.wants.metric = opts->metric;
 	if (timeline)
 		cli_want_label(cli, fg_str("time"));

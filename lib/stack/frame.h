@@ -5,6 +5,8 @@
 #include "base/memory.h"
 
 #define FG_UNKNOWN "[unknown]"
+/* Stands for a part or a label that is missing. */
+#define FG_NO_VALUE "[none]"
 
 /* The texts point into the frame, and are empty where it lacks the part. */
 struct fg_frame {
@@ -15,6 +17,13 @@ struct fg_frame {
 };
 
 struct fg_frame fg_frame_parse(struct fg_str text);
+
+/* "module`function", or the function alone. */
+static inline struct fg_str fg_frame_qualified(const struct fg_frame *frame)
+{
+	return fg_span(frame->module.len ? frame->module.data : frame->function.data,
+		       fg_str_end(frame->function));
+}
 
 /* Takes the mark off the end of a frame and returns its letter, or 0. */
 char fg_frame_take_mark(struct fg_str *text);

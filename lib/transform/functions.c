@@ -2,20 +2,18 @@
  * path. So only the frames in which a stack differs from the one before cost anything. */
 #include "transform/functions.h"
 
-#include "stack/frame.h"
 #include "stack/labels.h"
 
-static void put_name(struct fg_buf *name, struct fg_str text, bool with_line)
+static void put_name(struct fg_buf *name, const struct fg_frame *frame, bool with_line)
 {
-	struct fg_frame frame = fg_frame_parse(text);
-	fg_buf_add(name, fg_span(text.data, fg_str_end(frame.function)));
-	if (!frame.file.len)
+	fg_buf_add(name, fg_frame_qualified(frame));
+	if (!frame->file.len)
 		return;
 	fg_buf_puts(name, " (");
-	fg_buf_add(name, frame.file);
+	fg_buf_add(name, frame->file);
 	if (with_line) {
 		fg_buf_putc(name, ':');
-		fg_buf_number(name, frame.line, 10, 1);
+		fg_buf_number(name, frame->line, 10, 1);
 	}
 	fg_buf_putc(name, ')');
 }
@@ -24,7 +22,11 @@ uint32_t fg_functions_learn(struct fg_functions *functions, uint32_t frame)
 {
 	struct fg_buf *name = &functions->name;
 	name->len = 0;
-	put_name(name, functions->frames->items[frame], functions->by_line);
+	struct fg_frame parts = fg_frame_parse(functions->frames->items[frame]);
+	if (functions->key)
+		functions->key(name, &parts);
+	else
+		put_name(name, &parts, functions->by_line);
 	struct fg_error *err = fg_buf_error(name);
 	if (!err && functions->rename)
 		err = fg_rename_apply(functions->rename, name, &functions->scratch);

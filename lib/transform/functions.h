@@ -3,6 +3,7 @@
 #ifndef FG_TRANSFORM_FUNCTIONS_H
 #define FG_TRANSFORM_FUNCTIONS_H
 
+#include "stack/frame.h"
 #include "stack/stack.h"
 #include "transform/filter/rename.h"
 
@@ -11,6 +12,8 @@ struct fg_functions {
 	const struct fg_intern *frames; /* may grow */
 	bool by_line;			/* each line of a function counts as one of its own */
 	struct fg_rename *rename;	/* rewrites each name; may be NULL */
+	/* If set, it appends a frame's name, and so says what counts as one: a module, say. */
+	void (*key)(struct fg_buf *name, const struct fg_frame *frame);
 
 	struct fg_intern names; /* by function: "module`function (file)", or "(file:line)" */
 	struct fg_ids of_frame; /* the function plus one, or 0 */

@@ -4,7 +4,6 @@
 #include "stack/labels.h"
 #include "transform/near.h"
 
-#define NO_VALUE "[none]"
 /* Marks a frame of a held stack as an id in `stand_ins`. */
 #define STAND_IN (UINT32_C(1) << 31)
 
@@ -62,7 +61,7 @@ bool fg_group_has(const struct fg_group *group, enum fg_group_by by)
 
 static struct fg_str or_none(struct fg_str value)
 {
-	return value.len ? value : fg_str(NO_VALUE);
+	return value.len ? value : fg_str(FG_NO_VALUE);
 }
 
 /* This and the functions that call it give a frame, or FG_NONE when memory runs out. */

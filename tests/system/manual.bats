@@ -83,10 +83,12 @@ readme_recipe() {
 	grep -q '<title>app.spike (90 samples, 100' spike.svg
 }
 
-@test "recipe: hot lines" {
+@test "recipe: from the hot function to the hot line" {
 	record_app
-	follow 'Hot lines'
+	follow 'From the hot function to the hot line'
 	grep -qE '[1-9][0-9.]*%.* compute\(\);' out
+	# Only the last table has the time in malloc and free as the self weight of their callers.
+	tail -n 10 out | grep -E '^ *[1-9][0-9.]* [mµ]?s .*app\.c:1[56] +.*(malloc|free)\('
 }
 
 @test "recipe: off-CPU time" {

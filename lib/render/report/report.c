@@ -42,13 +42,40 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 	bare.labels = report->series.items[series].labels;
 	if (opts->kind == FG_REPORT_TREE)
 		return fg_profile_add(&report->profile, &bare);
-	if (opts->kind == FG_REPORT_ANNOTATE)
+	if (opts->kind == FG_REPORT_ANNOTATE || opts->row == FG_ROW_LINE)
 		err = fg_tallies_add(&report->lines, &bare, series);
 	return err ? err : fg_tallies_add(&report->functions, &bare, series);
 }
 
+static void line_key(struct fg_buf *key, const struct fg_frame *frame)
+{
+	if (!frame->file.len) {
+		fg_buf_add(key, fg_frame_qualified(frame));
+		return;
+	}
+	fg_buf_add(key, frame->file);
+	fg_buf_putc(key, ':');
+	fg_buf_number(key, frame->line, 10, 20); /* so that names sort by line */
+}
+
+static void file_key(struct fg_buf *key, const struct fg_frame *frame)
+{
+	fg_buf_add(key, frame->file.len ? frame->file : fg_str(FG_NO_VALUE));
+}
+
+static void module_key(struct fg_buf *key, const struct fg_frame *frame)
+{
+	fg_buf_add(key, frame->module.len ? frame->module : fg_str(FG_NO_VALUE));
+}
+
 struct fg_consumer fg_report_consumer(struct fg_report *report)
 {
+	static void (*const keys[])(struct fg_buf *, const struct fg_frame *) = {
+		[FG_ROW_LINE] = line_key,
+		[FG_ROW_FILE] = file_key,
+		[FG_ROW_MODULE] = module_key,
+	};
+	report->functions.functions.key = keys[report->opts.row];
 	report->profile.names = report->names;
 	report->functions.functions.frames = report->lines.functions.frames = report->names;
 	report->lines.functions.by_line = true;

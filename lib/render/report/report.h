@@ -14,8 +14,18 @@ enum fg_report_kind {
 	FG_REPORT_ANNOTATE,
 };
 
+/* What a row of the flat table is. */
+#define FG_ROW_NAMES "function|line|file|module"
+enum fg_report_row {
+	FG_ROW_FUNCTION,
+	FG_ROW_LINE,
+	FG_ROW_FILE,
+	FG_ROW_MODULE,
+};
+
 struct fg_report_opts {
 	enum fg_report_kind kind;
+	enum fg_report_row row;
 	const char *metric;	      /* the only one to show; may be NULL */
 	struct fg_str default_metric; /* as in struct fg_series_table */
 	const char *ratio;	      /* "A/B"; may be NULL */
@@ -47,8 +57,9 @@ struct fg_report {
 	/* Of the input; each kind of table fills only what it needs. */
 	uint64_t stacks;
 	struct fg_series_table series;
-	struct fg_tallies functions, lines;
-	struct fg_profile profile; /* with only the labels of its series */
+	struct fg_tallies functions; /* or whatever else a row of the flat table is */
+	struct fg_tallies lines;     /* by function and line */
+	struct fg_profile profile;   /* with only the labels of its series */
 	FG_ARRAY(struct fg_report_sample) samples;
 
 	struct fg_sides_list metrics;

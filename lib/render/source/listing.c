@@ -98,7 +98,8 @@ static struct fg_error *load(struct fg_listings *listings, struct fg_str file,
 	enum fg_source_place place;
 	*listing = (struct fg_listing){ 0 };
 	struct fg_error *err = fg_source_find(&listings->search, file, &path, &place);
-	if (!err && place == FG_SOURCE_MISSING)
+	listing->missing = place == FG_SOURCE_MISSING;
+	if (!err && listing->missing)
 		err = fg_error_new(
 			"cannot find the source file %.*s; --source-dir says where to look",
 			FG_SHOW(file));
@@ -133,7 +134,8 @@ struct fg_error *fg_listings_get(struct fg_listings *listings, struct fg_str fil
 						listed->listing.path.data,
 						(unsigned long long)last_line),
 				   listing);
-	if (listing->warning.len && !listed->warned) {
+	if (listing->warning.len && !listed->warned &&
+	    !(listing->missing && listings->ignores_missing)) {
 		listed->warned = true;
 		fg_warn(listings->log, "%s", listing->warning.data);
 	}
@@ -147,12 +149,12 @@ void fg_listings_release(struct fg_listings *listings)
 	fg_arena_release(&listings->arena);
 	*listings = (struct fg_listings){ .search = listings->search,
 					  .input = listings->input,
-					  .log = listings->log };
+					  .log = listings->log,
+					  .ignores_missing = listings->ignores_missing };
 }
 
-void fg_listing_put_line(struct fg_buf *buf, const struct fg_listing *listing, uint64_t number)
+void fg_source_line_put(struct fg_buf *buf, struct fg_str text)
 {
-	struct fg_str text = fg_listing_line(listing, number);
 	size_t start = buf->len;
 	for (size_t i = 0; i < text.len; i++) {
 		if (text.data[i] != '\t')

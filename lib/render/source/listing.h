@@ -8,6 +8,7 @@
 /* A source file. All of it lasts as long as the fg_listings that gave it. */
 struct fg_listing {
 	bool found;	       /* else it has only its warning */
+	bool missing;	       /* no such file is at hand */
 	bool changed;	       /* since it was profiled, so weights may stand by the wrong lines */
 	struct fg_str warning; /* why it is not found, or how it is known to have changed */
 	struct fg_str path;    /* where it was found */
@@ -23,6 +24,7 @@ struct fg_listings {
 	 * still be being read, on another thread. With NULL, no file counts as changed. */
 	const struct fg_input *input;
 	const struct fg_log *log; /* hears of each file's warning once; may be NULL */
+	bool ignores_missing;	  /* but not of files that are missing, which the caller sums up */
 
 	struct fg_intern names; /* as frames have them */
 	FG_ARRAY(struct fg_listed_file) files;
@@ -44,6 +46,12 @@ static inline struct fg_str fg_listing_line(const struct fg_listing *listing, ui
 }
 
 /* Appends a line with blanks for its tabs. */
-void fg_listing_put_line(struct fg_buf *buf, const struct fg_listing *listing, uint64_t number);
+void fg_source_line_put(struct fg_buf *buf, struct fg_str text);
+
+static inline void fg_listing_put_line(struct fg_buf *buf, const struct fg_listing *listing,
+				       uint64_t number)
+{
+	fg_source_line_put(buf, fg_listing_line(listing, number));
+}
 
 #endif
