@@ -148,10 +148,11 @@ $(NODE_DIR)/node_modules: tests/package.json tests/package-lock.json | $(AFTER_S
 # fg-tools at work on a stored profile. Where the kernel refuses, as many a container's does,
 # fg-record says why and exits with 125, and that profile itself is drawn.
 DEMO_INPUT = tests/data/demo.perf.txt.gz
+DEMO_COPIES = 200
 demo: export PATH := $(abspath $(BUILD))/bin:$(PATH)
 demo: $(COMMANDS)
 	fg-record --title 'fg-collapse | fg-filter | fg-render' -o $(BUILD)/demo.svg -- sh -c \
-		'yes $(DEMO_INPUT) | head -n 200 | fg-collapse --no-warnings --keep-order --files-from - | \
+		'yes $(DEMO_INPUT) | head -n $(DEMO_COPIES) | fg-collapse --no-warnings --keep-order --files-from - | \
 		fg-filter --fold-recursion | fg-render >/dev/null' || { test $$? = 125 && \
 		echo 'Drawing a stored profile instead.' && fg-render $(DEMO_INPUT) -o $(BUILD)/demo.svg; }
 	@echo 'Open $(BUILD)/demo.svg in a browser.'

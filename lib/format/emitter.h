@@ -39,7 +39,7 @@ struct fg_format_wants {
 
 /* What to do about a shortcoming, in the terms of the recorder. Each may be NULL. */
 struct fg_advice {
-	const char *lost; /* the flags for a larger buffer */
+	const char *lost; /* what to record with, so that less is lost */
 	const char *no_symbols;
 	const char *no_lines;
 	const char *const *truncated; /* by enum fg_truncation, for each that samples have */

@@ -56,17 +56,14 @@ static struct fg_error *check_metrics(const struct fg_metrics *metrics, const ch
 static void warn_of_lost(const struct fg_pass *pass)
 {
 	const struct fg_format_notes *notes = &pass->emitter.notes;
-	/* fg-record has no flag for its buffer. */
-	bool ours = pass->collapse->opts->symbols.live;
 	if (notes->lost)
 		fg_warn(pass->emitter.log,
 			"%s: the profiler lost %" PRIu64 " sample%s (%.1f%%): record at a lower "
-			"frequency, or with %s (%s)",
+			"frequency, or with %s",
 			pass->file.name, notes->lost, fg_plural(notes->lost),
 			100 * (double)notes->lost /
 				((double)notes->lost + (double)pass->file.metrics.samples),
-			ours ? "less of each stack" : "a larger buffer",
-			ours ? "--call-graph dwarf,4096 or fp" : notes->advice->lost);
+			notes->advice->lost);
 }
 
 static const char *no_symbols_advice(const struct fg_pass *pass)

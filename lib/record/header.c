@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/os.h"
+#include "fg.h"
 #include "format/perf-data/file-header.h"
 #include "record/records.h"
 #include "symbol/search/host.h"
@@ -147,6 +148,7 @@ struct fg_error *fg_header_describe(struct fg_header *header, const struct fg_ev
 	uname(&host);
 	put_string(&features[FG_PERF_FEATURE_HOST], fg_str(host.nodename));
 	put_string(&features[FG_PERF_FEATURE_RELEASE], fg_str(host.release));
+	put_string(&features[FG_PERF_FEATURE_VERSION], fg_str(FG_PERF_OWN_VERSION FG_VERSION));
 	put_string(&features[FG_PERF_FEATURE_ARCH], fg_str(host.machine));
 	put_command(&features[FG_PERF_FEATURE_COMMAND], opts);
 	put_event_names(&features[FG_PERF_FEATURE_EVENT_NAMES], events);
@@ -177,8 +179,8 @@ void fg_header_put_stream(const struct fg_header *header, const struct fg_events
 			  struct fg_buf *out)
 {
 	static const unsigned streamed[] = {
-		FG_PERF_FEATURE_HOST,	 FG_PERF_FEATURE_RELEASE, FG_PERF_FEATURE_ARCH,
-		FG_PERF_FEATURE_COMMAND, FG_PERF_FEATURE_CLOCK,
+		FG_PERF_FEATURE_HOST, FG_PERF_FEATURE_RELEASE, FG_PERF_FEATURE_VERSION,
+		FG_PERF_FEATURE_ARCH, FG_PERF_FEATURE_COMMAND, FG_PERF_FEATURE_CLOCK,
 	};
 	fg_put_u64(out, FG_PERF_MAGIC);
 	fg_put_u64(out, 2 * sizeof(uint64_t));

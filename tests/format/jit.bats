@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # A JIT's code in perf.data: unwinding through it, and names that come while it runs.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2030,SC2031,SC2094
 load ../support/helpers
 load ../support/programs
 
@@ -101,6 +101,22 @@ be_the_jit() {
 	printf ":$PID;%s 1\n" "[perf-$PID.map]" "[perf-$PID.map]" first second | diff -u - out
 	err_has '50% of stacks lack names: a JVM names its code only at exit'
 	err_has "jcmd $PID Compiler.perfmap"
+}
+
+@test "a stream says so too if the names came before its last sample" {
+	be_the_jit
+	local sample="sample pid=$PID chain=user,0x100"
+	stream "$PID" "$sample" round round >first
+	stream "$PID" "$sample" round round "$sample" round round >all
+	: >out
+	{
+		cat first
+		eventually test -s out
+		echo '100 10 late' >"$MAP"
+		tail -c "+$(($(wc -c <first) + 1))" all
+	} | fg-collapse --keep-order >>out 2>err
+	printf ":$PID;%s 1\n" "[perf-$PID.map]" late | diff -u - out
+	err_has "50% of stacks lack names: process $PID named its code too late for a stream"
 }
 
 @test "a map that is written as its container ends is found" {

@@ -318,6 +318,17 @@ event name=sched:sched_switch type=2'
 	err_has 'left out 1 of 3 waits, as the record of their end was lost'
 }
 
+@test "the remedy for what was lost is in the terms of the recorder" {
+	local lossy=('sample time=15000 id=2 chain=user,0x2010' 'sample time=30000 id=2 chain=user,0x1010'
+		'switch time=40000' 'lost count=3')
+	lines "${lossy[@]}" | make_data "$SWITCHES" "$APP"
+	exits 0 fg-collapse --off-cpu data
+	[[ $(grep -c 'lost.* with a larger buffer (perf record -m)$' err) == 2 ]]
+	lines "${lossy[@]}" | make_data 'format version=1.0' "$SWITCHES" "$APP"
+	exits 0 fg-collapse --off-cpu data
+	[[ $(grep -c 'lost.* with less of each stack (--call-graph dwarf,4096 or fp)$' err) == 2 ]]
+}
+
 @test "--off-cpu never counts switches or time on a CPU" {
 	make_data 'event name=sched:sched_switch type=2' "$APP" <<<'sample chain=user,0x1010'
 	exits 2 fg-collapse --off-cpu data
@@ -464,12 +475,14 @@ refuses() {
 	out_is '@time=0.005000;app;[a] 1'
 }
 
-@test "with --no-buffering, the last round before a silence is written, and a straggler is reported" {
+# straggle FORMAT: a record comes after a silence, and after a later one has been written.
+straggle() {
 	local event='event name=cycles fields=ip,tid,time,period,chain wakeup=1'
-	make_data 'format pipe' "$event" "$APP" <<<$'sample time=5000000 chain=user,0x1010\nround'
+	make_data "$1" "$event" "$APP" <<<$'sample time=5000000 chain=user,0x1010\nround'
 	mv data start
-	make_data 'format pipe' "$event" "$APP" \
+	make_data "$1" "$event" "$APP" \
 		<<<$'sample time=5000000 chain=user,0x1010\nround\nsample time=4000000 chain=user,0x1010'
+	rm -f pipe out
 	mkfifo pipe
 	fg-collapse --labels time <pipe >out 2>err 3>&- &
 	exec 5>pipe
@@ -478,8 +491,14 @@ refuses() {
 	tail -c +$(($(wc -c <start) + 1)) data >&5
 	exec 5>&-
 	wait $!
+}
+
+@test "with --no-buffering, the last round before a silence is written, and a straggler is reported" {
+	straggle 'format pipe'
 	out_is '@time=0.005000;app;[a] 1' '@time=0.004000;app;[a] 1'
 	err_has '1 record came too late to be put in order, so some frames may be wrong: record without --no-buffering'
+	straggle 'format pipe version=1.0'
+	err_has 'so some frames may be wrong: record with less of each stack'
 }
 
 @test "a stream takes far less memory than its size" {

@@ -138,6 +138,7 @@ function features() {
 	return new Map([
 		[3, sized(text("example"))],
 		...(format.release ? [[4, sized(text(format.release))]] : []),
+		...(format.version ? [[5, sized(text(`fg-record ${format.version}`))]] : []),
 		[6, sized(text(format.arch ?? "x86_64"))],
 		[11, join(u32(2), sized(text("perf")), sized(text("record")))],
 		[12, join(u32(events.length, 112), named)],

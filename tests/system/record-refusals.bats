@@ -26,6 +26,20 @@ build_filtered() {
 	done
 }
 
+@test "make demo draws a stored profile where the kernel refuses, and else a recording" {
+	build_filtered
+	mkdir build
+	ln -s "$FG_BUILD/bin" build
+	local demo=(env -u MAKEFLAGS make -C "$TESTS_DIR/.." demo BUILD="$PWD/build" COMMANDS=)
+	exits 0 ./filtered $EPERM perf_event_open "${demo[@]}"
+	err_has 'a seccomp filter forbids perf_event_open'
+	grep -qx 'Drawing a stored profile instead.' out
+	fg-render --no-warnings "$DATA/demo.perf.txt.gz" | cmp - build/demo.svg
+	exits 0 "${demo[@]}" DEMO_COPIES=10
+	grep -q '>fg-collapse | fg-filter | fg-render<' build/demo.svg
+	grep -q '<title>fg-collapse.main (' build/demo.svg
+}
+
 @test "a command that is held when the recorder is killed goes away, and never runs" {
 	build_filtered
 	ulimit -c 0

@@ -73,10 +73,18 @@ lost_samples() {
 
 @test "what does not fit in the kernel's buffer is counted as lost" {
 	exits 0 fg-record -e cpu-clock:u -F 1999 --call-graph dwarf,65528 --weight samples "$SHARES" unread 250
+	err_has 'or with less of each stack (--call-graph'
 	local lost
 	lost=$(lost_samples)
 	within "$lost" 100 750
 	within $((lost + $(weight_of .))) 450 750
+}
+
+@test "a perf.data says that fg-record made it" {
+	needs perf
+	fg-record --no-warnings -o x.data true
+	perf report --header-only -i x.data >out
+	grep -qxF "# perf version : fg-record $(fg-record --version | awk '{ print $NF }')" out
 }
 
 @test "the command has the signals, limits and descriptors that it would have had" {

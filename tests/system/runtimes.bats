@@ -9,6 +9,10 @@ setup() {
 	needs_recording
 }
 
+teardown() {
+	touch finished
+}
+
 # fetched PROGRAM: puts Python 3.13, JDK 8 or Node 10 on the PATH.
 fetched() {
 	[[ -x ${FG_RUNTIMES:-}/$1 ]] || skip "'make runtimes' fetches the $1 that this needs"
@@ -45,6 +49,18 @@ whole() {
 # remedy TITLE: the literal block under that title of fg-record(1).
 remedy() {
 	recipe "$1" fg-record.1
+}
+
+# attach_to COMMAND...: records it into ./x once it prints. It must run until ./finished exists.
+attach_to() {
+	rm -f finished warm
+	"$@" >warm 3>&- &
+	local pid=$!
+	eventually test -s warm
+	exits 0 fg-record -p "$pid" --duration 0.3 -o x
+	touch finished
+	wait "$pid"
+	rm -f "/tmp/perf-$pid.map" "/tmp/jit-$pid.dump"
 }
 
 NODE_STACK='node::Start.*;JS:.main [^;]*;JS:.outer [^;]*;JS:.inner '
@@ -93,6 +109,22 @@ JAVA_STACK='JavaMain;.*App.outer[^;]*;[^;]*App.inner'
 	whole profile.html App.inner "$JAVA_STACK"
 	local log=(gc-[0-9]*)
 	[[ -e ${log[0]} && ! -e /tmp/perf-${log[0]#gc-}.map ]]
+}
+
+@test "a stream says that a JVM's names come at exit, and each kind of file waits for them" {
+	build_jar
+	local java=(--no-inline --call-graph fp java -XX:-Inline -Xbatch -jar app.jar) file
+	fg-record "${java[@]}" finished >out 2>err 3>&- &
+	eventually awk '/map.\[unknown\] [0-9]+$/ { n++ } END { exit n < 100 }' out
+	touch finished
+	wait $!
+	err_has 'of stacks lack names: a JVM names its code only at exit or when asked: write a file with fg-record -o'
+	for file in x.pb.gz x.folded; do
+		exits 0 fg-record -o "$file" "${java[@]}"
+		whole "$file" App.inner "$JAVA_STACK"
+	done
+	exits 0 fg-record -o x.svg "${java[@]}"
+	grep -q '<title>[^<]*App.inner' x.svg
 }
 
 @test "Node as a grandchild in another folder is named with fp, and leaves nothing" {
@@ -174,6 +206,21 @@ JAVA_STACK='JavaMain;.*App.outer[^;]*;[^;]*App.inner'
 	run ! grep 'only its interpreter' err
 }
 
+@test "perf's stacks of Python's -X perf get a remedy, which works" {
+	fetched python3
+	needs_perf
+	copy app.py
+	local mode
+	for mode in fp dwarf; do
+		user_perf record -qN --no-bpf-event -e cpu-clock:u -F 499 --call-graph $mode \
+			sh -c 'echo $$; exec python3 -X perf app.py' >pid
+		fg-collapse perf.data >$mode 2>$mode.err
+		rm "/tmp/perf-$(<pid).map"
+	done
+	grep 'of stacks stop early.*: record with --call-graph dwarf' fp.err
+	whole dwarf py::inner "$PYTHON_STACK"
+}
+
 @test "a Python before 3.12 gets a warning" {
 	[[ $(readlink -f /usr/bin/python3) == *3.11 ]] || skip 'the system has no Python 3.11'
 	exits 0 fg-record -o x -- /usr/bin/python3 "$DATA/languages/app.py"
@@ -186,6 +233,50 @@ JAVA_STACK='JavaMain;.*App.outer[^;]*;[^;]*App.inner'
 	rm "/tmp/perf-$(<out).map"
 	whole x inner "$NODE_STACK"
 	run ! compgen -G '*.log'
+}
+
+@test "a running Node gets a remedy, which works" {
+	sed 's/process.cpuUsage().user < 250000/!require("fs").existsSync("finished")/
+		s/let sum = 0;/& console.log("warm");/' "$DATA/languages/app.js" >app.js
+	attach_to node app.js
+	local flags
+	flags=$(sed -n "s/.*Node names its code only if it is started with NODE_OPTIONS='\\(.*\\)'/\\1/p" err)
+	NODE_OPTIONS=$flags attach_to node app.js
+	whole x inner "$NODE_STACK"
+}
+
+@test "a running Python whose jitdump is in its buffer gets a remedy, which works" {
+	fetched python3
+	sed 's/import time/import os/; s/time.process_time() < 0.2/not os.path.exists("finished")/
+		s/^def inner():/&\n    print("warm", flush=True)/' "$DATA/languages/app.py" >app.py
+	attach_to python3 -X perf_jit app.py
+	err_has 'of stacks lack names: Python keeps the end of its jitdump in a buffer until it exits: start it with -X perf,'
+	attach_to python3 -X perf app.py
+	whole x py::inner "$PYTHON_STACK"
+	run ! grep 'lack names' err
+}
+
+@test "a running JVM without flags is told how to get names and callers" {
+	build_jar
+	attach_to java -XX:-Inline -Xbatch -jar app.jar finished
+	grep -E 'of stacks lack names: .* run jcmd [0-9]+ Compiler.perfmap' err
+	grep -E 'stop early, .*map: start the JVM with -XX:\+PreserveFramePointer$' err
+}
+
+@test "JDK 8 is said to have no names, and the manual's thread dumps have them" {
+	fetched java
+	fetched jstack
+	javac -J-XX:TieredStopAtLevel=1 --release 8 -d . "$DATA/languages/App.java"
+	java App finished >warm 3>&- &
+	local pid=$!
+	eventually test -s warm
+	exits 0 fg-record --call-graph fp -p "$pid" --duration 0.3 -o x
+	remedy 'A JVM before JDK 17' >remedy.sh
+	PID=$pid bash -eo pipefail remedy.sh
+	touch finished
+	wait "$pid"
+	err_has 'of stacks lack names: JDK 8 cannot name its code'
+	grep -q '<title>App.main' dumps.svg
 }
 
 @test "the manual's way to record a running JVM names it" {

@@ -38,6 +38,7 @@ static void count_nameless(struct fg_perf_output *output, struct fg_perf_module 
 	if (module && module->last_stack != output->stacks) {
 		module->last_stack = output->stacks;
 		module->nameless_stacks++;
+		module->nameless_version = module->version;
 	}
 }
 
@@ -85,7 +86,7 @@ static struct fg_error *set_stack(struct fg_perf_output *output, const struct fg
 		.comm = item->context.comm,
 		.comm_is_root = true,
 	};
-	fg_perf_judge_ending(frames, item->depth, item->limit, sample);
+	fg_perf_judge_ending(frames, item, sample);
 	return NULL;
 }
 

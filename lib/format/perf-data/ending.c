@@ -45,9 +45,21 @@ static bool may_be_whole(struct fg_perf_place *const *frames, size_t depth, size
 	return last + 1 == depth && frames[last]->key.module->kind == FG_PERF_MODULE_FILE;
 }
 
-void fg_perf_judge_ending(struct fg_perf_place *const *frames, size_t depth,
-			  enum fg_truncation limit, struct fg_sample *sample)
+/* Neither --symfs nor a compiler's flag helps where a stack stops in a JIT's code. */
+static enum fg_truncation blame_jit(enum fg_perf_runtime runtime, enum fg_truncation limit)
 {
+	if (limit != FG_TRUNCATED_UNWIND_RULES && limit != FG_TRUNCATED_FRAME_POINTERS)
+		return limit;
+	if (runtime == FG_PERF_JVM || runtime == FG_PERF_JVM_8)
+		return FG_TRUNCATED_JVM;
+	return limit == FG_TRUNCATED_UNWIND_RULES ? FG_TRUNCATED_JIT : limit;
+}
+
+void fg_perf_judge_ending(struct fg_perf_place *const *frames, const struct fg_perf_item *item,
+			  struct fg_sample *sample)
+{
+	size_t depth = item->depth;
+	enum fg_truncation limit = item->limit;
 	if (limit == FG_WHOLE)
 		return;
 	size_t last = depth;
@@ -68,6 +80,8 @@ void fg_perf_judge_ending(struct fg_perf_place *const *frames, size_t depth,
 	if (limit == FG_TRUNCATED_FRAME_POINTERS && in_user_code &&
 	    may_be_whole(frames, depth, last))
 		return;
+	if (in_user_code && frames[last]->key.module->timed)
+		limit = blame_jit(item->context.runtime, limit);
 	sample->truncation = limit;
 	sample->stops_in = in_user_code ? frames[last]->key.module->name : fg_str("");
 }

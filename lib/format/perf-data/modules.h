@@ -33,7 +33,7 @@ struct fg_perf_module {
 	uint64_t guessed_stacks, last_guess; /* the same for names that are guesses */
 	uint64_t leaves, nameless_leaves;
 	uint64_t followed_since, version; /* see fg_binary_follow */
-	bool named_late;		  /* after its last sample was emitted */
+	uint64_t nameless_version;	  /* as it was for the last stack that lacked a name */
 	enum fg_perf_runtime runtime;	  /* of a JIT */
 };
 

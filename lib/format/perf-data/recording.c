@@ -85,6 +85,10 @@ static struct fg_error *read_feature(struct fg_perf_recording *recording, uint64
 		return read_words(&recording->host, content, 1);
 	case FG_PERF_FEATURE_RELEASE:
 		return read_words(&recording->release, content, 1);
+	case FG_PERF_FEATURE_VERSION:
+		recording->by_fg_record =
+			fg_str_starts(fg_take_padded_text(content), FG_PERF_OWN_VERSION);
+		return NULL;
 	case FG_PERF_FEATURE_ARCH:
 		return read_words(&recording->arch, content, 1);
 	case FG_PERF_FEATURE_COMMAND:

@@ -11,12 +11,16 @@ enum {
 	FG_PERF_FEATURE_BUILD_IDS = 2,
 	FG_PERF_FEATURE_HOST = 3,
 	FG_PERF_FEATURE_RELEASE = 4,
+	FG_PERF_FEATURE_VERSION = 5,
 	FG_PERF_FEATURE_ARCH = 6,
 	FG_PERF_FEATURE_COMMAND = 11,
 	FG_PERF_FEATURE_EVENT_NAMES = 12,
 	FG_PERF_FEATURE_FOLDER = 24,
 	FG_PERF_FEATURE_CLOCK = 29,
 };
+
+/* How the version begins in a recording of ours. perf's is a bare number. */
+#define FG_PERF_OWN_VERSION "fg-record "
 
 struct fg_perf_build_id {
 	char bytes[20];
@@ -38,7 +42,7 @@ struct fg_perf_recording {
 
 	struct fg_buf host, release, arch, command;
 	uint64_t wall_clock; /* nanoseconds since 1970 at the start; 0 if it does not say */
-	bool in_folder;
+	bool in_folder, by_fg_record;
 
 	struct fg_intern built_paths;
 	FG_ARRAY(struct fg_perf_build_id) build_ids; /* by number in `built_paths` */

@@ -33,15 +33,24 @@ static bool is_frequent(uint64_t count, uint64_t stacks)
 	return count && count * 100 >= stacks * FG_PERCENT_WORTH_A_WARNING;
 }
 
+/* The runtime whose ways explain why a JIT's names are missing, if any does. */
+static enum fg_perf_runtime runtime_to_blame(const struct fg_perf_module *jit)
+{
+	bool blameless = jit->runtime == FG_PERF_PYTHON
+				 ? !jit->has_jitdump
+				 : jit->runtime != FG_PERF_JVM &&
+					   fg_binary_state(jit->binary) == FG_BINARY_FOUND;
+	return blameless ? FG_PERF_OTHER_RUNTIME : jit->runtime;
+}
+
 /* Whether a JIT that was running had not named its code yet, or has to be asked to. */
 static bool is_late(const struct fg_perf_module *module, const struct fg_perf_output *output)
 {
 	if (!module->timed || !output->places->modules->opts->ongoing)
 		return false;
 	enum fg_binary_state state = fg_binary_state(module->binary);
-	if (state == FG_BINARY_MISSING)
-		return module->runtime != FG_PERF_OTHER_RUNTIME;
-	return state == FG_BINARY_FOUND && (module->runtime == FG_PERF_JVM || module->named_late);
+	return (state == FG_BINARY_MISSING || state == FG_BINARY_FOUND) &&
+	       (runtime_to_blame(module) || module->version != module->nameless_version);
 }
 
 /* Reads the last of each JIT whose samples could not wait for it. */
@@ -50,10 +59,8 @@ static struct fg_error *find_late_names(const struct fg_perf_modules *modules)
 	struct fg_error *err = NULL;
 	for (size_t i = 0; !err && i < modules->count; i++) {
 		struct fg_perf_module *module = modules->items[i];
-		uint64_t version = module->version;
 		if (module->timed && module->nameless_stacks)
 			err = fg_binary_follow(module->binary, UINT64_MAX, &module->version);
-		module->named_late = module->version != version;
 	}
 	return err;
 }
@@ -103,11 +110,12 @@ static struct fg_error *warn_of_shortfalls(const struct fg_perf_modules *modules
 		if (is_frequent(module->guessed_stacks, output->stacks))
 			fg_warn(log,
 				"%s: %.0f%% of stacks may have a wrong name, as %.*s has several "
-				"for one address: have the JIT write a jitdump, and record with -k "
-				"mono",
+				"for one address: have the JIT write a jitdump%s",
 				output->name,
 				100 * (double)module->guessed_stacks / (double)output->stacks,
-				FG_SHOW(module->name));
+				FG_SHOW(module->name),
+				modules->recording->by_fg_record ? ""
+								 : ", and record with -k mono");
 	}
 	struct fg_error *err = fg_buf_error(&text);
 	fg_buf_release(&text);
@@ -179,7 +187,7 @@ static void explain(const struct fg_perf_modules *modules, const struct fg_perf_
 	if (modules->recording->simpleperf.recorded && fg_simpleperf_explain(modules, module, text))
 		return;
 	if (is_late(module, output))
-		fg_perf_runtime_explain(module->runtime, module->pid,
+		fg_perf_runtime_explain(runtime_to_blame(module), module->pid,
 					output->emitter->wants.watched, text);
 	else if (module->binary)
 		fg_binary_explain(module->binary, text);
@@ -218,6 +226,18 @@ static struct fg_error *explain_modules(const struct fg_perf_modules *modules,
 	return err;
 }
 
+#define LESS_STACK "less of each stack (--call-graph dwarf,4096 or fp)"
+
+static const char *remedy_for_late(const struct fg_perf_order *order)
+{
+	if (order->recording->by_fg_record)
+		return "with " LESS_STACK;
+	if (order->recording->simpleperf.recorded)
+		return "with a smaller buffer (simpleperf record -m)";
+	return order->overflowed ? "with a smaller buffer (perf record -m)"
+				 : "without --no-buffering";
+}
+
 static void warn_of_unread(const struct fg_perf_order *order, const char *name,
 			   const struct fg_log *log)
 {
@@ -229,10 +249,8 @@ static void warn_of_unread(const struct fg_perf_order *order, const char *name,
 	if (order->late)
 		fg_warn(log,
 			"%s: %" PRIu64 " record%s came too late to be put in order, so some frames "
-			"may be wrong: %s",
-			name, order->late, fg_plural(order->late),
-			order->overflowed ? "record with a smaller buffer (perf record -m)"
-					  : "record without --no-buffering");
+			"may be wrong: record %s",
+			name, order->late, fg_plural(order->late), remedy_for_late(order));
 	if (recording->has_hardware_trace)
 		fg_warn(log, "%s: its hardware trace is not decoded: %s", name,
 			recording->simpleperf.recorded
@@ -261,6 +279,9 @@ static const char *const truncation_advice[FG_TRUNCATION_COUNT] = {
 	[FG_TRUNCATED_UNWIND_RULES] =
 		"unwinding needs the very binary that was recorded (--symfs), "
 		"built with -fasynchronous-unwind-tables or frame pointers",
+	[FG_TRUNCATED_JIT] =
+		"the JIT's code must keep frame pointers, or have unwinding rules in a jitdump",
+	[FG_TRUNCATED_JVM] = "start the JVM with -XX:+PreserveFramePointer",
 	[FG_TRUNCATED_MACHINE] =
 		"only x86-64 and arm64 programs are unwound; give the text of perf script instead",
 	[FG_TRUNCATED_LEFT_TO_HOST] =
@@ -272,14 +293,22 @@ static const char *const truncation_advice[FG_TRUNCATION_COUNT] = {
 #define NO_LINES "build with -g, or install debug files"
 
 const struct fg_advice fg_perf_advice = {
-	.lost = "perf record -m",
+	.lost = "a larger buffer (perf record -m)",
+	.no_lines = NO_LINES,
+	.truncated = truncation_advice,
+	.has_waits = true,
+};
+
+/* It has no flag for its buffer. */
+static const struct fg_advice fg_record_advice = {
+	.lost = LESS_STACK,
 	.no_lines = NO_LINES,
 	.truncated = truncation_advice,
 	.has_waits = true,
 };
 
 static const struct fg_advice simpleperf_advice = {
-	.lost = "simpleperf record -m and --user-buffer-size",
+	.lost = "a larger buffer (simpleperf record -m and --user-buffer-size)",
 	.no_symbols =
 		"give unstripped binaries with --symfs, as binary_cache_builder.py gathers them",
 	.no_lines = NO_LINES,
@@ -297,6 +326,8 @@ struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 	state_date(recording, source, emitter);
 	if (recording->simpleperf.recorded)
 		emitter->notes.advice = &simpleperf_advice;
+	else if (recording->by_fg_record)
+		emitter->notes.advice = &fg_record_advice;
 
 	/* perf ends a file with each event's total of the losses that it reported along the way. */
 	emitter->notes.lost = FG_MAX(recording->lost_records, recording->lost_samples);

@@ -5,8 +5,13 @@
 enum fg_perf_runtime fg_perf_runtime_of(struct fg_str path)
 {
 	struct fg_str name = fg_str_base_name(path);
+	/* Until JDK 8 it lay in jre/lib/ARCH/server, and since then in lib/server. */
 	if (fg_str_starts(name, "libjvm.so"))
-		return FG_PERF_JVM;
+		return fg_str_search(path, "/lib/amd64/") || fg_str_search(path, "/lib/aarch64/")
+			       ? FG_PERF_JVM_8
+			       : FG_PERF_JVM;
+	if (fg_str_starts(name, "python3") || fg_str_starts(name, "libpython3"))
+		return FG_PERF_PYTHON;
 	if (fg_str_is(name, "node") || fg_str_starts(name, "libnode.so"))
 		return FG_PERF_NODE;
 	return FG_PERF_OTHER_RUNTIME;
@@ -20,9 +25,16 @@ void fg_perf_runtime_explain(enum fg_perf_runtime runtime, int32_t pid, bool str
 		fg_buf_printf(
 			text,
 			"a JVM names its code only at exit or when asked: %s%srun jcmd %" PRId32
-			" Compiler.perfmap while it runs, and record again (before JDK 17, "
-			"record with -XX:StartFlightRecording=filename=app.jfr instead)",
+			" Compiler.perfmap while it runs, and then record it with -p (before "
+			"JDK 17 it never does)",
 			streamed ? to_file : "", streamed ? "; or " : "", pid);
+	else if (runtime == FG_PERF_JVM_8)
+		fg_buf_puts(text, "JDK 8 cannot name its code: run the program on JDK 17 or later, "
+				  "or run jstack on it many times and read those dumps");
+	else if (runtime == FG_PERF_PYTHON)
+		fg_buf_puts(text, "Python keeps the end of its jitdump in a buffer until it exits: "
+				  "start it with -X perf, in place of -X perf_jit or "
+				  "PYTHON_PERF_JIT_SUPPORT");
 	else if (runtime == FG_PERF_NODE)
 		fg_buf_puts(text, "Node names its code only if it is started with NODE_OPTIONS="
 				  "'--perf-basic-prof --interpreted-frames-native-stack'");

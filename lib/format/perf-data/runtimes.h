@@ -7,7 +7,9 @@
 enum fg_perf_runtime {
 	FG_PERF_OTHER_RUNTIME,
 	FG_PERF_JVM,
+	FG_PERF_JVM_8, /* or older */
 	FG_PERF_NODE,
+	FG_PERF_PYTHON,
 };
 
 /* The runtime that a mapped file is. */

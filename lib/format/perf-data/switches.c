@@ -151,8 +151,9 @@ static void report_off_cpu(const struct fg_perf_waits *waits, const char *file)
 	if (waits->unmatched)
 		fg_warn(log,
 			"%s: left out %" PRIu64 " of %" PRIu64 " waits, as the record of their end "
-			"was lost: record with a larger buffer (perf record -m)",
-			file, waits->unmatched, waits->unmatched + waits->ended + open);
+			"was lost: record with %s",
+			file, waits->unmatched, waits->unmatched + waits->ended + open,
+			waits->emitter->notes.advice->lost);
 }
 
 static void report_stackless(const struct fg_perf_switches *switches, const char *file)

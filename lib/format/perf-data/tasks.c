@@ -328,6 +328,7 @@ struct fg_error *fg_perf_tasks_context(struct fg_perf_tasks *tasks,
 		.kernel = fg_perf_maps_hold(tasks->kernel),
 		.jit = process->jit,
 		.symbol_map = process->symbol_map,
+		.runtime = process->runtime,
 		.exited = thread->exited,
 	};
 	return NULL;

@@ -11,6 +11,7 @@ struct fg_perf_context {
 	struct fg_perf_maps *user, *kernel;
 	struct fg_perf_module *jit;	   /* what names its process's anonymous code, or NULL */
 	struct fg_perf_module *symbol_map; /* a map that simpleperf has embedded */
+	enum fg_perf_runtime runtime;
 	bool exited;
 };
 

@@ -206,7 +206,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 }
 
 static const struct fg_advice advice = {
-	.lost = "perf record -m",
+	.lost = "a larger buffer (perf record -m)",
 	.no_lines = "print them with perf script -F +srcline",
 };
 
