@@ -2,7 +2,7 @@
 #ifndef FG_RECORD_EVENT_NAMES_H
 #define FG_RECORD_EVENT_NAMES_H
 
-#include "record/events.h"
+#include "record/event-list.h"
 
 /* Sets the name, and what it says of the attributes. `*sided` is whether it has the modifier u or
  * k. What `event` points to lies in the arena of `events`. */

@@ -2,28 +2,12 @@
 #ifndef FG_RECORD_EVENTS_H
 #define FG_RECORD_EVENTS_H
 
-#include "record/kernel.h"
-#include "record/recorder.h"
+#include "record/event-list.h"
+#include "record/options.h"
 
 /* Every record has these, and all but samples end in them: see struct fg_trailer. */
 #define FG_TRAILER_FIELDS                                                                          \
 	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
-
-struct fg_event {
-	struct perf_event_attr attr;
-	const char *name;
-	struct fg_str system, format; /* of a tracepoint, as tracefs has them */
-};
-
-/* Ready for use when zeroed. The first event also reports mappings, names, forks and switches. */
-struct fg_events {
-	struct fg_event *items;
-	size_t count, capacity;
-	const char *tracefs; /* where it is mounted, if an event is a tracepoint */
-	bool kernel_withheld;
-	uint64_t frequency;
-	struct fg_arena arena;
-};
 
 /* Tries each event on the caller's own thread, so that a later refusal is about the process. */
 struct fg_error *fg_events_choose(struct fg_events *events, const struct fg_record_opts *opts);

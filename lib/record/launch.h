@@ -3,7 +3,7 @@
 #ifndef FG_RECORD_LAUNCH_H
 #define FG_RECORD_LAUNCH_H
 
-#include "record/recorder.h"
+#include "record/options.h"
 
 enum {
 	FG_STATUS_OWN_FAILURE = 125,
