@@ -151,10 +151,13 @@ DEMO_INPUT = tests/data/demo.perf.txt.gz
 DEMO_COPIES = 200
 demo: export PATH := $(abspath $(BUILD))/bin:$(PATH)
 demo: $(COMMANDS)
-	fg-record --title 'fg-collapse | fg-filter | fg-render' -o $(BUILD)/demo.svg -- sh -c \
+	fg-record -o $(BUILD)/demo.folded -- sh -c \
 		'yes $(DEMO_INPUT) | head -n $(DEMO_COPIES) | fg-collapse --no-warnings --keep-order --files-from - | \
 		fg-filter --fold-recursion | fg-render >/dev/null' || { test $$? = 125 && \
-		echo 'Drawing a stored profile instead.' && fg-render $(DEMO_INPUT) -o $(BUILD)/demo.svg; }
+		echo 'Drawing a stored profile instead.' && \
+		fg-collapse --full $(DEMO_INPUT) -o $(BUILD)/demo.folded; }
+	fg-filter --strip modules $(BUILD)/demo.folded | fg-group comm,stack | \
+		fg-render --title 'fg-collapse | fg-filter | fg-render' -o $(BUILD)/demo.svg
 	@echo 'Open $(BUILD)/demo.svg in a browser.'
 
 test: all $(UNIT_TESTS) $(DRIVERS) $(NODE_DIR)/node_modules

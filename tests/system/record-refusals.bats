@@ -34,10 +34,10 @@ build_filtered() {
 	exits 0 ./filtered $EPERM perf_event_open "${demo[@]}"
 	err_has 'a seccomp filter forbids perf_event_open'
 	grep -qx 'Drawing a stored profile instead.' out
-	fg-render --no-warnings "$DATA/demo.perf.txt.gz" | cmp - build/demo.svg
+	grep -q '<title>fg_import_perf_script (' build/demo.svg
 	exits 0 "${demo[@]}" DEMO_COPIES=10
-	grep -q '>fg-collapse | fg-filter | fg-render<' build/demo.svg
-	grep -q '<title>fg-collapse.main (' build/demo.svg
+	run ! grep 'stored profile' out
+	grep -q '<title>fg_collapse_file (' build/demo.svg
 }
 
 @test "a command that is held when the recorder is killed goes away, and never runs" {
