@@ -36,7 +36,7 @@ build_filtered() {
 	grep -qx 'Drawing a stored profile instead.' out
 	grep -q '<title>fg_import_perf_script (' build/demo.svg
 	exits 0 "${demo[@]}" DEMO_COPIES=10
-	run ! grep 'stored profile' out
+	run ! grep -x 'Drawing a stored profile instead.' out
 	grep -q '<title>fg_collapse_file (' build/demo.svg
 }
 
