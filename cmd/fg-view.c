@@ -11,6 +11,7 @@ enum {
 };
 
 static struct fg_viewer_opts opts = { .width = 100 };
+static struct cli_strings source_dirs;
 static bool merge_lines, part_lines;
 static struct cli_choice tab = { FG_TAB_NAMES, FG_TAB_FLAME };
 static struct cli_choice order = { FG_ORDER_NAMES, FG_ORDER_SELF };
@@ -30,6 +31,8 @@ static const struct cli_option options[] = {
 	  &merge_lines },
 	{ "part-lines", 0, NULL, "a frame for each source line, as written", cli_flag,
 	  &part_lines },
+	{ "source-dir", 0, "DIR", "look for source files in DIR (repeats)", cli_append,
+	  &source_dirs },
 	{ "total-before", 0, "W", "changes are percentages of W, the whole profile before",
 	  cli_weight, &opts.opening.total_before },
 	{ "theme", 0, FG_THEME_NAMES, "the terminal's background (default: ask it)", cli_choice,
@@ -71,6 +74,8 @@ int main(int argc, char **argv)
 		cli_usage_error("--merge-lines and --part-lines exclude each other");
 	opts.opening.tab = tab.index;
 	opts.opening.ranking = order.index;
+	opts.opening.source_search.dirs = source_dirs.items;
+	opts.opening.source_search.dir_count = source_dirs.count;
 	opts.theme = theme.index;
 	setlocale(LC_CTYPE, "");
 	cli_start(cli);

@@ -202,6 +202,8 @@ void fg_pipeline_write(struct fg_buf *line, const struct fg_state *state,
 	add_choice(line, "tab", FG_TAB_NAMES, state->tab);
 	add_choice(line, "sort", FG_ORDER_NAMES, state->query.ranking);
 	add_option(line, "search", state->query.search);
+	for (size_t i = 0; i < state->opening.source_search.dir_count; i++)
+		add_option(line, "source-dir", fg_str(state->opening.source_search.dirs[i]));
 	if (fg_state_has_stacks(state)) {
 		/* The default depends on where the output goes. */
 		if (state->scene->merging.has_lines)

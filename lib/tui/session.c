@@ -273,6 +273,7 @@ struct fg_error *fg_viewer_run(const struct fg_input *input, const struct fg_vie
 	struct fg_input quiet = *input;
 	quiet.log = &session.log;
 	fg_state_init(&session.state, &opts->opening);
+	session.state.source.listings.input = input;
 
 	sigset_t earlier;
 	struct fg_error *err = catch_signals(&earlier);

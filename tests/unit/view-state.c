@@ -199,9 +199,14 @@ static void add_random_stack(uint64_t *seed)
 {
 	static const char *const labels[] = { "@time=1;", "@time=2;", "@metric=m;",
 					      "@metric=m;@time=3;" };
-	char frames[16] = "";
-	for (size_t i = 0, depth = 1 + check_random(seed) % 7; i < depth; i++)
-		snprintf(frames + 2 * i, 3, "%c;", (char)('a' + check_random(seed) % 5));
+	char frames[256] = "", *end = frames;
+	for (size_t depth = 1 + check_random(seed) % 7; depth; depth--) {
+		/* a has no lines, b has no file at hand, and the others have this one. */
+		int function = 'a' + (int)(check_random(seed) % 5),
+		    line = (int)(check_random(seed) % 3) * 40;
+		end += sprintf(end, function == 'a' ? "%c;" : "%c (%s:%d);", function,
+			       function == 'b' ? "gone.c" : __FILE__, line);
+	}
 	const char *label = labels[check_random(seed) % FG_COUNT(labels)];
 	add(label, frames, (1 << check_random(seed) % 12) - 1);
 }
@@ -209,7 +214,7 @@ static void add_random_stack(uint64_t *seed)
 static bool selection_is_drawn(const struct fg_painter *painter)
 {
 	struct fg_regions regions = fg_regions_of(&state);
-	for (int y = regions.body; y < FG_MIN(regions.status, state.height); y++)
+	for (int y = regions.body; y < FG_MIN(regions.body_end, state.height); y++)
 		for (int x = 0; x < state.width; x++)
 			if (fg_canvas_line(&painter->canvas, y)[x].style.flags & FG_REVERSE)
 				return true;
@@ -218,7 +223,7 @@ static bool selection_is_drawn(const struct fg_painter *painter)
 
 TEST(after_any_keys_a_move_leaves_the_selection_in_sight)
 {
-	static const char keys[] = "jjjjkhllgG\r\033*+-123\tnNixfFpuuuumwstT ?/a";
+	static const char keys[] = "jjjjkhllgG\r\033*+-123\tnNixfFpuuuumwstT ?/aaaALJK[]<>";
 	struct fg_painter painter = { 0 };
 	for (uint64_t round = 1; round <= 30; round++) {
 		uint64_t seed = round;
@@ -245,7 +250,10 @@ TEST(after_any_keys_a_move_leaves_the_selection_in_sight)
 			    !fg_state_has_stacks(&state) ||
 			    !fg_state_main_side(&state)->ranking.count)
 				continue;
-			press("j");
+			press(state.source.whole ? "Aj" : "j");
+			struct fg_regions regions = fg_regions_of(&state);
+			if (fg_tab_is_hidden(&regions))
+				continue;
 			CHECK_OK(fg_draw(&painter, &state));
 			if (!CHECK(selection_is_drawn(&painter)))
 				printf("# round %d, step %d\n", (int)round, step);

@@ -23,13 +23,24 @@ struct fg_str fg_fitted_name(struct fg_painter *painter, int room)
 	return fg_buf_str(&painter->fitted);
 }
 
-/* The painter's text, cut at the screen's edge. */
-static void draw_line(struct fg_painter *painter, int x, int y, struct fg_style style)
+void fg_draw_text(struct fg_painter *painter, int x, int y, struct fg_style style)
 {
 	painter->fitted.len = 0;
 	fg_terminal_cut(&painter->fitted, fg_buf_str(&painter->text),
 			FG_MAX(painter->canvas.width - x, 0));
 	fg_canvas_put(&painter->canvas, x, y, fg_buf_str(&painter->fitted), style);
+}
+
+void fg_draw_number(struct fg_painter *painter, int left, int right, int y, struct fg_style style)
+{
+	struct fg_str text = fg_buf_str(&painter->text);
+	/* A weight that does not fit loses its unit, never its digits. */
+	struct fg_str rest = text;
+	if ((int)fg_terminal_width(text) > right - left)
+		fg_str_next(&rest, ' ', &text);
+	int width = fg_terminal_width(text);
+	if (width <= right - left)
+		fg_canvas_put(&painter->canvas, right - width, y, text, style);
 }
 
 static void word_progress(const struct fg_state *state, struct fg_buf *text)
@@ -59,7 +70,7 @@ static void draw_tabs(struct fg_painter *painter, const struct fg_state *state)
 	if (fg_state_has_stacks(state))
 		fg_word_summary(state, text);
 	int x = state->width - (int)fg_terminal_width(fg_buf_str(text));
-	draw_line(painter, FG_MAX(x, fg_tab_left(state, FG_TAB_COUNT) + 1), 0, fg_plain(0));
+	fg_draw_text(painter, FG_MAX(x, fg_tab_left(state, FG_TAB_COUNT) + 1), 0, fg_plain(0));
 }
 
 static struct fg_style strip_style(const struct fg_state *state, int x)
@@ -130,13 +141,28 @@ static bool has_other_metrics(const struct fg_state *state)
 	       state->scene->sides.count > (fg_state_main_side(state)->opposite == FG_NONE ? 1 : 2);
 }
 
-static void draw_footer(struct fg_painter *painter, const struct fg_state *state, int y)
+static void word_keys(const struct fg_state *state, struct fg_buf *text)
 {
 	static const char *const keys[] = {
 		[FG_TAB_FLAME] = "Enter zoom  Esc out",
 		[FG_TAB_REPORT] = "Enter open  * hottest",
 		[FG_TAB_TOP] = "Enter pivot  s sort",
 	};
+	const struct fg_source_pane *pane = &state->source;
+	fg_buf_puts(text, "q quit  ? keys  ");
+	if (pane->open)
+		fg_buf_printf(text, "a close  ] [ hot lines  %s  ",
+			      pane->whole ? "j k h l scroll" : "J K scroll");
+	else
+		fg_buf_puts(text, "/ search  a source  ");
+	fg_buf_puts(text, pane->open && !pane->whole ? "A whole  " : "");
+	fg_buf_printf(text, "%s%s  i invert  p pivot  x hide  f focus  u undo",
+		      has_other_metrics(state) ? "m metric  " : "",
+		      pane->whole ? "Esc split" : keys[state->tab]);
+}
+
+static void draw_footer(struct fg_painter *painter, const struct fg_state *state, int y)
+{
 	struct fg_buf *text = fg_new_text(painter);
 	unsigned flags = FG_BOLD;
 	if (state->mode == FG_MODE_SEARCH) {
@@ -155,13 +181,10 @@ static void draw_footer(struct fg_painter *painter, const struct fg_state *state
 		if (state->warnings.count)
 			fg_buf_printf(text, "w %zu warning%s  ", state->warnings.count,
 				      fg_plural(state->warnings.count));
-		fg_buf_printf(text,
-			      "q quit  ? keys  / search  %s%s  i invert  p pivot  x hide  f focus  "
-			      "u undo",
-			      has_other_metrics(state) ? "m metric  " : "", keys[state->tab]);
+		word_keys(state, text);
 		flags = FG_DIM;
 	}
-	draw_line(painter, 0, y, fg_plain(flags));
+	fg_draw_text(painter, 0, y, fg_plain(flags));
 }
 
 static void draw_help(struct fg_painter *painter, const struct fg_state *state)
@@ -171,33 +194,19 @@ static void draw_help(struct fg_painter *painter, const struct fg_state *state)
 		const struct fg_help_line *line = &fg_help_lines[y + state->page_scroll];
 		fg_canvas_put(&painter->canvas, 1, y, fg_str(line->keys), fg_plain(FG_BOLD));
 		fg_buf_puts(fg_new_text(painter), line->meaning);
-		draw_line(painter, line->keys ? HELP_KEYS_WIDTH : 0, y,
-			  fg_plain(line->keys ? 0 : FG_BOLD | FG_UNDERLINE));
+		fg_draw_text(painter, line->keys ? HELP_KEYS_WIDTH : 0, y,
+			     fg_plain(line->keys ? 0 : FG_BOLD | FG_UNDERLINE));
 	}
-}
-
-/* The first words of `text` that fit in `room` cells, or all of it if none does. */
-static struct fg_str words_that_fit(struct fg_str text, size_t room)
-{
-	struct fg_str line = text;
-	for (struct fg_str rest = text, word;
-	     fg_str_next(&rest, ' ', &word) &&
-	     fg_terminal_width(fg_span(text.data, fg_str_end(word))) <= room;)
-		line = fg_span(text.data, fg_str_end(word));
-	return line;
 }
 
 static void draw_warnings(struct fg_painter *painter, const struct fg_state *state)
 {
 	int y = 0, last = state->height - 1;
 	for (size_t i = state->page_scroll; i < state->warnings.count && y < last; i++, y++) {
-		for (struct fg_str rest = state->warnings.items[i]; rest.len && y < last; y++) {
-			struct fg_str line = words_that_fit(rest, state->width);
-			const char *start = line.data;
-			fg_canvas_write(&painter->canvas, 0, state->width, y, &line, fg_plain(0));
-			rest = fg_str_from(rest, line.data - start);
-			fg_str_drop_prefix(&rest, " ");
-		}
+		for (struct fg_str rest = state->warnings.items[i]; rest.len && y < last; y++)
+			fg_canvas_put(&painter->canvas, 0, y,
+				      fg_label_take_line(&rest, state->width, fg_measure_terminal),
+				      fg_plain(0));
 	}
 }
 
@@ -205,7 +214,7 @@ static void draw_page(struct fg_painter *painter, const struct fg_state *state)
 {
 	(state->mode == FG_MODE_HELP ? draw_help : draw_warnings)(painter, state);
 	fg_buf_puts(fg_new_text(painter), "j k scroll; any other key returns");
-	draw_line(painter, 0, state->height - 1, fg_plain(FG_DIM));
+	fg_draw_text(painter, 0, state->height - 1, fg_plain(FG_DIM));
 }
 
 static bool draw_tab(struct fg_painter *painter, struct fg_state *state)
@@ -216,19 +225,21 @@ static bool draw_tab(struct fg_painter *painter, struct fg_state *state)
 		draw_tabs(painter, state);
 	if (regions.filters < regions.strip) {
 		fg_word_query(state, fg_new_text(painter));
-		draw_line(painter, 0, regions.filters, fg_plain(FG_BOLD));
+		fg_draw_text(painter, 0, regions.filters, fg_plain(FG_BOLD));
 	}
 	if (regions.strip < regions.headings)
 		done = draw_strip(painter, state, regions.strip);
 	if (!fg_state_has_stacks(state)) {
 		fg_buf_puts(fg_new_text(painter), state->undo.count ? "No stack is left; u undoes."
 								    : "Waiting for stacks.");
-		draw_line(painter, 0, regions.body, fg_plain(0));
-	} else if (state->tab == FG_TAB_FLAME) {
+		fg_draw_text(painter, 0, regions.body, fg_plain(0));
+	} else if (!fg_tab_is_hidden(&regions) && state->tab == FG_TAB_FLAME) {
 		done &= fg_draw_flame(painter, state, regions.body, fg_body_height(&regions));
-	} else {
+	} else if (!fg_tab_is_hidden(&regions)) {
 		fg_draw_list(painter, state, &regions);
 	}
+	if (regions.source < regions.status)
+		fg_draw_source(painter, state, &regions);
 	draw_status(painter, state, &regions);
 	draw_footer(painter, state, regions.footer);
 	return done;

@@ -22,6 +22,14 @@ bool fg_draw_flame(struct fg_painter *painter, const struct fg_state *state, int
 void fg_draw_list(struct fg_painter *painter, struct fg_state *state,
 		  const struct fg_regions *regions);
 
+void fg_draw_source(struct fg_painter *painter, const struct fg_state *state,
+		    const struct fg_regions *regions);
+
+/* The painter's text: from `x` on, cut at the screen's edge; or as a number that ends at `right`.
+ */
+void fg_draw_text(struct fg_painter *painter, int x, int y, struct fg_style style);
+void fg_draw_number(struct fg_painter *painter, int left, int right, int y, struct fg_style style);
+
 /* One box of the flame graph, on line `y`. */
 void fg_draw_box(struct fg_painter *painter, const struct fg_state *state,
 		 const struct fg_flame_box *box, int y);

@@ -1,5 +1,4 @@
 #include "render/palette.h"
-#include "render/terminal.h"
 #include "render/units.h"
 #include "tui/draw/draw.h"
 #include "tui/scene/walk.h"
@@ -23,15 +22,8 @@ struct row {
 static void draw_cell(struct fg_painter *painter, const struct fg_state *state,
 		      enum fg_list_column column, int y, struct fg_style style)
 {
-	int left = fg_column_left(state, column), right = fg_column_left(state, column + 1) - 1;
-	struct fg_str text = fg_buf_str(&painter->text);
-	/* A weight that does not fit loses its unit, never its digits. */
-	struct fg_str rest = text;
-	if ((int)fg_terminal_width(text) > right - left)
-		fg_str_next(&rest, ' ', &text);
-	int width = fg_terminal_width(text);
-	if (width <= right - left)
-		fg_canvas_put(&painter->canvas, right - width, y, text, style);
+	fg_draw_number(painter, fg_column_left(state, column),
+		       fg_column_left(state, column + 1) - 1, y, style);
 }
 
 static void draw_headings(struct fg_painter *painter, const struct fg_state *state, int y)

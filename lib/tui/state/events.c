@@ -5,6 +5,7 @@
 #include "tui/state/help.h"
 #include "tui/state/layout.h"
 #include "tui/state/list.h"
+#include "tui/state/source.h"
 
 enum {
 	DOUBLE_CLICK_MS = 400,
@@ -19,6 +20,7 @@ void fg_state_init(struct fg_state *state, const struct fg_opening *opening)
 		.opening = *opening,
 		.tab = opening->tab,
 		.query.search = fg_str(opening->search),
+		.source.listings.search = opening->source_search,
 		.query.merged = opening->merged,
 		.query.ranking = opening->ranking,
 	};
@@ -31,6 +33,7 @@ void fg_state_release(struct fg_state *state)
 	free(state->warnings.items);
 	fg_arena_release(&state->query_memory);
 	fg_folds_release(&state->folds);
+	fg_source_pane_release(&state->source);
 	fg_buf_release(&state->typed);
 	fg_buf_release(&state->message);
 }
@@ -43,6 +46,7 @@ void fg_state_resize(struct fg_state *state, int width, int height)
 		state->mode = FG_MODE_BROWSE;
 	if (fg_state_has_stacks(state))
 		fg_keep_in_sight(state);
+	fg_source_follow(state);
 }
 
 static void type_pattern(struct fg_state *state, int key)
@@ -191,7 +195,7 @@ static bool stack_key(struct fg_state *state, int key)
 static void browse(struct fg_state *state, struct fg_event event)
 {
 	int key = event.key;
-	if (fg_state_has_stacks(state) && stack_key(state, key))
+	if (fg_state_has_stacks(state) && (fg_source_event(state, event) || stack_key(state, key)))
 		return;
 	if (key == 'q' || key == 'P') {
 		state->quit = true;
@@ -277,4 +281,5 @@ void fg_state_handle(struct fg_state *state, struct fg_event event)
 		scroll_page(state, event.key);
 	else
 		browse(state, event);
+	fg_source_follow(state);
 }

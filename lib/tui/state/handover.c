@@ -4,6 +4,7 @@
 #include "tui/state/events.h"
 #include "tui/state/layout.h"
 #include "tui/state/list.h"
+#include "tui/state/source.h"
 
 static uint32_t default_side(struct fg_state *state, const struct fg_scene *scene)
 {
@@ -136,11 +137,16 @@ static void replay_queued(struct fg_state *state)
 void fg_state_show(struct fg_state *state, const struct fg_scene *scene)
 {
 	fg_folds_forget_rows(&state->folds);
+	fg_source_forget_weights(&state->source);
+	/* The rest of the input may have told that a file has changed. */
+	if (scene->final && state->scene && !state->scene->final)
+		fg_source_forget_files(&state->source);
 	if (scene->sides.count)
 		move_over(state, scene);
 	state->scene = scene;
 	state->reshaping = false;
 	state->undo_count_shown = state->undo.count;
+	fg_source_follow(state);
 	replay_queued(state);
 }
 

@@ -22,8 +22,10 @@ const struct fg_help_line fg_help_lines[] = {
 	{ "Enter h l", "open or close a row, or double click; close; open" },
 	{ "* + -", "open the hottest path; all; none" },
 	{ NULL, "Top" },
-	{ "s", "sort by the next column, or click one" },
-	{ "Enter", "pivot on the function" },
+	{ "s Enter", "sort by the next column, or click one; pivot on the function" },
+	{ NULL, "Source" },
+	{ "a A", "show or hide the selection's source; give it the whole screen" },
+	{ "] [ J K < >", "next and previous hot line; scroll down, up, left, right" },
 };
 
 const size_t fg_help_line_count = FG_COUNT(fg_help_lines);

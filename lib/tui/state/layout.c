@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "render/terminal.h"
 #include "tui/scene/walk.h"
 #include "tui/state/list.h"
 #include "tui/state/wording.h"
@@ -9,8 +10,7 @@
 enum {
 	LEAST_HEIGHT_FOR_EXTRAS = 8,
 	LEAST_WIDTH_FOR_TITLES = 40,
-	SHARE_WIDTH = 9,
-	WEIGHT_WIDTH = 17,
+	LEAST_LINES_TO_SPLIT = 12, /* between the tab and the source pane */
 };
 
 struct fg_regions fg_regions_of(const struct fg_state *state)
@@ -31,7 +31,26 @@ struct fg_regions fg_regions_of(const struct fg_state *state)
 	int lines = fg_word_status(state, FG_MAX(state->height / 3, 1), &status);
 	fg_buf_release(&status);
 	regions.status = FG_MAX(regions.footer - lines, regions.body + 1);
+	regions.body_end = regions.source = regions.status;
+	if (!state->source.open || !fg_state_has_stacks(state))
+		return regions;
+	/* The split ignores the status, whose height changes with the selection. */
+	int room = regions.footer - regions.headings;
+	if (state->source.whole || room < LEAST_LINES_TO_SPLIT)
+		regions.source = regions.headings;
+	else
+		regions.body_end = regions.source = regions.headings + room * 2 / 5;
 	return regions;
+}
+
+int fg_source_rows_top(const struct fg_state *state, const struct fg_regions *regions)
+{
+	const struct fg_source_pane *pane = &state->source;
+	int top = regions->source + (pane->count ? 2 : 1);
+	int most = FG_MAX(regions->status - (pane->count ? 1 : 0), regions->source + 1);
+	for (struct fg_str rest = pane->notice; rest.len && top < most; top++)
+		fg_label_take_line(&rest, state->width, fg_measure_terminal);
+	return FG_MIN(top, most);
 }
 
 const char *fg_tab_title(const struct fg_state *state, enum fg_tab tab)
@@ -69,7 +88,7 @@ int fg_column_left(const struct fg_state *state, enum fg_list_column column)
 		bool is_weight =
 			by_worth[i] == FG_LIST_WEIGHT ||
 			(is_change && !fg_state_whole_before(state, fg_state_main_side(state)));
-		int width = is_weight ? WEIGHT_WIDTH : SHARE_WIDTH;
+		int width = is_weight ? FG_WEIGHT_WIDTH : FG_SHARE_WIDTH;
 		if ((is_change && !differential) || used + width > state->width / 2)
 			continue;
 		used += width;

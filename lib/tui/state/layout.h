@@ -4,17 +4,31 @@
 
 #include "tui/state/state.h"
 
-/* The first line of each part below the tabs; one that is left out has no lines. */
+/* The first line of each part below the tabs; one that is left out has no lines. A source pane
+ * that starts before the body's end hides the tab. */
 struct fg_regions {
-	int filters, strip, headings, body, status, footer;
+	int filters, strip, headings, body, body_end, source, status, footer;
 };
 
 struct fg_regions fg_regions_of(const struct fg_state *state);
 
 static inline int fg_body_height(const struct fg_regions *regions)
 {
-	return regions->status - regions->body;
+	return regions->body_end - regions->body;
 }
+
+static inline bool fg_tab_is_hidden(const struct fg_regions *regions)
+{
+	return regions->source < regions->body_end;
+}
+
+/* The line of the source pane's first row, below its headings and its notice. */
+int fg_source_rows_top(const struct fg_state *state, const struct fg_regions *regions);
+
+enum {
+	FG_SHARE_WIDTH = 9,
+	FG_WEIGHT_WIDTH = 17,
+};
 
 /* Tabs stand side by side from the left. */
 const char *fg_tab_title(const struct fg_state *state, enum fg_tab tab);

@@ -4,7 +4,7 @@
 #define FG_TUI_STATE_STATE_H
 
 #include "stack/labels.h"
-#include "tui/scene/scene.h"
+#include "tui/scene/annotation.h"
 
 #define FG_TAB_NAMES "flame|report|top"
 enum fg_tab {
@@ -56,6 +56,7 @@ struct fg_opening {
 	enum fg_tab tab;
 	enum fg_order ranking;
 	bool merged;
+	struct fg_source_search source_search;
 	const char *metric, *search;
 	const char *zoom;	/* frames from the root, joined by ';' */
 	fg_weight total_before; /* stands for the whole of that metric before, unless it is 0 */
@@ -69,6 +70,37 @@ struct fg_folds {
 	/* By side and row: the path plus one, FG_NONE if it has no entry, or 0 until looked up. */
 	FG_ARRAY(uint32_t *) path_of_row;
 	struct fg_ids scratch;
+};
+
+struct fg_hot_line {
+	const struct fg_position *position;
+	fg_weight heat;
+};
+
+struct fg_source_pane {
+	bool open;
+	bool whole; /* it covers the tab, and takes the keys that move */
+	struct fg_listings listings;
+
+	/* What it shows. */
+	bool weighed; /* the annotation is of this scene, within `scope` */
+	struct fg_node scope;
+	struct fg_annotation annotation;
+	uint32_t function, frame; /* the second is FG_NONE unless the selection is one line */
+	struct fg_cost cost;
+	const struct fg_position *positions; /* the function's `count` lines that have weight */
+	size_t count;
+	FG_ARRAY(struct fg_hot_line) hot; /* the same, hottest first */
+	struct fg_listing listing;
+	struct fg_str notice; /* why there is no source, or that it has changed */
+
+	/* Where the user is in it. */
+	uint32_t placed_for; /* the function that the rest is about */
+	bool moved;	     /* until then, the mark follows the hottest line */
+	uint64_t line;	     /* that is marked */
+	size_t rank;	     /* of that line in `hot`, or `count` if it has lost its weight */
+	int64_t first_row;
+	int first_cell;
 };
 
 struct fg_state {
@@ -97,6 +129,7 @@ struct fg_state {
 	int cursor_line; /* Report and Top: the line of the selection */
 	uint32_t rank;	 /* Top: the selection */
 	struct fg_folds folds;
+	struct fg_source_pane source;
 	int page_scroll;		/* the first entry shown of the keys or the warnings */
 	int range_cursor, range_anchor; /* columns of the strip; the second is -1 until it is set */
 	struct fg_event last_press;
