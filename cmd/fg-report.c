@@ -17,7 +17,9 @@ static struct fg_matcher pivoted = { .matching = &matching, .function_only = tru
 static struct fg_pivot pivot = { .matcher = &pivoted, .sums_wholes = true };
 static FG_ARRAY(struct fg_budget) budgets;
 
-static bool tree, timeline;
+static struct fg_code code;
+
+static bool tree, timeline, assembly;
 static const char *annotate, *pivot_pattern;
 static struct cli_strings budget_rules, source_dirs;
 static struct cli_choice format = { "text|markdown|csv|json", FG_TABLE_TEXT };
@@ -52,6 +54,8 @@ static const struct cli_option options[] = {
 	  &report.opts.bucket },
 	{ "annotate", 0, "PATTERN", "the source lines of the matching functions", cli_text,
 	  &annotate },
+	{ "asm", 0, NULL, "with --annotate, their instructions, from a perf.data", cli_flag,
+	  &assembly },
 	{ "source-dir", 0, "DIR", "look for source files in DIR (repeats)", cli_append,
 	  &source_dirs },
 	{ .help = "Rows" },
@@ -98,6 +102,8 @@ static void settle_options(struct cli *cli)
 	opts->row = FG_MAX(by.index, FG_ROW_FUNCTION);
 	if (opts->max_depth && !tree)
 		cli_usage_error("--depth needs --tree");
+	if (assembly && !annotate)
+		cli_usage_error("--asm needs --annotate");
 	if (source_dirs.count && !annotate && opts->row != FG_ROW_LINE)
 		cli_usage_error("--source-dir needs --annotate or --by line");
 	if (timeline &&
@@ -109,6 +115,7 @@ static void settle_options(struct cli *cli)
 					 : FG_ORDER_SELF;
 	opts->kind = tree	? FG_REPORT_TREE
 		     : timeline ? FG_REPORT_TIMELINE
+		     : assembly ? FG_REPORT_ASM
 		     : annotate ? FG_REPORT_ANNOTATE
 				: FG_REPORT_FLAT;
 	opts->annotated = annotate ? &annotated : NULL;
@@ -119,6 +126,7 @@ static void settle_options(struct cli *cli)
 	table.format = format.index;
 	cli->input.wants.one_program = cli->input.wants.at_end = true;
 	cli->input.wants.lines = annotate || opts->row == FG_ROW_LINE || opts->row == FG_ROW_FILE;
+	opts->code = cli->input.wants.code = assembly ? &code : NULL;
 	cli->input.wants.metric = opts->metric;
 	if (timeline)
 		cli_want_label(cli, fg_str("time"));
@@ -159,6 +167,8 @@ static struct fg_error *write_table(struct fg_sink *sink)
 	table.sink = sink;
 	if (!table.width && sink->terminal)
 		table.width = terminal_width(sink->fd);
+	table.colours = sink->terminal && !fg_str(getenv("NO_COLOR")).len &&
+			!fg_str_is(fg_str(getenv("TERM")), "dumb");
 	struct fg_error *err = fg_report_write(&report, &table);
 	return err ? err : fg_sink_flush(sink);
 }
@@ -202,6 +212,7 @@ int main(int argc, char **argv)
 	fg_pivot_release(&pivot);
 	fg_table_release(&table);
 	fg_report_release(&report);
+	fg_code_release(&code);
 	fg_listings_release(&listings);
 	return cli_finish(cli, err, yes);
 }

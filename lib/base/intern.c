@@ -61,6 +61,11 @@ uint32_t fg_intern(struct fg_intern *table, struct fg_str key)
 	return slot->id_plus_one - 1;
 }
 
+uint32_t fg_intern_twin(struct fg_intern *table, uint32_t id)
+{
+	return FG_PUSH(table, table->items[id]) ? table->count - 1 : FG_NONE;
+}
+
 uint32_t fg_intern_find(const struct fg_intern *table, struct fg_str key)
 {
 	return table->count ? probe(table, key, fg_hash(key))->id_plus_one - 1 : FG_NONE;

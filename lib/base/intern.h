@@ -22,6 +22,9 @@ struct fg_intern {
 /* The id of `key`, which is added if it is new; FG_NONE when memory runs out. */
 uint32_t fg_intern(struct fg_intern *table, struct fg_str key);
 
+/* A further id with the bytes of `id`, which no key finds; FG_NONE when memory runs out. */
+uint32_t fg_intern_twin(struct fg_intern *table, uint32_t id);
+
 /* The id of `key`, or FG_NONE if it is not there. */
 uint32_t fg_intern_find(const struct fg_intern *table, struct fg_str key);
 

@@ -61,8 +61,9 @@ struct fg_format_notes {
 	bool has_start;
 	int64_t start; /* the time of the first sample, emitted or not */
 	struct fg_buf facts[FG_FACT_COUNT];
-	struct fg_intern explained; /* names of modules */
-	struct fg_buf explanations; /* each ends in a NUL */
+	struct fg_intern explained;   /* names of modules */
+	struct fg_buf explanations;   /* each ends in a NUL */
+	struct fg_binaries *binaries; /* that the sites' `code` lies in, for the reader to keep */
 };
 
 struct fg_emitter {

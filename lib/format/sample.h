@@ -26,9 +26,10 @@ struct fg_symbol {
 	struct fg_str module; /* a path or a name */
 	struct fg_str file;
 	uint64_t line, column;
-	uint64_t address;	 /* to tell apart frames that have no name */
-	uint64_t symbol_address; /* 0 if unknown */
-	enum fg_java_kind java;	 /* needed only if its module does not tell */
+	uint64_t address;		     /* to tell apart frames that have no name */
+	uint64_t symbol_address;	     /* 0 if unknown */
+	const struct fg_routine_place *code; /* where it lies, if the symbol options want `code` */
+	enum fg_java_kind java;		     /* needed only if its module does not tell */
 	bool kernel, jit, inlined;
 	bool native;	       /* the name may end in an argument list, which is dropped */
 	bool from_jit_map;     /* the name may be "outer->inlined" */

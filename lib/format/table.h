@@ -6,7 +6,7 @@
 /* It ends in NULL. */
 extern const struct fg_format *const fg_formats[];
 
-extern const struct fg_format fg_format_folded;
+extern const struct fg_format fg_format_folded, fg_format_perf_data;
 
 /* NULL if there is no such format. */
 const struct fg_format *fg_format_named(const char *name);

@@ -4,6 +4,7 @@
 
 #include "format/detect.h"
 #include "format/foreign.h"
+#include "read/code/reader.h"
 #include "read/summary.h"
 
 struct fg_error *fg_profile_file_open(struct fg_profile_file *file, const char *path,
@@ -72,6 +73,8 @@ struct fg_error *fg_collapse_file(struct fg_collapse *collapse, const struct fg_
 	struct fg_pass pass;
 	fg_pass_start(&pass, collapse, file->format, name, labels);
 	struct fg_error *err = file->format->read(file->source, &pass.emitter);
+	if (pass.emitter.notes.binaries)
+		err = fg_code_keep(collapse->opts->input->wants.code, pass.emitter.notes.binaries);
 	if (!err && !collapse->opts->list)
 		err = fg_summary_warn(&pass);
 	*skippable = err && !fg_error_is_shortage(err) && !collapse->delivery.consumer_failed;

@@ -1,6 +1,7 @@
 #include "read/read.h"
 
 #include "format/table.h"
+#include "read/code/reader.h"
 #include "read/collapse.h"
 #include "stack/folded/reader.h"
 
@@ -14,7 +15,7 @@ struct reading {
 
 /* Remedies are worded for fg-collapse. Gives the message anew if it names a flag that only that
  * command has, and else NULL. */
-static struct fg_error *name_the_command(const char *message)
+static struct fg_error *name_the_command(const struct fg_input *input, const char *message)
 {
 	static const char *const flags[] = {
 		"--symfs",	"--kallsyms", "--vmlinux",     "--perf-map",
@@ -22,16 +23,20 @@ static struct fg_error *name_the_command(const char *message)
 	};
 	for (size_t i = 0; i < FG_COUNT(flags); i++)
 		if (strstr(message, flags[i]) && !strstr(message, "with its --"))
-			return fg_error_new("%s (%s is a flag of fg-collapse, whose --full output "
-					    "can be piped here)",
-					    message, strchr(flags[i], '-'));
+			return fg_error_new("%s (%s is a flag of fg-collapse%s)", message,
+					    strchr(flags[i], '-'),
+					    input->wants.code
+						    ? "; --asm finds the files that were given to "
+						      "perf buildid-cache --add"
+						    : ", whose --full output can be piped here");
 	return NULL;
 }
 
-static void warn(void *log, const char *message)
+static void warn(void *context, const char *message)
 {
-	struct fg_error *reworded = name_the_command(message);
-	fg_warn(log, "%s", reworded ? fg_error_message(reworded) : message);
+	const struct fg_input *input = context;
+	struct fg_error *reworded = name_the_command(input, message);
+	fg_warn(input->log, "%s", reworded ? fg_error_message(reworded) : message);
 	fg_error_free(reworded);
 }
 
@@ -79,6 +84,11 @@ static struct fg_error *read_path(struct reading *reading, const char *path)
 	bool folded = !file.format || file.format == &fg_format_folded, skippable;
 	if (input->facts)
 		input->facts->collapsed |= !folded;
+	if (!err && input->wants.code && file.format != &fg_format_perf_data)
+		err = fg_error_new("%s: --asm needs the recording itself, from perf record or "
+				   "fg-record -o FILE.data; %s input does not lead to the code",
+				   fg_source_name(file.source),
+				   folded ? "folded" : file.format->name);
 	if (!err)
 		err = folded ? read_folded(reading, file.source)
 			     : fg_collapse_file(&reading->collapse, &file, fg_str(""), &skippable);
@@ -90,13 +100,14 @@ struct fg_error *fg_read(const struct fg_input *input, struct fg_intern *names,
 			 const struct fg_consumer *consumer)
 {
 	struct fg_log log = { .warn = warn,
-			      .context = (void *)input->log,
+			      .context = (void *)input,
 			      .strict = input->log && input->log->strict };
 	struct fg_collapse_opts opts = {
 		.threads = input->threads,
 		.log = &log,
 		.naming = { .modules = true, .lines = input->wants.lines },
 		.labels = input->wants.labels ? *input->wants.labels : (struct fg_intern){ 0 },
+		.symbols.code = input->wants.code,
 		.full = true,
 		.keep_order = input->wants.keep_order,
 		.at_end = input->wants.at_end,
@@ -106,6 +117,8 @@ struct fg_error *fg_read(const struct fg_input *input, struct fg_intern *names,
 	struct fg_error *err =
 		fg_collapse_init(&reading.collapse, &opts, names,
 				 (struct fg_consumer){ add_collapsed, idle, &reading });
+	if (!err && input->wants.code)
+		err = fg_code_start(input->wants.code, names, &opts.naming);
 	for (size_t i = 0; !err && i < input->path_count; i++) {
 		/* The next file may be a pipe that keeps us waiting. */
 		err = i ? fg_consumer_idle(consumer) : NULL;
@@ -117,7 +130,7 @@ struct fg_error *fg_read(const struct fg_input *input, struct fg_intern *names,
 	fg_collapse_release(&reading.collapse);
 	if (!err || err == fg_error_stop())
 		return NULL;
-	struct fg_error *reworded = name_the_command(fg_error_message(err));
+	struct fg_error *reworded = name_the_command(input, fg_error_message(err));
 	if (reworded)
 		fg_error_free(err);
 	return reworded ? reworded : err;

@@ -2,6 +2,7 @@
 
 #include "format/shared/perf-names.h"
 #include "format/shared/rust-names.h"
+#include "read/code/reader.h"
 #include "read/naming.h"
 #include "stack/frame.h"
 
@@ -64,6 +65,10 @@ struct fg_error *fg_sites_add(struct fg_sites *sites, const struct fg_symbol *sy
 	if (!ok)
 		return fg_error_no_memory();
 	header.count = words->count - HEADER_WORDS;
+	if (header.count && symbols->code &&
+	    (err = fg_code_add_site(sites->opts->input->wants.code, symbols,
+				    words->items + HEADER_WORDS, header.count)))
+		return err;
 	memcpy(words->items, &header, sizeof(header));
 	*site = fg_intern(&sites->runs,
 			  fg_span((char *)words->items, (char *)(words->items + words->count)));

@@ -16,7 +16,8 @@ struct fg_input_wants {
 	/* The consumer merges threads and processes into one view. So stacks may come unmerged and
 	 * in any order, and it is worth a warning if they are of several programs. */
 	bool one_program;
-	bool at_end; /* it shows nothing before the last stack */
+	bool at_end;	      /* it shows nothing before the last stack */
+	struct fg_code *code; /* to fill (stack/code.h), which only a perf.data can; may be NULL */
 };
 
 /* What the reader learnt of a profiler's own format. It is set before the stacks that it is about

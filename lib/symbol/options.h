@@ -16,6 +16,7 @@ struct fg_symbol_opts {
 	bool debuginfod;
 	bool no_inline, no_demangle;
 	bool lines;
+	bool code; /* will be disassembled, so a jitdump's is kept */
 	bool live; /* the recording is being made here and now, so open binaries as they are mapped
 		    */
 	bool ongoing;	  /* its processes may still be writing their maps and jitdumps */

@@ -150,6 +150,13 @@ write_large() {
 	survives fg-view --help
 }
 
+@test "a table of instructions" {
+	needs_x86_64
+	PROGRAM=hot-loop.c build -O2 -fno-plt
+	make_up "mmap start=0 len=0x10000 path=$PWD/app" "sample abi=0 chain=user,$(address_of app churn),$(return_into main)"
+	survives fg-report --annotate app --asm perf.data
+}
+
 @test "the library" {
 	write_folded
 	"$TESTS_DIR/faults/sweep" "$FG_BUILD/faults/library" in result

@@ -66,7 +66,7 @@ struct fg_error *fg_perf_jit_name(struct fg_perf_jit_places *jits, struct fg_per
 		if (!named)
 			return fg_error_no_memory();
 		if (!named->has_site &&
-		    (err = fg_perf_places_name_as(places, named, &code.location, emitter)))
+		    (err = fg_perf_places_name_as(places, named, &code, emitter)))
 			return err;
 		*answer = (struct fg_perf_jit_answer){ open,	  jit,	   jit->version,
 						       code.from, code.to, named };

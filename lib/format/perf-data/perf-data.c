@@ -120,7 +120,10 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	fg_perf_batcher_release(&reading.batcher);
 	fg_perf_places_release(&places);
 	fg_perf_modules_release(&modules);
-	fg_binaries_free(modules.binaries);
+	if (symbols.code && !err)
+		emitter->notes.binaries = modules.binaries;
+	else
+		fg_binaries_free(modules.binaries);
 	fg_perf_input_release(&input);
 	fg_perf_recording_release(&recording);
 	return err;

@@ -45,10 +45,12 @@ struct fg_perf_place *fg_perf_places_get(struct fg_perf_places *places,
 	return place;
 }
 
-static struct fg_error *locate(const struct fg_perf_place_key *key, struct fg_locations *locations)
+static struct fg_error *locate(struct fg_perf_places *places, const struct fg_perf_place_key *key)
 {
 	const struct fg_perf_module *module = key->module;
+	struct fg_locations *locations = &places->locations;
 	locations->count = 0;
+	places->code = (struct fg_routine_place){ 0 };
 	if (module && module->kind == FG_PERF_MODULE_KERNEL_PROGRAM)
 		return FG_PUSH(locations, (struct fg_location){ .function = module->name })
 			       ? NULL
@@ -56,7 +58,10 @@ static struct fg_error *locate(const struct fg_perf_place_key *key, struct fg_lo
 	if (!module || !module->binary)
 		return NULL;
 	struct fg_code_address place = { module->base + key->offset, key->offset, key->returns };
-	return fg_binary_resolve(module->binary, &place, locations);
+	struct fg_error *err = fg_binary_resolve(module->binary, &place, locations);
+	return err || !places->modules->opts->code
+		       ? err
+		       : fg_binary_find_routine(module->binary, &place, &places->code);
 }
 
 static struct fg_error *add_site(struct fg_perf_places *places, struct fg_perf_place *place,
@@ -71,6 +76,7 @@ static struct fg_error *add_site(struct fg_perf_places *places, struct fg_perf_p
 	struct fg_symbol *symbols = places->symbols.items;
 	symbols[0] = (struct fg_symbol){
 		.address = (module ? module->base : 0) + place->key.offset,
+		.code = places->modules->opts->code ? &places->code : NULL,
 		.native = true,
 	};
 	fg_perf_set_module(&symbols[0], module ? module->name : fg_str(""));
@@ -96,7 +102,7 @@ static struct fg_perf_named *find_named(struct fg_perf_places *places)
 	const struct fg_location *found = places->locations.items;
 	/* simpleperf's names are demangled anew, into one buffer. */
 	if (places->locations.count != 1 || found->file.len || !found->function.len ||
-	    fg_perf_simpleperf(places)->recorded)
+	    fg_perf_simpleperf(places)->recorded || places->modules->opts->code)
 		return NULL;
 	if (!places->named)
 		places->named = calloc(1 << NAMED_BITS, sizeof(*places->named));
@@ -139,16 +145,16 @@ static struct fg_error *name(struct fg_perf_places *places, struct fg_perf_place
 struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_perf_place *place,
 				     struct fg_emitter *emitter)
 {
-	struct fg_error *err = locate(&place->key, &places->locations);
+	struct fg_error *err = locate(places, &place->key);
 	return err ? err : name(places, place, emitter);
 }
 
 struct fg_error *fg_perf_places_name_as(struct fg_perf_places *places, struct fg_perf_place *place,
-					const struct fg_location *location,
-					struct fg_emitter *emitter)
+					const struct fg_made_code *code, struct fg_emitter *emitter)
 {
 	places->locations.count = 0;
-	if (location->function.data && !FG_PUSH(&places->locations, *location))
+	places->code = fg_routine_in_jit(code, place->key.offset, place->key.returns);
+	if (code->location.function.data && !FG_PUSH(&places->locations, code->location))
 		return fg_error_no_memory();
 	return name(places, place, emitter);
 }

@@ -7,6 +7,7 @@
 
 #include "format/format.h"
 #include "format/perf-data/modules.h"
+#include "symbol/binary/routine.h"
 
 struct fg_perf_place_key {
 	uint64_t offset;
@@ -36,6 +37,7 @@ struct fg_perf_places {
 
 	struct fg_perf_named *named; /* by a hash of the function */
 	struct fg_locations locations;
+	struct fg_routine_place code; /* of those, if the options want it */
 	FG_ARRAY(struct fg_symbol) symbols;
 	struct fg_buf name;
 };
@@ -54,9 +56,9 @@ struct fg_perf_place *fg_perf_places_get(struct fg_perf_places *places,
 struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_perf_place *place,
 				     struct fg_emitter *emitter);
 
-/* The same for a place in a JIT. `location` may be empty. */
+/* The same for a place in a JIT. `code` may be empty. */
 struct fg_error *fg_perf_places_name_as(struct fg_perf_places *places, struct fg_perf_place *place,
-					const struct fg_location *location,
+					const struct fg_made_code *code,
 					struct fg_emitter *emitter);
 
 void fg_perf_places_release(struct fg_perf_places *places);

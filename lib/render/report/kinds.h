@@ -8,6 +8,7 @@ struct fg_error *fg_report_flat(struct fg_report *report, struct fg_table *table
 struct fg_error *fg_report_tree(struct fg_report *report, struct fg_table *table);
 struct fg_error *fg_report_timeline(struct fg_report *report, struct fg_table *table);
 struct fg_error *fg_report_annotate(struct fg_report *report, struct fg_table *table);
+struct fg_error *fg_report_asm(struct fg_report *report, struct fg_table *table);
 
 /* The flat table by line, of the items that are `shown`. */
 struct fg_error *fg_report_hot_lines(struct fg_report *report, const struct fg_ids *shown,

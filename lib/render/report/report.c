@@ -40,7 +40,7 @@ static struct fg_error *add(void *context, const struct fg_stack *stack)
 
 	struct fg_stack bare = *stack;
 	bare.labels = report->series.items[series].labels;
-	if (opts->kind == FG_REPORT_TREE)
+	if (opts->kind == FG_REPORT_TREE || opts->kind == FG_REPORT_ASM)
 		return fg_profile_add(&report->profile, &bare);
 	if (opts->kind == FG_REPORT_ANNOTATE || opts->row == FG_ROW_LINE)
 		err = fg_tallies_add(&report->lines, &bare, series);

@@ -1,10 +1,12 @@
-/* The tables of fg-report: add stacks, and then write one. Only the tree keeps the stacks. */
+/* The tables of fg-report: add stacks, and then write one. Only the tree and the instructions
+ * keep the stacks. */
 #ifndef FG_RENDER_REPORT_REPORT_H
 #define FG_RENDER_REPORT_REPORT_H
 
 #include "render/report/budget.h"
 #include "render/report/tallies.h"
 #include "render/source/listing.h"
+#include "stack/code.h"
 #include "transform/pivot.h"
 
 enum fg_report_kind {
@@ -12,6 +14,7 @@ enum fg_report_kind {
 	FG_REPORT_TREE,
 	FG_REPORT_TIMELINE,
 	FG_REPORT_ANNOTATE,
+	FG_REPORT_ASM,
 };
 
 /* What a row of the flat table is. */
@@ -36,6 +39,7 @@ struct fg_report_opts {
 	const struct fg_pivot *pivot;	/* upstream, with `sums_wholes`; may be NULL */
 	struct fg_matcher *annotated;
 	struct fg_listings *listings; /* for the tables that show source */
+	const struct fg_code *code;   /* for the table of instructions, as the input filled it */
 	struct fg_budget *budgets;
 	size_t budget_count;
 	const struct fg_log *log;

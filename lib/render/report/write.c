@@ -64,6 +64,7 @@ struct fg_error *fg_report_write(struct fg_report *report, struct fg_table *tabl
 		[FG_REPORT_TREE] = fg_report_tree,
 		[FG_REPORT_TIMELINE] = fg_report_timeline,
 		[FG_REPORT_ANNOTATE] = fg_report_annotate,
+		[FG_REPORT_ASM] = fg_report_asm,
 	};
 	const struct fg_report_opts *opts = &report->opts;
 	const struct fg_series_table *series = &report->series;

@@ -37,6 +37,7 @@ struct fg_error *fg_table_end_row(struct fg_table *table, uint32_t indent)
 		return fg_error_no_memory();
 	table->take_row(table, indent);
 	table->rows++;
+	table->tone = FG_TONE_PLAIN;
 	table->cells.len = table->starts.count = 0;
 	return fg_sink_drain(table->sink);
 }
@@ -51,5 +52,6 @@ void fg_table_release(struct fg_table *table)
 	*table = (struct fg_table){ .format = table->format,
 				    .sink = table->sink,
 				    .width = table->width,
+				    .colours = table->colours,
 				    .log = table->log };
 }

@@ -19,6 +19,13 @@ enum fg_column_kind {
 	FG_COLUMN_NAME,		/* as the last column of text, shortened as a function's name */
 };
 
+enum fg_tone {
+	FG_TONE_PLAIN,
+	FG_TONE_FAINT,
+	FG_TONE_WARM,
+	FG_TONE_HOT,
+};
+
 struct fg_table_column {
 	enum fg_column_kind kind;
 	struct fg_str group, heading;
@@ -26,12 +33,13 @@ struct fg_table_column {
 	bool hidden;
 };
 
-/* Set the first four, and zero the rest. Add the columns and call fg_table_write; for each row, add
+/* Set the first five, and zero the rest. Add the columns and call fg_table_write; for each row, add
  * a cell a column and end it. Running out of memory is remembered, and reported by those two. */
 struct fg_table {
 	enum fg_table_format format;
 	struct fg_sink *sink;
 	unsigned width; /* of the terminal that text must fit; with 0 nothing is cut */
+	bool colours;	/* text shows the tones of its rows */
 	const struct fg_log *log;
 
 	FG_ARRAY(struct fg_table_column) columns;
@@ -40,6 +48,7 @@ struct fg_table {
 	void (*take_row)(struct fg_table *table, uint32_t indent);
 	bool measuring; /* the rows only widen the columns, and will be asked for again */
 	size_t rows;
+	enum fg_tone tone;   /* of this row; set it before the row ends */
 	struct fg_buf cells; /* of this row */
 	FG_ARRAY(size_t) starts;
 	struct fg_buf scratch;

@@ -163,7 +163,6 @@ static void put_row(struct fg_table *table, bool headings, uint32_t indent)
 			put_padded(out, column, text);
 	}
 	trim(out, start);
-	fg_buf_putc(out, '\n');
 }
 
 void fg_table_text_head(struct fg_table *table)
@@ -174,9 +173,18 @@ void fg_table_text_head(struct fg_table *table)
 	widen_for_titles(table);
 	put_title_line(table, &table->sink->buf);
 	put_row(table, true, 0);
+	fg_buf_putc(&table->sink->buf, '\n');
 }
 
 void fg_table_text_row(struct fg_table *table, uint32_t indent)
 {
+	static const char *const colours[] = {
+		[FG_TONE_FAINT] = "\033[2m",
+		[FG_TONE_WARM] = "\033[32m",
+		[FG_TONE_HOT] = "\033[1;31m",
+	};
+	const char *colour = table->colours ? colours[table->tone] : NULL;
+	fg_buf_puts(&table->sink->buf, colour);
 	put_row(table, false, indent);
+	fg_buf_puts(&table->sink->buf, colour ? "\033[m\n" : "\n");
 }

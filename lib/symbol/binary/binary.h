@@ -37,7 +37,8 @@ struct fg_made_code {
 	struct fg_location location;
 	uint64_t size;
 	struct fg_str eh_frame;
-	uint64_t from, to; /* the times, both included, for which this is the answer */
+	struct fg_str bytes; /* as far as a jitdump has them, if the options want `code` */
+	uint64_t from, to;   /* the times, both included, for which this is the answer */
 };
 
 /* What was at an address of a JIT. `time` is in nanoseconds of CLOCK_MONOTONIC, or UINT64_MAX if

@@ -7,6 +7,7 @@
 #include "base/intern.h"
 #include "symbol/binary/binary.h"
 #include "symbol/binary/pins.h"
+#include "symbol/code/tables.h"
 #include "symbol/dwarf/debug-info.h"
 #include "symbol/jit/search.h"
 #include "symbol/kernel/kernel.h"
@@ -50,6 +51,8 @@ struct fg_binary {
 	struct fg_arena name_arena;
 	struct fg_buf scratch;
 
+	struct fg_code_tables code_tables; /* for routine.h */
+
 	pthread_mutex_t rules_lock;
 	struct fg_rules *rules;
 
@@ -64,6 +67,9 @@ void fg_binary_warm(struct fg_binary *binary);
 
 /* Whether a live recording's loaded file is no longer what it was. */
 bool fg_binary_is_overwritten(struct fg_binary *binary);
+
+/* The address whose frames count: for most return addresses, the byte before. */
+uint64_t fg_step_back(const struct fg_symtab *table, uint64_t address, bool returns);
 
 /* Adds the frames at one of the loaded object's own addresses to `frames`, which is empty. */
 struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t address, bool returns,

@@ -14,6 +14,7 @@ static size_t count_codes(const struct fg_binary *binary)
 struct fg_error *fg_binary_load_jit(struct fg_binary *binary)
 {
 	struct fg_trouble *trouble = &binary->trouble;
+	binary->jit_dump.jit.keeps_code = binary->opts->code;
 	struct fg_error *err =
 		fg_jit_load_map(&binary->jit_map, binary->opts, &binary->spec, trouble);
 	if (!err && !is_dump(&binary->jit_map.jit)) /* else --perf-map gave the jitdump */
@@ -57,6 +58,7 @@ static bool find_in(struct fg_binary *binary, const struct fg_jit *jit, uint64_t
 						.guessed = match.guessed && !is_dump(jit) };
 	found->size = match.code->size;
 	found->eh_frame = match.code->eh_frame;
+	found->bytes = match.code->bytes;
 	if (match.guessed && is_dump(jit))
 		binary->untimed = true;
 	return true;

@@ -226,6 +226,7 @@ bool fg_binary_explain(struct fg_binary *binary, struct fg_buf *text)
 void fg_binary_free(struct fg_binary *binary)
 {
 	fg_rules_free(binary->rules);
+	fg_code_tables_release(&binary->code_tables);
 	fg_buf_release(&binary->scratch);
 	fg_arena_release(&binary->name_arena);
 	free(binary->names.items);

@@ -60,7 +60,7 @@ void fg_binary_warm(struct fg_binary *binary)
 /* A call that never returns may be the last of its function, so a return address counts as the byte
  * before it. But a signal handler or an interrupt may return to the start of a function, where that
  * byte is in none, or in the padding that the kernel names after it. */
-static uint64_t step_back(const struct fg_symtab *table, uint64_t address, bool returns)
+uint64_t fg_step_back(const struct fg_symtab *table, uint64_t address, bool returns)
 {
 	const struct fg_symtab_entry *before = returns ? fg_symtab_find(table, address - 1) : NULL;
 	if (!before)
@@ -72,7 +72,7 @@ static uint64_t step_back(const struct fg_symtab *table, uint64_t address, bool 
 struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t address, bool returns,
 					   struct fg_locations *frames)
 {
-	address = step_back(&binary->object.functions, address, returns);
+	address = fg_step_back(&binary->object.functions, address, returns);
 	const struct fg_symtab_entry *stub = fg_symtab_find(&binary->object.stubs, address);
 	const struct fg_symtab_entry *entry =
 		stub ? stub : fg_symtab_find(&binary->object.functions, address);
@@ -112,7 +112,7 @@ static struct fg_error *resolve_in_kernel(struct fg_binary *kernel,
 	if (err || frames->count)
 		return err;
 	const struct fg_kernel_names *names = &kernel->kallsyms;
-	uint64_t address = step_back(&names->table, at->address - names->shift, at->returns);
+	uint64_t address = fg_step_back(&names->table, at->address - names->shift, at->returns);
 	const struct fg_symtab_entry *entry = fg_symtab_find(&names->table, address);
 	if (entry && fg_kernel_names_in_module(names, entry, fg_str("")))
 		return add_kernel_symbol(kernel, entry, frames);
@@ -133,7 +133,7 @@ static struct fg_error *resolve_in_module(struct fg_binary *module,
 		struct fg_error *err = fg_binary_module_names(module->spec.kernel, &names);
 		if (err)
 			return err;
-		uint64_t address = step_back(&names->table, at->address, at->returns);
+		uint64_t address = fg_step_back(&names->table, at->address, at->returns);
 		const struct fg_symtab_entry *entry = fg_symtab_find(&names->table, address);
 		if (entry && fg_kernel_names_in_module(names, entry, module->spec.path))
 			return add_kernel_symbol(module, entry, frames);

@@ -146,3 +146,32 @@ struct fg_error *fg_plt_load(Elf *image, const struct fg_symtab *functions, stru
 	free(plt.slots.items);
 	return enough_memory ? fg_symtab_finish(stubs) : fg_error_no_memory();
 }
+
+/* Other data has relocations too, but the program may change what they wrote. */
+static bool add_slots_in(struct plt *plt, const char *section)
+{
+	GElf_Shdr header;
+	if (!fg_elf_section(plt->image, section, &header))
+		return true;
+	for (size_t i = 0; i < plt->slots.count; i++) {
+		const struct slot *slot = &plt->slots.items[i];
+		if (slot->address - header.sh_addr < header.sh_size &&
+		    !add_stub(plt, slot->address, sizeof(uint64_t), slot))
+			return false;
+	}
+	return true;
+}
+
+struct fg_error *fg_got_load(Elf *image, const struct fg_symtab *functions, struct fg_symtab *slots)
+{
+	struct plt plt = {
+		.image = image,
+		.imports = fg_elf_symbols(image, ".dynsym"),
+		.functions = functions,
+		.stubs = slots,
+	};
+	bool enough_memory = read_slots(&plt, ".rela.plt", 0) && read_slots(&plt, ".rela.dyn", 0) &&
+			     add_slots_in(&plt, ".got") && add_slots_in(&plt, ".got.plt");
+	free(plt.slots.items);
+	return enough_memory ? fg_symtab_finish(slots) : fg_error_no_memory();
+}

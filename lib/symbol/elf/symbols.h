@@ -29,4 +29,8 @@ struct fg_error *fg_elf_symbols_load(const struct fg_elf_symbols *sources, size_
 struct fg_error *fg_plt_load(Elf *image, const struct fg_symtab *functions,
 			     struct fg_symtab *stubs);
 
+/* The same with the slots of its global offset table, each named as what it will point to. */
+struct fg_error *fg_got_load(Elf *image, const struct fg_symtab *functions,
+			     struct fg_symtab *slots);
+
 #endif

@@ -8,6 +8,7 @@ enum {
 	CODE_UNWINDING_INFO = 4,
 	TYPE_LIMIT = 16, /* leaves room for new ones */
 	CLOCK_IS_CYCLES = 1 << 0,
+	LONGEST_CODE = 64 << 20,
 };
 
 struct header {
@@ -66,8 +67,16 @@ static bool add_load(struct fg_jitdump *dump, struct fg_jit *jit, const struct r
 	struct fg_str rest = fg_str_from(bytes, NAME_OFFSET), name = rest;
 	fg_str_next(&rest, '\0', &name);
 	name.data = fg_arena_copy(&jit->names, name);
-	struct fg_jit_code code = { name, record->load.start, record->load.size,
-				    dump->timed ? record->time : 0, dump->eh_frame };
+	struct fg_jit_code code = { .name = name,
+				    .start = record->load.start,
+				    .size = record->load.size,
+				    .time = dump->timed ? record->time : 0,
+				    .eh_frame = dump->eh_frame };
+	dump->before_code = NAME_OFFSET + name.len + 1;
+	if (jit->keeps_code && code.size && code.size <= LONGEST_CODE &&
+	    dump->before_code + code.size <= record->size &&
+	    !(code.bytes.data = dump->copy = fg_arena_alloc(&jit->names, code.size)))
+		return false;
 	dump->eh_frame = (struct fg_str){ 0 };
 	uint32_t id = fg_intern(&dump->indexes, FG_KEY(record->load.index));
 	if (id == FG_NONE || !FG_EXTEND(&dump->codes, (size_t)id + 1))
@@ -84,6 +93,7 @@ static bool add_move(struct fg_jitdump *dump, struct fg_jit *jit, const struct r
 	struct fg_jit_code code = jit->codes.items[dump->codes.items[id]];
 	code.start = record->move.start;
 	code.size = record->move.size;
+	code.bytes = (struct fg_str){ 0 }; /* its calls have been rewritten for the new place */
 	code.time = dump->timed ? record->time : 0;
 	return fg_jit_add(jit, code, false);
 }
@@ -129,22 +139,38 @@ static bool is_sound(const struct fg_jitdump *dump, const struct record *record)
 	return record->size > NAME_OFFSET;
 }
 
-static void start(struct fg_jitdump *dump, struct fg_str bytes)
+/* A record may be longer than what is read at once, so its code is copied piece by piece. */
+static void copy_code(struct fg_jitdump *dump, struct fg_jit *jit, struct fg_str skipped)
+{
+	struct fg_jit_code *code = &jit->codes.items[jit->codes.count - 1];
+	size_t head = FG_MIN(dump->before_code, skipped.len);
+	size_t len = FG_MIN(skipped.len - head, code->size - code->bytes.len);
+	dump->before_code -= head;
+	memcpy(dump->copy + code->bytes.len, skipped.data + head, len);
+	code->bytes.len += len;
+	if (code->bytes.len == code->size)
+		dump->copy = NULL;
+}
+
+static void start(struct fg_jitdump *dump, struct fg_jit *jit, struct fg_str bytes)
 {
 	struct header header;
 	memcpy(&header, bytes.data, sizeof(header));
 	dump->started = true;
 	dump->timed = !(header.flags & CLOCK_IS_CYCLES);
 	dump->pid = header.pid;
+	jit->machine = header.machine;
 	dump->to_skip = header.size;
 }
 
 bool fg_jitdump_take(struct fg_jitdump *dump, struct fg_jit *jit, struct fg_str *bytes)
 {
 	if (!dump->started && bytes->len >= sizeof(struct header))
-		start(dump, *bytes);
+		start(dump, jit, *bytes);
 	while (dump->started) {
 		size_t step = FG_MIN(dump->to_skip, bytes->len);
+		if (dump->copy && step)
+			copy_code(dump, jit, (struct fg_str){ bytes->data, step });
 		*bytes = fg_str_from(*bytes, step);
 		dump->to_skip -= step;
 		/* Any shorter record that matters is followed by a load. */

@@ -14,6 +14,8 @@ struct fg_jitdump {
 	bool regular; /* its last load was one that can be recognised */
 	uint32_t pid;
 	uint64_t to_skip, last_time;
+	char *copy;		  /* where the last code goes as it is skipped; may be NULL */
+	uint64_t before_code;	  /* how much of its record is yet to come first */
 	struct fg_str eh_frame;	  /* for the next code */
 	struct fg_intern indexes; /* the JIT's own numbers for its code, which moves refer to */
 	struct fg_ids codes;	  /* by id in `indexes` */

@@ -86,5 +86,5 @@ void fg_jit_release(struct fg_jit *jit)
 	free(jit->tree.nodes.items);
 	fg_arena_release(&jit->names);
 	fg_intern_release(&jit->eh_frames);
-	*jit = (struct fg_jit){ 0 };
+	*jit = (struct fg_jit){ .keeps_code = jit->keeps_code };
 }

@@ -13,6 +13,7 @@ struct fg_jit_code {
 	uint64_t start, size;
 	uint64_t time;		/* from when it was there; 0 if that is not known */
 	struct fg_str eh_frame; /* its unwinding rules, which are taken to lie just after it */
+	struct fg_str bytes;	/* its code, as far as that has been read and kept */
 };
 
 /* Ready for use when zeroed. Its texts never move. */
@@ -23,7 +24,9 @@ struct fg_jit {
 	struct fg_map_tree tree; /* of a map; empty for a jitdump */
 	struct fg_arena names;
 	struct fg_intern eh_frames;
-	bool growing; /* the file is followed, so its newest code is that of the present */
+	bool growing;	  /* the file is followed, so its newest code is that of the present */
+	bool keeps_code;  /* set by its owner; it outlasts a release */
+	unsigned machine; /* of a jitdump, by ELF's number */
 };
 
 /* What is at an address. */

@@ -1,6 +1,7 @@
 /* jit map|dump [wait]: runs code in anonymous memory, and names it in /tmp/perf-PID.map or in
  * ./jit-PID.dump. The dump has "first" and then "second" at one address. With "wait", it then makes
  * the file "done" and stays until its input ends. */
+#include <elf.h>
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 #include <unistd.h>
 
 extern const char __start_template[], __stop_template[];
+extern const Elf64_Ehdr __ehdr_start;
 
 __attribute__((used, section("template"))) static void count(void)
 {
@@ -65,7 +67,7 @@ int main(int argc, char **argv)
 		run();
 	} else {
 		FILE *dump = create("jit-%d.dump");
-		uint32_t head[] = { 0x4a695444, 1, 40, 0, 0, getpid() };
+		uint32_t head[] = { 0x4a695444, 1, 40, __ehdr_start.e_machine, 0, getpid() };
 		fwrite(head, sizeof(head), 1, dump);
 		fwrite((uint64_t[]){ now(), 0 }, 16, 1, dump);
 		/* This mapping is how a recording learns of the file. */
