@@ -65,7 +65,9 @@ static struct fg_error *set_stack(struct fg_perf_output *output, const struct fg
 		return fg_error_no_memory();
 	output->stacks++;
 	for (size_t i = 0; i < item->depth; i++) {
-		struct fg_error *err = frames[i]->has_site ? NULL : name(output, item, &frames[i]);
+		struct fg_error *err = fg_perf_place_is_named(frames[i], item)
+					       ? NULL
+					       : name(output, item, &frames[i]);
 		if (err)
 			return err;
 		const struct fg_perf_place *place = frames[i];

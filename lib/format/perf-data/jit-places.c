@@ -41,10 +41,27 @@ static struct fg_perf_place_key key_for(const struct fg_perf_place *open,
 	return key;
 }
 
+/* A finished map gives its own process one answer for good, which needs no second place. */
+static struct fg_error *settle(struct fg_perf_places *places, struct fg_emitter *emitter,
+			       struct fg_perf_place *open)
+{
+	struct fg_made_code code;
+	struct fg_error *err =
+		fg_binary_find_code(open->key.module->binary, open->key.offset, UINT64_MAX, &code);
+	if (!err)
+		err = fg_perf_places_name_as(places, open, &code.location, emitter);
+	open->has_site = false;
+	open->settled_for = open->key.module;
+	return err;
+}
+
 struct fg_error *fg_perf_jit_name(struct fg_perf_jit_places *jits, struct fg_perf_places *places,
 				  struct fg_emitter *emitter, const struct fg_perf_item *item,
 				  struct fg_perf_place **place)
 {
+	const struct fg_symbol_opts *opts = places->modules->opts;
+	if (item->context.jit == (*place)->key.module && !opts->ongoing && !opts->perf_maps.count)
+		return settle(places, emitter, *place);
 	if (!jits->answers && !(jits->answers = calloc(1 << ANSWER_BITS, sizeof(*jits->answers))))
 		return fg_error_no_memory();
 	const struct fg_perf_place *open = *place;
