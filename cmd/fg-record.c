@@ -131,9 +131,9 @@ static void settle_output(struct cli *cli)
 		picture->svg.coloring.by = color_keys[color_by.index];
 }
 
-static void note_task(void *runtimes, int32_t pid)
+static bool note_task(void *runtimes, int32_t pid)
 {
-	fg_runtimes_note(runtimes, pid);
+	return fg_runtimes_note(runtimes, pid);
 }
 
 static struct fg_runtimes *settle_runtimes(struct fg_record_opts *opts)
@@ -178,7 +178,7 @@ int main(int argc, char **argv)
 	err = cli_recording_write(cli, &recording);
 	if (!err) {
 		fg_runtimes_warn(runtimes, &cli_log);
-		err = fg_runtimes_clear_up(runtimes, recording.opts.data_name);
+		fg_runtimes_clear_up(runtimes, recording.opts.data_name);
 	}
 	if (!err && recording.observer.add)
 		err = cli_hottest_print(&hottest, &recording.outcome, cli->output_path);
@@ -192,7 +192,7 @@ int main(int argc, char **argv)
 	status = cli_ending_wait(recording.recorder);
 	fg_recorder_free(recording.recorder);
 	/* Again, for the command's own map. */
-	fg_error_free(fg_runtimes_clear_up(runtimes, recording.opts.data_name));
+	fg_runtimes_clear_up(runtimes, recording.opts.data_name);
 	fg_runtimes_free(runtimes);
 	return failed ? CLI_CANNOT_RUN : status;
 }

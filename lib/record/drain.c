@@ -80,14 +80,13 @@ static void note_throttle(struct fg_drain *drain, struct fg_ring *ring, uint32_t
 	ring->throttled_at = type == PERF_RECORD_THROTTLE ? time : 0;
 }
 
-static void note_task(const struct fg_drain *drain, uint32_t type, const char *body)
+static bool note_task(const struct fg_drain *drain, uint32_t type, const char *body)
 {
 	int32_t ids[3]; /* the process and, in a FORK, its parent and the new thread */
 	memcpy(ids, body, sizeof(ids));
 	if (type == PERF_RECORD_FORK)
 		fg_counters_forget_thread(drain->counters, ids[2]);
-	if (drain->opts->on_task)
-		drain->opts->on_task(drain->opts->context, ids[0]);
+	return !drain->opts->on_task || drain->opts->on_task(drain->opts->context, ids[0]);
 }
 
 /* A LOST record tells the reader that records of any kind may be missing. */
@@ -125,7 +124,7 @@ static void take_other(struct fg_drain *drain, struct fg_ring *ring, uint32_t ty
 	if (type == PERF_RECORD_THROTTLE || type == PERF_RECORD_UNTHROTTLE)
 		note_throttle(drain, ring, type, trailer.time);
 	if (type == PERF_RECORD_FORK || type == PERF_RECORD_COMM)
-		note_task(drain, type, body);
+		out->failed |= !note_task(drain, type, body);
 	trailer.id = fg_event_id(event);
 	fg_buf_add(out, record);
 	fg_buf_add(out, FG_KEY(trailer));

@@ -34,8 +34,8 @@ struct fg_record_opts {
 	int data_fd;
 
 	/* May be NULL. The recorder's thread calls it soon after a process has begun, been attached
-	 * to, run exec or started a thread. */
-	void (*on_task)(void *context, int32_t pid);
+	 * to, run exec or started a thread. False says that memory ran out. */
+	bool (*on_task)(void *context, int32_t pid);
 	void *context;
 
 	const struct fg_log *log;

@@ -156,7 +156,7 @@ static void *run(void *argument)
 	struct fg_pump *pump = argument;
 	const struct fg_record_opts *opts = pump->drain.opts;
 	for (size_t i = 0; opts->on_task && !opts->command && i < pump->pids.count; i++)
-		opts->on_task(opts->context, (int32_t)pump->pids.items[i]);
+		pump->round.failed |= !opts->on_task(opts->context, (int32_t)pump->pids.items[i]);
 	struct fg_error *err = record(pump), *unsent = NULL;
 	/* After an error too, so that the stream ends with a whole record. */
 	while (!unsent && pump->queue.size && !pump->unread)

@@ -31,9 +31,9 @@ bool fg_runtime_has_names(int32_t pid)
 
 /* NULL unless it is a regular file that has changed since then. Anyone may put a link or a FIFO in
  * /tmp. */
-static FILE *open_fresh(const char *path, time_t since)
+static FILE *open_fresh(int folder, const char *path, time_t since)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+	int fd = openat(folder, path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
 	if (fd < 0)
 		return NULL;
 	struct stat status;
@@ -69,9 +69,9 @@ static bool is_routine_event(struct fg_str line)
 	return false;
 }
 
-bool fg_node_log_remove(const char *path, time_t since)
+bool fg_node_log_remove(int folder, const char *name, time_t since)
 {
-	FILE *file = open_fresh(path, since);
+	FILE *file = open_fresh(folder, name, since);
 	if (!file)
 		return false;
 	char line[HEAD_BYTES];
@@ -80,7 +80,7 @@ bool fg_node_log_remove(const char *path, time_t since)
 	while (routine && fgets(line, sizeof(line), file) && !feof(file))
 		routine = is_routine_event(fg_str(line));
 	fclose(file);
-	return routine && unlink(path) == 0;
+	return routine && unlinkat(folder, name, 0) == 0;
 }
 
 /* HotSpot pads the address and the size to 16 digits. */
@@ -94,7 +94,7 @@ void fg_runtime_map_remove(int32_t pid, bool node, time_t since)
 {
 	char path[PATH_BYTES], head[HEAD_BYTES];
 	snprintf(path, sizeof(path), MAP, (long long)pid);
-	FILE *file = open_fresh(path, since);
+	FILE *file = open_fresh(AT_FDCWD, path, since);
 	if (!file)
 		return;
 	size_t len = fread(head, 1, sizeof(head), file);

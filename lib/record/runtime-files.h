@@ -17,7 +17,7 @@ bool fg_is_node_log(struct fg_str name, int32_t *pid);
 
 /* Removes a log that has changed `since` then and has only what --perf-basic-prof puts there,
  * unlike that of --prof. Says whether it did. */
-bool fg_node_log_remove(const char *path, time_t since);
+bool fg_node_log_remove(int folder, const char *name, time_t since);
 
 /* Removes the map that Python or the JVM wrote `since` then, or with `node` any map. That of
  * another JIT stays. */

@@ -35,7 +35,6 @@ struct fg_runtimes {
 	struct fg_intern pids;
 	FG_ARRAY(struct process) processes; /* by id in `pids` */
 	struct fg_intern folders;	    /* those that the processes worked in */
-	bool out_of_memory;
 };
 
 /* Whether some words, each with a blank after it, switch on that runtime's files. */
@@ -182,28 +181,25 @@ static void note_python(struct process *process, struct fg_str program)
 		process->python.minor = process->python.minor * 10 + (name.data[i] - '0');
 }
 
-void fg_runtimes_note(struct fg_runtimes *runtimes, int32_t pid)
+bool fg_runtimes_note(struct fg_runtimes *runtimes, int32_t pid)
 {
 	uint32_t id = fg_intern(&runtimes->pids, FG_KEY(pid));
-	if (id == FG_NONE || !FG_EXTEND(&runtimes->processes, (size_t)id + 1)) {
-		runtimes->out_of_memory = true;
-		return;
-	}
+	if (id == FG_NONE || !FG_EXTEND(&runtimes->processes, (size_t)id + 1))
+		return false;
 	struct process *process = &runtimes->processes.items[id];
 	char text[PATH_MAX];
 	struct fg_str program = read_link(pid, "exe", text);
 	if (!program.len)
-		return;
+		return true;
 	note_python(process, program);
 	process->node = fg_str_is(fg_str_base_name(program), "node");
 	if (!runtimes->environment[0])
-		return;
+		return true;
 
 	struct fg_str words = read_command(pid, text);
 	process->asked |= asks(words, NODE) || asks(words, PYTHON) || asks(words, JVM);
 	struct fg_str folder = read_link(pid, "cwd", text);
-	if (folder.len && fg_intern(&runtimes->folders, folder) == FG_NONE)
-		runtimes->out_of_memory = true;
+	return !folder.len || fg_intern(&runtimes->folders, folder) != FG_NONE;
 }
 
 static int32_t pid_of(const struct fg_runtimes *runtimes, size_t id)
@@ -235,12 +231,11 @@ void fg_runtimes_warn(const struct fg_runtimes *runtimes, const struct fg_log *l
 		       "writes");
 }
 
-static struct fg_error *remove_node_logs(struct fg_runtimes *runtimes, const char *folder)
+static void remove_node_logs(struct fg_runtimes *runtimes, const char *folder)
 {
 	DIR *entries = opendir(folder);
 	if (!entries)
-		return NULL;
-	struct fg_buf path = { 0 };
+		return;
 	for (const struct dirent *entry; (entry = readdir(entries));) {
 		int32_t pid;
 		if (!fg_is_node_log(fg_str(entry->d_name), &pid))
@@ -250,15 +245,10 @@ static struct fg_error *remove_node_logs(struct fg_runtimes *runtimes, const cha
 			id < runtimes->processes.count ? &runtimes->processes.items[id] : NULL;
 		if (process ? process->asked : pid != 0)
 			continue;
-		path.len = 0;
-		fg_buf_printf(&path, "%s/%s", folder, entry->d_name);
-		if (fg_node_log_remove(fg_buf_cstr(&path), runtimes->start) && process)
+		if (fg_node_log_remove(dirfd(entries), entry->d_name, runtimes->start) && process)
 			process->node = true;
 	}
 	closedir(entries);
-	struct fg_error *err = fg_buf_error(&path);
-	fg_buf_release(&path);
-	return err;
 }
 
 static void remove_maps(const struct fg_runtimes *runtimes)
@@ -275,14 +265,12 @@ static void remove_maps(const struct fg_runtimes *runtimes)
 	}
 }
 
-struct fg_error *fg_runtimes_clear_up(struct fg_runtimes *runtimes, bool keep_maps)
+void fg_runtimes_clear_up(struct fg_runtimes *runtimes, bool keep_maps)
 {
-	struct fg_error *err = NULL;
-	for (size_t i = 0; i < runtimes->folders.count && !runtimes->asked[NODE] && !err; i++)
-		err = remove_node_logs(runtimes, runtimes->folders.items[i].data);
+	for (size_t i = 0; i < runtimes->folders.count && !runtimes->asked[NODE]; i++)
+		remove_node_logs(runtimes, runtimes->folders.items[i].data);
 	if (runtimes->environment[0] && !keep_maps)
 		remove_maps(runtimes);
-	return !err && runtimes->out_of_memory ? fg_error_no_memory() : err;
 }
 
 void fg_runtimes_free(struct fg_runtimes *runtimes)

@@ -14,8 +14,9 @@ struct fg_error *fg_runtimes_new(char *const *command, struct fg_runtimes **runt
  * what the user had set. They live as long as `runtimes`. */
 char *const *fg_runtimes_environment(const struct fg_runtimes *runtimes);
 
-/* Call it from one thread, soon after a recorded process has begun, run exec or made a thread. */
-void fg_runtimes_note(struct fg_runtimes *runtimes, int32_t pid);
+/* Call it from one thread, soon after a recorded process has begun, run exec or made a thread.
+ * False when memory runs out. */
+bool fg_runtimes_note(struct fg_runtimes *runtimes, int32_t pid);
 
 /* The rest are for when the recording has ended. This warns of a Python that gave no names. */
 void fg_runtimes_warn(const struct fg_runtimes *runtimes, const struct fg_log *log);
@@ -23,7 +24,7 @@ void fg_runtimes_warn(const struct fg_runtimes *runtimes, const struct fg_log *l
 /* Removes the files that were written only because of the variables, so call it once the code is
  * named. The map of a process that has not been waited for stays until a later call. `keep_maps`
  * spares them all, for a recording that is read later. */
-struct fg_error *fg_runtimes_clear_up(struct fg_runtimes *runtimes, bool keep_maps);
+void fg_runtimes_clear_up(struct fg_runtimes *runtimes, bool keep_maps);
 
 /* `runtimes` may be NULL. */
 void fg_runtimes_free(struct fg_runtimes *runtimes);
