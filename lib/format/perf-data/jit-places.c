@@ -49,7 +49,7 @@ static struct fg_error *settle(struct fg_perf_places *places, struct fg_emitter 
 	struct fg_error *err =
 		fg_binary_find_code(open->key.module->binary, open->key.offset, UINT64_MAX, &code);
 	if (!err)
-		err = fg_perf_places_name_as(places, open, &code.location, emitter);
+		err = fg_perf_places_name_as(places, open, &code, emitter);
 	open->has_site = false;
 	open->settled_for = open->key.module;
 	return err;
