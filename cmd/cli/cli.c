@@ -177,7 +177,7 @@ int cli_finish(struct cli *cli, struct fg_error *err, bool yes)
 	struct fg_error *close_err = cli_outfiles_close(!err);
 	fg_intern_release(&cli->names);
 	fg_intern_release(&cli->labels);
-	fg_buf_release(&cli->facts.metric);
+	fg_input_facts_release(&cli->facts);
 	if (err || close_err)
 		cli_die(err ? err : close_err);
 	if (cli_was_interrupted())

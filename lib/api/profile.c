@@ -24,7 +24,7 @@ void fg_profile_free(struct fg_profile *profile)
 		return;
 	fg_profile_release(profile);
 	fg_intern_release(profile->names);
-	fg_buf_release(&((struct fg_owned_profile *)profile)->facts.metric);
+	fg_input_facts_release(&((struct fg_owned_profile *)profile)->facts);
 	free(profile);
 }
 

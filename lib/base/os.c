@@ -43,6 +43,13 @@ int64_t fg_os_date(uint64_t monotonic)
 			 (uint64_t)(date.tv_nsec - uptime.tv_nsec));
 }
 
+int64_t fg_os_written(const struct stat *status)
+{
+	const int64_t second = 1000000000, day = 86400;
+	int64_t seconds = FG_MIN(status->st_mtim.tv_sec, INT64_MAX / second - 1);
+	return seconds < day ? 0 : seconds * second + status->st_mtim.tv_nsec;
+}
+
 unsigned fg_os_cores(void)
 {
 	cpu_set_t cores;

@@ -16,6 +16,10 @@ uint64_t fg_clock_ns(void);
 /* Nanoseconds since 1970, for nanoseconds of CLOCK_MONOTONIC in this boot. */
 int64_t fg_os_date(uint64_t monotonic);
 
+/* When a file was last written, in the same; 0 if it is dated to their first day, as Nix and other
+ * reproducible builds leave theirs. */
+int64_t fg_os_written(const struct stat *status);
+
 /* How many cores this thread may run on, and how many files the process may have open. */
 unsigned fg_os_cores(void);
 uint64_t fg_os_open_file_limit(void);

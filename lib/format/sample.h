@@ -4,6 +4,7 @@
 
 #include "stack/labels.h"
 #include "stack/stack.h"
+#include "stack/stamps.h"
 #include "stack/state.h"
 #include "stack/times.h"
 
@@ -25,6 +26,7 @@ struct fg_symbol {
 	struct fg_str function;
 	struct fg_str module; /* a path or a name */
 	struct fg_str file;
+	struct fg_build_stamp stamp; /* of that file */
 	uint64_t line, column;
 	uint64_t address;		     /* to tell apart frames that have no name */
 	uint64_t symbol_address;	     /* 0 if unknown */

@@ -211,6 +211,11 @@ static bool was_rewritten(const struct fg_mapped *mapped)
 		now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
 }
 
+int64_t fg_mapped_written(const struct fg_mapped *mapped)
+{
+	return fg_os_written(&mapped->status);
+}
+
 struct fg_error *fg_mapped_check(const struct fg_mapped *mapped)
 {
 	struct stat now;

@@ -24,6 +24,9 @@ struct fg_mapped *fg_mapped_at(const char *start);
 const char *fg_mapped_name(const struct fg_mapped *mapped);
 struct fg_str fg_mapped_bytes(const struct fg_mapped *mapped);
 
+/* fg_os_written of a borrowed file; else 0. */
+int64_t fg_mapped_written(const struct fg_mapped *mapped);
+
 /* An error if any byte was not the file's, or a borrowed file was written to. */
 struct fg_error *fg_mapped_check(const struct fg_mapped *mapped);
 

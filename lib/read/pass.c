@@ -171,7 +171,12 @@ static struct fg_error *add_site(struct fg_emitter *emitter, const struct fg_sym
 	pass->on_android |= count && (fg_str_starts(symbols->module, "/system/") ||
 				      fg_str_starts(symbols->module, "/apex/"));
 	pass->has_lines |= count && symbols[count - 1].file.len;
-	return fg_sites_add(&pass->collapse->sites, symbols, count, site);
+	struct fg_error *err = NULL;
+	for (size_t i = 0; !err && pass->stamps && i < count; i++)
+		if (symbols[i].file.len)
+			err = fg_stamps_add(pass->stamps, symbols[i].file, symbols[i].module,
+					    symbols[i].stamp);
+	return err ? err : fg_sites_add(&pass->collapse->sites, symbols, count, site);
 }
 
 static struct fg_format_wants wants_of(const struct fg_collapse_opts *opts)
@@ -222,6 +227,7 @@ void fg_pass_start(struct fg_pass *pass, struct fg_collapse *collapse,
 		},
 		.collapse = collapse,
 		.labels = labels,
+		.stamps = facts && opts->naming.lines ? &facts->stamps : NULL,
 		.default_metric = facts && !facts->metric.len ? &facts->metric : NULL,
 		.file = { .name = name, .metrics = { .opts = opts, .all_written = collapse->labeller.metric && !opts->metric, .chosen = FG_NONE } },
 	};

@@ -29,6 +29,7 @@ struct fg_pass {
 	struct fg_collapse *collapse;
 	struct fg_str labels;	       /* to set on every line */
 	struct fg_buf *default_metric; /* gets the name of the chosen one; may be NULL */
+	struct fg_stamps *stamps;      /* of the input, if it wants them */
 
 	struct fg_delivery_file file;
 	struct fg_timing timing;

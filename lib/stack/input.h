@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "stack/stack.h"
+#include "stack/stamps.h"
 
 /* What a profiler's own format is to give beyond the lines of `fg-collapse --full`. Folded text
  * always gives all that it holds. */
@@ -23,9 +24,12 @@ struct fg_input_wants {
 /* What the reader learnt of a profiler's own format. It is set before the stacks that it is about
  * reach the consumer, and on the consumer's thread. Folded text leaves it as it is. */
 struct fg_input_facts {
-	bool collapsed;	      /* some file was not folded text */
-	struct fg_buf metric; /* that a bare fg-collapse would write, which views start on */
+	bool collapsed;		 /* some file was not folded text */
+	struct fg_buf metric;	 /* that a bare fg-collapse would write, which views start on */
+	struct fg_stamps stamps; /* if lines are wanted; any thread may ask these at any time */
 };
+
+void fg_input_facts_release(struct fg_input_facts *facts);
 
 struct fg_input {
 	char *const *paths; /* "-" is stdin */

@@ -73,6 +73,7 @@ static inline void fg_trouble_clear(struct fg_trouble *trouble)
 struct fg_location {
 	struct fg_str function, file;
 	const char *md5; /* 16 bytes: of the file as it was compiled; or NULL */
+	int64_t built;	 /* fg_os_written of the file that has its DWARF, or 0 */
 	uint64_t line;
 	uint64_t symbol_address; /* as the file has it; 0 for an inlined function */
 	bool inlined;

@@ -27,9 +27,9 @@ profile() {
 }
 
 @test "programs get a line's file, number and heaviest function" {
-	profile
 	mkdir src
 	seq -f 'q%g' 9 >src/q.c
+	profile
 	exits 0 fg-report --by line -n 3 --format json --source-dir src in
 	err_is
 	node -p 'JSON.parse(fs.readFileSync("out")).map((row) => JSON.stringify(Object.values(row))).join("\n")' >rows

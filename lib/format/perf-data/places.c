@@ -88,6 +88,7 @@ static struct fg_error *add_site(struct fg_perf_places *places, struct fg_perf_p
 		symbols[i] = symbols[0];
 		symbols[i].function = location->function;
 		symbols[i].file = location->file;
+		symbols[i].stamp = (struct fg_build_stamp){ location->md5, location->built };
 		symbols[i].line = location->line;
 		symbols[i].symbol_address = location->symbol_address;
 		symbols[i].inlined = location->inlined;

@@ -100,6 +100,7 @@ static struct fg_error *expand(struct fg_perf_inliner *inliner, struct fg_str ke
 	for (size_t i = 0; expansion.expanded && i < count; i++) {
 		symbols[i] = printed;
 		symbols[i].file = found[i].file;
+		symbols[i].stamp = (struct fg_build_stamp){ found[i].md5, found[i].built };
 		symbols[i].line = found[i].line;
 		if (found[i].inlined) {
 			symbols[i].function = found[i].function;

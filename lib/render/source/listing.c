@@ -2,15 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "io/source.h"
+#include "render/source/changed.h"
 
 enum {
 	MAX_MEBIBYTES = 64,
 	MAX_SIZE = MAX_MEBIBYTES << 20,
 	TAB_STOP = 8,
+	MOST_CHANGED_NAMED = 5, /* a fresh checkout makes every file new */
 };
 
 struct fg_listed_file {
@@ -57,16 +59,14 @@ static struct fg_error *too_large(const char *path)
 	return fg_error_new("%s is over the limit of %d MiB", path, MAX_MEBIBYTES);
 }
 
-static struct fg_error *read_text(struct fg_listings *listings, int fd, struct fg_listing *listing)
+static struct fg_error *read_text(struct fg_listings *listings, int fd, off_t size,
+				  struct fg_listing *listing)
 {
 	const char *path = listing->path.data;
-	struct stat status;
-	if (fstat(fd, &status) != 0)
-		return fg_error_system(errno, "%s", path);
-	if (status.st_size > MAX_SIZE)
+	if (size > MAX_SIZE)
 		return too_large(path);
 	/* The kernel's files have no size, and reading one may never end. */
-	if (!status.st_size)
+	if (!size)
 		return NULL;
 	struct fg_source *source;
 	struct fg_str text = { 0 };
@@ -79,16 +79,25 @@ static struct fg_error *read_text(struct fg_listings *listings, int fd, struct f
 	return err ? err : split_lines(listings, listing);
 }
 
-static struct fg_error *read_file(struct fg_listings *listings, struct fg_listing *listing)
+/* Also gives the reason to think that a file which it has read has changed. */
+static struct fg_error *read_file(struct fg_listings *listings, struct fg_str file,
+				  struct fg_listing *listing)
 {
 	const char *path = listing->path.data;
+	struct stat status = { 0 };
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	struct fg_error *err =
-		fd < 0 ? fg_error_system(errno, "%s", path) : read_text(listings, fd, listing);
+	struct fg_error *err = fd < 0 || fstat(fd, &status) != 0
+				       ? fg_error_system(errno, "%s", path)
+				       : read_text(listings, fd, status.st_size, listing);
 	if (fd >= 0)
 		close(fd);
-	listing->found = !err;
-	return err && !fg_error_is_shortage(err) ? fg_error_at(err, "no source is shown") : err;
+	if (err)
+		return fg_error_is_shortage(err) ? err : fg_error_at(err, "no source is shown");
+	struct fg_found_source source = { file, path, listing->text, fg_os_written(&status) };
+	err = listings->input ? fg_source_check(&source, listings->input) : NULL;
+	listing->found = true;
+	listing->changed = err;
+	return err;
 }
 
 static struct fg_error *load(struct fg_listings *listings, struct fg_str file,
@@ -110,7 +119,18 @@ static struct fg_error *load(struct fg_listings *listings, struct fg_str file,
 	if (!err)
 		err = keep(listings, fg_buf_str(&path), &listing->path);
 	fg_buf_release(&path);
-	return keep_warning(listings, err ? err : read_file(listings, listing), listing);
+	return keep_warning(listings, err ? err : read_file(listings, file, listing), listing);
+}
+
+static void warn(struct fg_listings *listings, const struct fg_listing *listing)
+{
+	listings->changed += listing->changed;
+	if (listing->missing && listings->ignores_missing)
+		return;
+	if (!listing->changed || listings->changed <= MOST_CHANGED_NAMED)
+		fg_warn(listings->log, "%s", listing->warning.data);
+	else if (listings->changed == MOST_CHANGED_NAMED + 1)
+		fg_warn(listings->log, "more source files seem to have changed, and are not named");
 }
 
 struct fg_error *fg_listings_get(struct fg_listings *listings, struct fg_str file,
@@ -134,10 +154,9 @@ struct fg_error *fg_listings_get(struct fg_listings *listings, struct fg_str fil
 						listed->listing.path.data,
 						(unsigned long long)last_line),
 				   listing);
-	if (listing->warning.len && !listed->warned &&
-	    !(listing->missing && listings->ignores_missing)) {
+	if (listing->warning.len && !listed->warned) {
 		listed->warned = true;
-		fg_warn(listings->log, "%s", listing->warning.data);
+		warn(listings, listing);
 	}
 	return err;
 }

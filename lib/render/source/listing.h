@@ -29,6 +29,7 @@ struct fg_listings {
 	struct fg_intern names; /* as frames have them */
 	FG_ARRAY(struct fg_listed_file) files;
 	struct fg_arena arena;
+	size_t changed; /* files */
 };
 
 /* The source of a frame's `file`. One that ends before `last_line` is not the one that was

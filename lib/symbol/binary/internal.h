@@ -46,6 +46,7 @@ struct fg_binary {
 	struct fg_jit_file jit_map, jit_dump; /* as they grow, they may change `trouble` too */
 	bool debug_opened;
 	struct fg_debug_info *debug;
+	int64_t debug_written;
 	struct fg_intern raw_names;    /* by where they lie, so that none is hashed twice */
 	FG_ARRAY(struct fg_str) names; /* as shown, by id in `raw_names` */
 	struct fg_arena name_arena;

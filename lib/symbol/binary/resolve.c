@@ -46,6 +46,7 @@ static struct fg_error *open_debug_info(struct fg_binary *binary)
 		return NULL;
 	struct fg_error *err = fg_debug_info_open(files, opts, binary->spec.pid, &binary->debug);
 	binary->debug_opened = !err;
+	binary->debug_written = fg_elf_written(files->handles[FG_ROLE_DEBUG]);
 	return err;
 }
 
@@ -83,8 +84,10 @@ struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t ad
 	err = open_debug_info(binary);
 	if (!err && binary->debug && !stub)
 		err = fg_debug_info_expand(binary->debug, address, frames);
-	for (size_t i = 0; !err && i < frames->count; i++)
+	for (size_t i = 0; !err && i < frames->count; i++) {
+		frames->items[i].built = binary->debug_written;
 		err = show_name(binary, &frames->items[i].function, stub);
+	}
 	pthread_mutex_unlock(&binary->resolve_lock);
 	return err;
 }

@@ -217,6 +217,12 @@ struct fg_error *fg_elf_check(Elf *elf)
 	return mapped ? fg_mapped_check(mapped) : NULL;
 }
 
+int64_t fg_elf_written(Elf *elf)
+{
+	struct fg_mapped *mapped = mapping_of(elf);
+	return mapped ? fg_mapped_written(mapped) : 0;
+}
+
 void fg_elf_close(Elf *elf)
 {
 	struct fg_mapped *mapped = mapping_of(elf);

@@ -19,6 +19,9 @@ Elf *fg_elf_open_debugdata(Elf *elf);
 /* An error if the file was written to since it was opened. `elf` may be NULL here and below. */
 struct fg_error *fg_elf_check(Elf *elf);
 
+/* fg_os_written of its file; 0 if that is not known. */
+int64_t fg_elf_written(Elf *elf);
+
 void fg_elf_close(Elf *elf);
 
 #endif
