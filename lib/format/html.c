@@ -1,8 +1,8 @@
 /* The pages that fg-render writes. Their profile is the element
  *
- *	<script id="fg-profile" type="application/octet-stream" data-version="1" data-size="N">
+ *	<script id="fg-profile" type="application/octet-stream" data-version="V" data-size="N">
  *
- * whose text is a packed profile of N bytes, as zlib data in base64. */
+ * whose text is a packed profile of version V and N bytes, as zlib data in base64. */
 #include <zlib.h>
 
 #include "format/format.h"
@@ -23,23 +23,23 @@ static bool number_attribute(struct fg_str tag, const char *opening, uint64_t *n
 	return fg_str_next(&tag, '"', &digits) && fg_str_to_u64(digits, 10, number);
 }
 
-static struct fg_error *find_profile(struct fg_str page, struct fg_str *text, uint64_t *size)
+static struct fg_error *find_profile(struct fg_str page, struct fg_str *text, uint64_t *version,
+				     uint64_t *size)
 {
 	const char *start = fg_str_search(page, "<script id=\"fg-profile\"");
 	if (!start)
 		return fg_error_new("the page holds no profile; only whole pages that fg-render "
 				    "wrote can be read");
 	struct fg_str rest = fg_span(start, fg_str_end(page)), tag;
-	uint64_t version;
 	fg_str_next(&rest, '>', &tag);
 	if (!fg_str_next(&rest, '<', text) || !rest.len)
 		return fg_error_new("the page is cut short inside its profile");
-	if (!number_attribute(tag, " data-version=\"", &version) || !version)
+	if (!number_attribute(tag, " data-version=\"", version) || !*version)
 		return fg_error_new("the profile in the page is damaged: it has no version");
-	if (version > FG_PACK_VERSION)
+	if (*version > FG_PACK_VERSION)
 		return fg_error_new("the page holds a profile of version %llu, and this release "
 				    "reads up to version %d; use a newer fg-collapse",
-				    (unsigned long long)version, FG_PACK_VERSION);
+				    (unsigned long long)*version, FG_PACK_VERSION);
 	if (!number_attribute(tag, " data-size=\"", size))
 		return fg_error_new("the profile in the page is damaged: it has no size");
 	if (*size > FG_MAX_DOCUMENT)
@@ -84,12 +84,12 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	if (err)
 		return err;
 	struct fg_buf message = { 0 };
-	uint64_t size = 0;
-	err = find_profile(page, &text, &size);
+	uint64_t version = 0, size = 0;
+	err = find_profile(page, &text, &version, &size);
 	if (!err)
 		err = decode(text, size, &message);
 	if (!err)
-		err = fg_unpack(fg_buf_str(&message), emitter->names, &emitter->stacks);
+		err = fg_unpack(fg_buf_str(&message), version, emitter->names, &emitter->stacks);
 	fg_buf_release(&message);
 	return err ? fg_error_at(err, "%s", fg_source_name(source)) : NULL;
 }

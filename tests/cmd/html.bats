@@ -71,10 +71,19 @@ refuses() {
 	out_is '@pid=1;a 3 0' 'a;b 1000000000000001.25 2.5'
 }
 
+@test "a page of version 2 opens, and only source makes one" {
+	exits 0 fg-collapse --keep-order "$DATA/html/version-2.html.gz"
+	out_is '@pid=1;main (/build/a.c:3);f 2' 'main (/build/a.c:4) 0.5'
+	fg-render "$DATA/html/version-2.html.gz" -o page.html
+	grep -q '^<script id="fg-profile" .*data-version="1"' page.html
+	gunzip <"$DATA/html/version-2.html.gz" | sed 's/data-version="2"/data-version="1"/' >page.html
+	refuses 'the profile in the page is damaged: it has an unknown field'
+}
+
 @test "a newer, cut or damaged page is an error that says so" {
 	lines 'a;b 1' | fg-render -o good.html
-	sed 's/data-version="1"/data-version="2"/' good.html >page.html
-	refuses 'the page holds a profile of version 2, and this release reads up to version 1'
+	sed 's/data-version="1"/data-version="3"/' good.html >page.html
+	refuses 'the page holds a profile of version 3, and this release reads up to version 2'
 	sed '/^<script id="fg-profile"/{n;q}' good.html >page.html
 	refuses 'the page is cut short'
 	head -n 20 good.html >page.html

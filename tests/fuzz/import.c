@@ -8,6 +8,7 @@
 #include "io/base64.h"
 #include "read/collapse.h"
 #include "stack/folded/writer.h"
+#include "stack/pack/format.h"
 #include "symbol/names/proguard.h"
 
 #define OUTPUT "output"
@@ -181,8 +182,8 @@ void fuzz_unpack(struct fg_str input)
 			     compress2((Bytef *)packed.data, &len, (const Bytef *)input.data,
 				       input.len, Z_NO_COMPRESSION) == Z_OK,
 		     "cannot compress");
-	fg_buf_printf(&page, "<script id=\"fg-profile\" data-version=\"1\" data-size=\"%zu\">",
-		      input.len);
+	fg_buf_printf(&page, "<script id=\"fg-profile\" data-version=\"%d\" data-size=\"%zu\">",
+		      FG_PACK_VERSION, input.len);
 	fg_base64_encode(&page, (struct fg_str){ packed.data, len });
 	fg_buf_puts(&page, "</script>");
 	fuzz_file(FUZZ_INPUT, fg_buf_str(&page));

@@ -25,9 +25,11 @@ function recordings(folder, formats) {
 }
 
 function pages() {
-	for (const [name, input] of filesIn("seeds/folded")) {
-		const page = execFileSync("fg-render", ["--no-warnings", "--format", "html"], { input, encoding: "utf8" });
-		const [element, packed] = page.match(/<script id="fg-profile"[^>]*>([^<]*)<\/script>/);
+	const render = (input) => execFileSync("fg-render", ["--no-warnings", "--format", "html"], { input });
+	const all = filesIn("seeds/folded").map(([name, input]) => [name, render(input)]);
+	all.push(["source", zlib.gunzipSync(fs.readFileSync(here("../data/html/version-2.html.gz")))]);
+	for (const [name, page] of all) {
+		const [element, packed] = String(page).match(/<script id="fg-profile"[^>]*>([^<]*)<\/script>/);
 		save("html", name, element);
 		save("unpack", name, zlib.inflateSync(Buffer.from(packed, "base64")));
 	}

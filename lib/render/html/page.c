@@ -55,7 +55,8 @@ static void put_head(struct fg_buf *page, const char *title)
 }
 
 /* format/html.c reads this element in pages of every age. */
-static struct fg_error *put_data(struct fg_sink *sink, const char *id, struct fg_str message)
+static struct fg_error *put_data(struct fg_sink *sink, const char *id, unsigned version,
+				 struct fg_str message)
 {
 	if (message.len > FG_MAX_DOCUMENT)
 		return fg_error_new(
@@ -69,9 +70,9 @@ static struct fg_error *put_data(struct fg_sink *sink, const char *id, struct fg
 		return fg_error_no_memory();
 	}
 	fg_buf_printf(&sink->buf,
-		      "<script id=\"%s\" type=\"application/octet-stream\" data-version=\"%d\" "
+		      "<script id=\"%s\" type=\"application/octet-stream\" data-version=\"%u\" "
 		      "data-size=\"%zu\">\n",
-		      id, FG_PACK_VERSION, message.len);
+		      id, version, message.len);
 	struct fg_error *err = NULL;
 	for (size_t done = 0; !err && done < len; done += BYTES_IN_A_LINE) {
 		struct fg_str line = { packed + done, FG_MIN(len - done, BYTES_IN_A_LINE) };
@@ -84,14 +85,14 @@ static struct fg_error *put_data(struct fg_sink *sink, const char *id, struct fg
 	return err;
 }
 
-static struct fg_error *put_page(struct fg_sink *sink, const char *title, struct fg_str profile,
-				 struct fg_str display)
+static struct fg_error *put_page(struct fg_sink *sink, const char *title, unsigned version,
+				 struct fg_str profile, struct fg_str display)
 {
 	put_head(&sink->buf, title);
 	fg_buf_add(&sink->buf, EMBEDDED(markup));
-	struct fg_error *err = put_data(sink, "fg-profile", profile);
+	struct fg_error *err = put_data(sink, "fg-profile", version, profile);
 	if (!err)
-		err = put_data(sink, "fg-display", display);
+		err = put_data(sink, "fg-display", version, display);
 	if (err)
 		return err;
 	fg_buf_puts(&sink->buf, "<script type=\"module\">");
@@ -117,7 +118,8 @@ struct fg_error *fg_html_write(const struct fg_input *input, struct fg_intern *n
 	if (!err)
 		err = fg_pack_finish(&pack, &profile);
 	if (!err)
-		err = put_page(sink, settled.title, fg_buf_str(&profile), fg_buf_str(&display));
+		err = put_page(sink, settled.title, fg_pack_version(&pack), fg_buf_str(&profile),
+			       fg_buf_str(&display));
 	fg_pack_release(&pack);
 	fg_buf_release(&profile);
 	fg_buf_release(&display);

@@ -7,7 +7,9 @@
 
 #include "stack/weight.h"
 
-#define FG_PACK_VERSION 1
+/* Version 2 adds FG_PACK_SOURCE. A message without it is written as version 1, which every release
+ * reads. */
+#define FG_PACK_VERSION 2
 
 /* A column is packed varints. A missing one is all zeros. */
 enum fg_pack_field {
@@ -27,7 +29,17 @@ enum fg_pack_field {
 	FG_PACK_LINE_TIME, /* signed: ticks since the last, only for lines whose set has a slot */
 	FG_PACK_LINE_WEIGHT,
 	FG_PACK_LINE_BEFORE = FG_PACK_LINE_WEIGHT + 3,
-	FG_PACK_FIELD_END = FG_PACK_LINE_BEFORE + 3,
+	FG_PACK_FIELD_END = FG_PACK_LINE_BEFORE + 3, /* of version 1 */
+
+	FG_PACK_SOURCE = FG_PACK_FIELD_END, /* repeats: a source file, which only the page reads */
+};
+
+/* All are bytes, and a missing one is empty. */
+enum fg_pack_source_field {
+	FG_PACK_SOURCE_FILE = 1, /* as frames name it */
+	FG_PACK_SOURCE_TEXT,	 /* whole; a line ends with LF or CRLF */
+	FG_PACK_SOURCE_PATH,	 /* where it was found, if that is elsewhere */
+	FG_PACK_SOURCE_WARNING,	 /* a sentence, if it changed after the build */
 };
 
 /* A weight takes three columns: its whole part modulo this, the quotient, and its billionths. */

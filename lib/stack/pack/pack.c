@@ -122,6 +122,20 @@ struct fg_consumer fg_pack_consumer(struct fg_pack *pack)
 	return (struct fg_consumer){ add, NULL, pack };
 }
 
+struct fg_error *fg_pack_add_source(struct fg_pack *pack, const struct fg_pack_source *source)
+{
+	struct fg_buf *sources = &pack->sources;
+	size_t begun = fg_pb_begin(sources, FG_PACK_SOURCE);
+	fg_pb_put_bytes(sources, FG_PACK_SOURCE_FILE, source->file);
+	fg_pb_put_bytes(sources, FG_PACK_SOURCE_TEXT, source->text);
+	if (!fg_str_equal(source->path, source->file))
+		fg_pb_put_bytes(sources, FG_PACK_SOURCE_PATH, source->path);
+	if (source->warning.len)
+		fg_pb_put_bytes(sources, FG_PACK_SOURCE_WARNING, source->warning);
+	fg_pb_end(sources, begun);
+	return fg_buf_error(sources);
+}
+
 static void put_times(struct fg_pack *pack, struct fg_buf *message)
 {
 	int64_t tick = 1000;
@@ -158,6 +172,7 @@ struct fg_error *fg_pack_finish(struct fg_pack *pack, struct fg_buf *message)
 		if (!is_all_zeros(fg_buf_str(&pack->columns[field])))
 			fg_pb_put_bytes(message, field, fg_buf_str(&pack->columns[field]));
 	}
+	fg_buf_add(message, fg_buf_str(&pack->sources));
 	return fg_buf_error(message);
 }
 
@@ -175,5 +190,6 @@ void fg_pack_release(struct fg_pack *pack)
 	free(pack->times.items);
 	for (int field = 0; field < FG_PACK_FIELD_END; field++)
 		fg_buf_release(&pack->columns[field]);
+	fg_buf_release(&pack->sources);
 	fg_buf_release(&pack->scratch);
 }

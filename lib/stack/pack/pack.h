@@ -27,17 +27,30 @@ struct fg_pack {
 	uint32_t last_node;
 	struct fg_intern label_sets;
 	FG_ARRAY(int64_t) times;
-	struct fg_buf columns[FG_PACK_FIELD_END], scratch;
+	struct fg_buf columns[FG_PACK_FIELD_END], sources, scratch;
 };
 
 struct fg_consumer fg_pack_consumer(struct fg_pack *pack);
+
+/* See enum fg_pack_source_field. */
+struct fg_pack_source {
+	struct fg_str file, text, path, warning;
+};
+
+struct fg_error *fg_pack_add_source(struct fg_pack *pack, const struct fg_pack_source *source);
+
+/* The oldest version that can hold what was added. */
+static inline unsigned fg_pack_version(const struct fg_pack *pack)
+{
+	return pack->sources.len ? 2 : 1;
+}
 
 /* Appends the message. Call it once. */
 struct fg_error *fg_pack_finish(struct fg_pack *pack, struct fg_buf *message);
 void fg_pack_release(struct fg_pack *pack);
 
 /* Gives `consumer` the lines of a message, and adds their frames to `names`. */
-struct fg_error *fg_unpack(struct fg_str message, struct fg_intern *names,
+struct fg_error *fg_unpack(struct fg_str message, unsigned version, struct fg_intern *names,
 			   const struct fg_consumer *consumer);
 
 #endif

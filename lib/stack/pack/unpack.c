@@ -9,6 +9,7 @@ struct node {
 
 struct unpacker {
 	struct fg_intern *names;
+	unsigned version;
 	uint64_t integers[FG_PACK_FIELD_END];
 	struct fg_str columns[FG_PACK_FIELD_END]; /* what is left of each; NULL data if missing */
 	bool cut;				  /* a column ended early */
@@ -76,7 +77,7 @@ static struct fg_error *read_fields(struct unpacker *unpacker, struct fg_str mes
 		} else if (field.number < FG_PACK_FIELD_END) {
 			unpacker->integers[field.number] = field.value;
 			unpacker->columns[field.number] = field.bytes;
-		} else {
+		} else if (field.number != FG_PACK_SOURCE || unpacker->version < 2) {
 			err = damaged("it has an unknown field");
 		}
 	}
@@ -163,10 +164,10 @@ static struct fg_error *read_lines(struct unpacker *unpacker, const struct fg_co
 	return err;
 }
 
-struct fg_error *fg_unpack(struct fg_str message, struct fg_intern *names,
+struct fg_error *fg_unpack(struct fg_str message, unsigned version, struct fg_intern *names,
 			   const struct fg_consumer *consumer)
 {
-	struct unpacker unpacker = { .names = names };
+	struct unpacker unpacker = { .names = names, .version = version };
 	struct fg_error *err = read_fields(&unpacker, message);
 	if (!err)
 		err = read_tree(&unpacker);

@@ -3,10 +3,13 @@ import { Clock } from "./clock.js";
 import { readDisplay } from "./display.js";
 import { readLabels } from "./labels.js";
 import { spanUnit } from "./spans.js";
+import { shown } from "../shared/text.js";
 import { inflate, Message, unzigzag } from "./wire.js";
 
 const [LINE_COUNT, DIFFERENTIAL, FRAME, LABEL_SET, TIME_BASE, TIME_TICK] = [1, 2, 3, 4, 5, 6];
 const [NODE_PARENT, NODE_FRAME, LINE_NODE, LINE_SET, LINE_TIME, LINE_WEIGHT, LINE_BEFORE] = [7, 8, 9, 10, 11, 12, 15];
+const SOURCE = 18;
+const [SOURCE_FILE, SOURCE_TEXT, SOURCE_PATH, SOURCE_WARNING] = [1, 2, 3, 4];
 const WEIGHT_SPLIT = 1e15;
 
 /** @typedef {ReturnType<typeof readProfile>} Profile */
@@ -109,6 +112,22 @@ function extentOf({ set, time, weight, before = weight }, tickWeightOfSet) {
 	return first < last ? [Math.floor(first), Math.ceil(last)] : null;
 }
 
+/**
+ * By the name that frames give a file.
+ * @param {Message} message
+ */
+function readSources(message) {
+	return new Map(
+		message.all(SOURCE).map((bytes) => {
+			const source = new Message(bytes);
+			const [file, path, warning] = [SOURCE_FILE, SOURCE_PATH, SOURCE_WARNING].map(
+				(field) => source.raws(field)[0] ?? "",
+			);
+			return [file, { text: source.all(SOURCE_TEXT)[0], path: shown(path), warning: shown(warning) }];
+		}),
+	);
+}
+
 /** @param {Message} message @param {Message} displayMessage */
 function readProfile(message, displayMessage) {
 	const count = message.integer(LINE_COUNT);
@@ -143,6 +162,7 @@ function readProfile(message, displayMessage) {
 	return {
 		display,
 		frames: display.frames,
+		sources: readSources(message),
 		tree: readTree(message),
 		sets,
 		metrics,
