@@ -63,6 +63,10 @@ static const struct cli_option options[] = {
 	{ "title", 0, "TEXT", "the heading (the command)", cli_text, &recording.picture.svg.title },
 	{ "color-by", 0, "KEY", "name, module, kind or state (with --wall, state)", cli_choice,
 	  &color_by },
+	{ "embed-source", 0, NULL, "put the sampled source files in an HTML page", cli_flag,
+	  &recording.picture.embed_source },
+	{ "source-dir", 0, "DIR", "take them from DIR too, besides . (repeats)", cli_append,
+	  &recording.picture.source_dirs },
 	{ 0 },
 };
 
@@ -119,6 +123,7 @@ static void settle_output(struct cli *cli)
 	if (fg_str_ends(fg_str(cli->output_path), ".data"))
 		recording.opts.data_name = cli->output_path;
 	picture->format = cli_picture_format(cli->output_path, "");
+	cli_picture_check_source(picture);
 	const char *drawing = cli_option_given_besides(
 		options, "pid|duration|freq|event|call-graph|no-runtime-env");
 	if (drawing && picture->format != CLI_SVG && picture->format != CLI_HTML)

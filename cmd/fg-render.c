@@ -11,7 +11,7 @@
 
 #define PAGE_OPTIONS                                                                               \
 	"format|open|metric|pivot|reverse|inverted|flamechart|sort|title|subtitle|countname|"      \
-	"colors|color|color-by|theme|hash|random"
+	"colors|color|color-by|theme|hash|random|embed-source|source-dir"
 
 static struct cli_picture picture = { .svg.log = &cli_log };
 static struct cli_choice format = { CLI_PICTURE_NAMES, -1 }, sort = { FG_SORT_NAMES, -1 },
@@ -61,6 +61,10 @@ static const struct cli_option options[] = {
 	{ "nametype", 0, "TEXT", "what frames are (Function:)", cli_text, &picture.svg.name_type },
 	{ "notes", 0, "TEXT", "kept in the file, not shown", cli_text, &picture.svg.notes },
 	{ "nameattr", 0, "FILE", "links and tooltips for chosen frames", cli_text, &nameattr_path },
+	{ "embed-source", 0, NULL, "put the sampled source files in an HTML page", cli_flag,
+	  &picture.embed_source },
+	{ "source-dir", 0, "DIR", "take them from DIR too, besides . (repeats)", cli_append,
+	  &picture.source_dirs },
 	{ .help = "Colours" },
 	{ "colors", 0, "PALETTE",
 	  "hot, mem, io, wakeup, chain, java, js, perl, red,\n" INDENT
@@ -119,6 +123,7 @@ static void settle_format(const struct cli *cli)
 	if (format.index == CLI_NO_PICTURE)
 		format.index = open_browser && !cli->output_path ? CLI_HTML : CLI_SVG;
 	picture.format = format.index;
+	cli_picture_check_source(&picture);
 	const char *drawing = cli_option_given_besides(options, "format|metric|reverse");
 	if (format.index == CLI_PPROF && drawing)
 		cli_usage_error("--%s is for pictures, and does nothing to a pprof profile",

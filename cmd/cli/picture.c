@@ -31,11 +31,20 @@ enum cli_picture_format cli_picture_format(const char *path, const char *remedy)
 	return fg_str_ends(name, ".svg") ? CLI_SVG : CLI_NO_PICTURE;
 }
 
+void cli_picture_check_source(const struct cli_picture *picture)
+{
+	if (picture->source_dirs.count && !picture->embed_source)
+		cli_usage_error("--source-dir needs --embed-source");
+	if (picture->embed_source && picture->format != CLI_HTML)
+		cli_usage_error("--embed-source is for an HTML page: end -o with .html");
+}
+
 void cli_picture_settle_input(struct cli *cli, const struct cli_picture *picture)
 {
 	cli->writes = CLI_PICTURE;
 	cli->input.wants.metric = picture->svg.metric;
 	cli->input.wants.keep_order = picture->flame_chart;
+	cli->input.wants.lines = picture->embed_source;
 	cli->input.wants.at_end = true;
 	cli->input.wants.one_program = picture->format == CLI_SVG;
 	if (picture->flame_chart || picture->format == CLI_HTML)
@@ -127,6 +136,9 @@ static struct fg_error *write_page(struct cli *cli, const struct cli_picture *pi
 		.title = picture->svg.title,
 		.subtitle = picture->svg.subtitle,
 		.count_name = picture->svg.count_name,
+		.embed_source = picture->embed_source,
+		.source_dirs = picture->source_dirs.items,
+		.source_dir_count = picture->source_dirs.count,
 		.metric = picture->svg.metric,
 		.pivot = picture->pivot_pattern,
 		.coloring = picture->svg.coloring,

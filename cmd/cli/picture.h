@@ -19,11 +19,16 @@ struct cli_picture {
 	bool sort_given, theme_given; /* or else a page has defaults of its own */
 	bool reverse, flame_chart;
 	const char *pivot_pattern;
+	bool embed_source;
+	struct cli_strings source_dirs;
 };
 
 /* By the ending of `path`, which may be NULL. That of a picture that we cannot write is a usage
  * error, whose message ends with `remedy`. */
 enum cli_picture_format cli_picture_format(const char *path, const char *remedy);
+
+/* A usage error if the options for source do not go with the format, or with each other. */
+void cli_picture_check_source(const struct cli_picture *picture);
 
 /* Says what a profiler's own format is to supply. Call it before cli_start. */
 void cli_picture_settle_input(struct cli *cli, const struct cli_picture *picture);

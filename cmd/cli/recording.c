@@ -73,6 +73,7 @@ static void settle_reading(struct cli *cli, const struct cli_recording *recordin
 	if (recording->picture.format != CLI_NO_PICTURE) {
 		cli_picture_settle_input(cli, &recording->picture);
 		cli_collapse.input = &cli->input;
+		cli_collapse.naming.lines |= cli->input.wants.lines;
 	} else {
 		cli->writes = CLI_FOLDED;
 	}

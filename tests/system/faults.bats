@@ -144,6 +144,8 @@ write_large() {
 	survives fg-render --reverse differential
 	survives fg-render --sort weight butterfly
 	survives fg-render --format html in
+	lines 'main (in:1);f (/etc/passwd:1);g (none.c:1);h (differential:9999) 1' >positions
+	survives fg-render --format html --embed-source --source-dir . positions
 	survives fg-render --format pprof in
 	survives fg-view --search parse in
 	survives fg-view --tab top differential

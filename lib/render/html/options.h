@@ -1,4 +1,4 @@
-/* What a page is called, and the view that it starts on. */
+/* What a page is called and holds, and the view that it starts on. */
 #ifndef FG_RENDER_HTML_OPTIONS_H
 #define FG_RENDER_HTML_OPTIONS_H
 
@@ -9,6 +9,9 @@
 struct fg_html_opts {
 	const char *title, *subtitle;
 	const char *count_name; /* replaces the unit */
+	bool embed_source;
+	const char *const *source_dirs; /* it is taken from these, and from the current folder */
+	size_t source_dir_count;
 
 	const char *metric;
 	const char *pivot; /* a pattern; may be NULL */

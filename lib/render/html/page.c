@@ -5,6 +5,7 @@
 #include "io/base64.h"
 #include "io/source.h"
 #include "render/html/display.h"
+#include "render/html/sources.h"
 #include "render/svg/xml.h"
 
 static const unsigned char markup[] = {
@@ -108,18 +109,24 @@ struct fg_error *fg_html_write(const struct fg_input *input, struct fg_intern *n
 	if (!settled.title || !settled.title[0])
 		settled.title = "Profile";
 	struct fg_pack pack = { .names = names };
-	struct fg_consumer consumer = fg_pack_consumer(&pack);
+	struct fg_page_sources sources = { .next = fg_pack_consumer(&pack) };
+	struct fg_consumer consumer =
+		opts->embed_source ? fg_page_sources_consumer(&sources) : sources.next;
 	struct fg_buf profile = { 0 }, display = { 0 };
 	struct fg_error *err = fg_input_read(input, names, &consumer);
 	if (!err && !pack.lines)
 		err = fg_error_new("no stacks in the input");
 	if (!err)
 		err = fg_display_describe(&pack, &settled, input->facts, &display);
+	if (!err && opts->embed_source)
+		err = fg_page_sources_embed(&sources, opts->source_dirs, opts->source_dir_count,
+					    input, &pack);
 	if (!err)
 		err = fg_pack_finish(&pack, &profile);
 	if (!err)
 		err = put_page(sink, settled.title, fg_pack_version(&pack), fg_buf_str(&profile),
 			       fg_buf_str(&display));
+	fg_page_sources_release(&sources);
 	fg_pack_release(&pack);
 	fg_buf_release(&profile);
 	fg_buf_release(&display);
