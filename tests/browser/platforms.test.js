@@ -2,10 +2,12 @@
 // because Firefox takes longer to start than to run them.
 "use strict";
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
 const test = require("node:test");
 const { drag, explore, report, rows } = require("./explorer.js");
 const { TIMED } = require("./explorer-samples.js");
-const { PLATFORMS, click, frames, open, search } = require("./page.js");
+const { PLATFORMS, click, folder, frames, open, search } = require("./page.js");
 const { assertFits, isInSight, scrolled, tall } = require("./svg-window.js");
 
 // Only what all their drivers have.
@@ -64,6 +66,21 @@ for (const [platform, options] of Object.entries(PLATFORMS)) {
 		assert.deepEqual(await rows(page), report(page, `${filter} | fg-report --tree`));
 		await touchOn("#tabs :nth-child(5)");
 		assert.deepEqual(await rows(page), report(page, `${filter} | fg-report`));
+	});
+
+	test(`source with its weights, and parted lines, on ${platform}`, async (t) => {
+		fs.writeFileSync(path.join(folder, "a.c"), "code\n".repeat(500));
+		const flags = ["--no-warnings", "--embed-source"];
+		const page = await explore(t, ["f (a.c:400) 3", "f (a.c:20) 1"], { ...options, flags });
+		const cursor = ".listing [aria-selected=true]";
+		for (const [key, row] of [["a", /75\.00%400code$/], ["]", /25\.00%20code$/]]) {
+			await page.keyboard.press(key);
+			await until(page, cursor, row);
+			const [line, pane] = [await edgesOf(page, cursor), await edgesOf(page, ".listing")];
+			assert.ok(line.top > pane.top + 20 && line.bottom < pane.bottom);
+		}
+		for (const key of ["Escape", "j", "L"]) await page.keyboard.press(key);
+		await until(page, "#status", /^f \(a\.c:400\)/);
 	});
 
 	test(`in ${platform}, a tall graph opens at its root, and scrolls, zooms, searches and goes back`, async (t) => {

@@ -54,13 +54,16 @@ const FRAMES = [
 	"a[]",
 	"caf\xc3\xa9",
 	"-x'",
+	"m`a (f.c:3:9)",
+	"c - f.c:8",
 ];
 
 test("a frame's menu makes a pattern for its function, and no other that it can tell apart", async () => {
 	const names = [...FRAMES, "x\xff\x01y(z)"];
 	const profile = await load(names.map((name) => `${name}; 1`));
 	const { patternFor } = await web("matching");
-	const same = { a: [0, 2, 3, 4, 5], b: [1, 6], "m`a (f.c:1)": [3, 4], "m`a (f.c:2)_[i]": [3, 4] };
+	const same = { a: [0, 2, 3, 4, 5, 12], b: [1, 6] };
+	for (const lines of [[3, 4, 12], [7, 13]]) for (const i of lines) same[names[i]] = lines;
 	for (const [i, name] of names.entries()) {
 		const analysis = await analyse(profile, { "show-stack": patternFor(profile.frames, profile.frames[i]) });
 		const expected = sorted(
@@ -84,6 +87,7 @@ function randomView({ below, pick }, groupKeys) {
 	return [
 		["metric", pick(["cycles", "faults"])],
 		["direction", pick(["both", "down", "up"])],
+		["lines", pick(["merged", "parted"])],
 		...["hide-frame", "show-from", "show-stack", "hide-stack", "show-from"].flatMap((kind) =>
 			sometimes(5, kind, pattern()),
 		),
@@ -116,8 +120,27 @@ function rowsUnder(analysis, parent, path) {
 	});
 }
 
-test("random views have the lines, trees and functions of their pipelines", async () => {
-	let compared = 0;
+// As rows of "function line self total selfBefore totalBefore". The source pane does not split stacks at a pivot.
+async function assertAnnotations(analysis, message) {
+	const { profile, state } = analysis;
+	const { annotate } = await web("source-lines");
+	if (state.pivot) return false;
+	const weights = (row) => figures(analysis, row.self, row.total, row.selfBefore, row.totalBefore);
+	const shown = profile.display.functions.flatMap((name, id) =>
+		[...annotate(analysis, id).lines].map(([line, row]) => `${name} ${line} ${weights(row)}`),
+	);
+	const stages = (await web("pipeline")).selectionStages(analysis, "page.html").join(" | ");
+	if (!shown.length) return false;
+	const rows = JSON.parse(shell(`${stages} | fg-report --annotate '[fg]\\.c' --format json`));
+	const expected = rows.map(({ name, line, selfValue, cumulativeValue, selfBefore = 0, cumulativeBefore = 0 }) =>
+		[name, line, selfValue, cumulativeValue, selfBefore, cumulativeBefore].join(" "),
+	);
+	assert.deepEqual(shown.sort(), expected.sort(), message);
+	return true;
+}
+
+test("random views have the lines, trees, functions and source lines of their pipelines", async () => {
+	let [compared, annotated] = [0, 0];
 	for (let seed = 1; seed <= 4; seed++) {
 		const random = generator(seed);
 		const profile = await load(randomLines(random, 1 + (seed % 2)));
@@ -134,6 +157,7 @@ test("random views have the lines, trees and functions of their pipelines", asyn
 				(row) => `${row.name} ${figures(flat, row.self, row.total, row.selfBefore, row.totalBefore)}`,
 			);
 			assert.deepEqual(functions.sort(), await reported(flat), message);
+			if (await assertAnnotations(flat, message)) annotated++;
 			// fg-group's lines cannot say that their last levels are callers, which have no self weight.
 			const comparable = (rows) =>
 				rows
@@ -149,5 +173,5 @@ test("random views have the lines, trees and functions of their pipelines", asyn
 			compared++;
 		}
 	}
-	assert.ok(compared >= 20, `${compared} compared`);
+	assert.ok(compared >= 20 && annotated >= 10, `${compared} compared, ${annotated} annotated`);
 });

@@ -1,9 +1,10 @@
 // From a state to what the views show. Each result is kept until what it depends on changes.
 import { growCalls } from "./branch.js";
-import { tallyFunctions } from "./functions.js";
+import { byFunction, byLine, tally } from "./functions.js";
 import { growGroups } from "./group.js";
 import { hasStates } from "./labels.js";
 import { matchFrames } from "./matching.js";
+import { mergeFlags, mergeSide, mergeStacks } from "./merge.js";
 import { faultOf } from "../shared/pattern.js";
 import { findingOf } from "./search.js";
 import { linesOf, narrow, tallyThreads, weigh, weighMatches, withoutTime } from "./selection.js";
@@ -70,6 +71,23 @@ export class Analysis {
 		return direction;
 	}
 
+	/** Null where frames are shown as written. */
+	get merged() {
+		return this.state.lines === "merged" ? this.profile.merged : null;
+	}
+
+	/** Whether the view has frames that merging changes. */
+	get canPartLines() {
+		const { view, group } = this.state;
+		if (view === "tree" && group.length && !group.includes("stack") && !group.includes("callers")) return false;
+		return !!this.profile.merged && view !== "timeline" && view !== "functions";
+	}
+
+	/** By frame: what it is shown as. */
+	get frames() {
+		return (this.merged ?? this.profile).frames;
+	}
+
 	get hasStates() {
 		return this.keep("has states", [this.metric], () => hasStates(this.profile, this.metric));
 	}
@@ -88,15 +106,18 @@ export class Analysis {
 		return color === "state" && !(view === "flame" && this.hasStates) ? "name" : color;
 	}
 
-	/** @param {string} name */
-	#stacks(name) {
+	/** The stacks that the filters leave, before a pivot splits them. */
+	get filtered() {
 		const { tree, frames } = this.profile;
 		const { filters } = this.state;
-		const filtered = this.keep("filtered", [JSON.stringify(filters)], () =>
-			applyFilters(allStacks(tree), frames, filters),
-		);
+		return this.keep("filtered", [JSON.stringify(filters)], () => applyFilters(allStacks(tree), frames, filters));
+	}
+
+	/** @param {string} name */
+	#stacks(name) {
+		const { filtered, profile } = this;
 		if (!this.pivot) return filtered;
-		const halves = this.keep("pivoted", [filtered, this.pivot], () => pivot(filtered, frames, this.pivot));
+		const halves = this.keep("pivoted", [filtered, this.pivot], () => pivot(filtered, profile.frames, this.pivot));
 		return name === "callers" ? halves.callers : halves.callees;
 	}
 
@@ -137,6 +158,16 @@ export class Analysis {
 		return [this.keep("inverted", [side], () => ({ ...side, reversed: true, leafFirst: true }))];
 	}
 
+	/** The same with the frames that are shown. */
+	get #shownSides() {
+		const { merged, sides } = this;
+		if (!merged) return sides;
+		return sides.map((side, i) => {
+			const stacks = this.keep(`merged stacks ${i}`, [side.place], () => mergeStacks(merged, side));
+			return this.keep(`merged side ${i}`, [side], () => mergeSide(side, stacks));
+		});
+	}
+
 	/** @param {string} name @param {Float64Array} weights by line */
 	#sumOfMetric(name, weights) {
 		const { profile, metric } = this;
@@ -167,25 +198,34 @@ export class Analysis {
 
 	/** The weight of the other profile's frames that have no width in the view's first side. */
 	get unseen() {
-		const [side] = this.sides;
+		const [side] = this.#shownSides;
 		return this.keep("unseen", [side, this.before], () => weighVanished(side, this.before));
 	}
 
 	/** A tree for each side that the view shows. */
 	get roots() {
-		const { profile, state, before, sides } = this;
+		const { profile, frames, state, before } = this;
 		const keys = state.view === "tree" ? state.group : [];
+		const sides = keys.length ? this.sides : this.#shownSides;
 		const sort = state.view === "tree" ? "greater" : state.sort;
 		const grow = (/** @type {Side} */ side) =>
-			keys.length ? growGroups(profile, side, keys, before) : growCalls(profile, side, { sort, before });
-		return this.keep(state.view === "tree" ? "rows" : "roots", [...sides, sort, before, String(keys)], () =>
+			keys.length ? growGroups(profile, frames, side, keys, before) : growCalls(frames, side, { sort, before });
+		return this.keep(state.view === "tree" ? "rows" : "roots", [...sides, frames, sort, before, String(keys)], () =>
 			sides.map(grow),
 		);
 	}
 
+	get byFunction() {
+		return this.keep("by function", [], () => byFunction(this.profile));
+	}
+
+	get byLine() {
+		return this.keep("by line", [], () => byLine(this.profile));
+	}
+
 	get functions() {
 		const side = this.side();
-		return this.keep("functions", [side], () => tallyFunctions(this.profile, side));
+		return this.keep("functions", [side], () => tally(this.byFunction, side));
 	}
 
 	/** Of the time and box, whichever threads are chosen among them. */
@@ -224,9 +264,15 @@ export class Analysis {
 		);
 	}
 
+	/** The same for the frames that are shown: a merged one matches if any of its lines does. */
+	get shownMatches() {
+		const { matches, merged } = this;
+		return merged && matches ? this.keep("merged matches", [matches], () => mergeFlags(merged, matches)) : matches;
+	}
+
 	/** The same for the branches of `roots`. */
 	get finding() {
-		const { matches, roots, profile, state } = this;
+		const { shownMatches: matches, roots, profile, state } = this;
 		return this.keep(
 			"finding",
 			[matches, roots],

@@ -10,6 +10,7 @@ import { groupKeysOf } from "./group.js";
 import { whyEmpty } from "./notes.js";
 import { hideTip, showDialog } from "./overlays.js";
 import { carryPaths, Place } from "./place.js";
+import { SourcePane } from "./source.js";
 import { firstState, fromFragment, toFragment, VIEWS } from "./state.js";
 import { Strip } from "./strip.js";
 import { Sunburst } from "./sunburst.js";
@@ -32,9 +33,13 @@ import { TreeTable } from "./tree-table.js";
  * @property {(saved: any) => void} [restore]
  * @property {Stepper["matches"]} [matches]
  * @property {Stepper["showMatch"]} [showMatch]
+ * @property {import("./grid.js").Grid} [grid]
  * @property {Stepper} [walker] has those two for a picture
  * @property {() => {width: number, height: number, paint(pen: CanvasRenderingContext2D, height: number): void}} picture
  */
+
+/** Zooming and panning must be quick, and leave the surroundings as they are. */
+const OF_THE_VIEW_ALONE = { zoom: "", source: "", span: null, thread: "" };
 
 export class App {
 	/** The path of the frame that is selected in the pictures. */
@@ -57,6 +62,7 @@ export class App {
 		this.theme = applyTheme(profile.display, this.dark);
 		this.#prefersDark.addEventListener("change", () => this.#repaint());
 		this.finder = new Finder(this);
+		this.source = new SourcePane(this);
 		this.strip = profile.extent && new Strip(this, profile.extent);
 		/** @type {Record<string, View>} */
 		this.views = {
@@ -102,10 +108,16 @@ export class App {
 		const next = { ...this.state, ...change };
 		if (change.filters && next.zoom)
 			[next.zoom, this.cursor] = carryPaths(this.analysis, next, [next.zoom, this.cursor]);
+		if (next.lines !== this.state.lines && (next.zoom || this.cursor))
+			[next.zoom, this.cursor] = this.place.acrossLines(next);
 		this.analysis.state = next;
 		const fragment = toFragment(this.profile, next);
 		if (fragment !== old) this.address.go(`#${fragment}`, gesture);
 		this.render();
+	}
+
+	switchLines() {
+		if (this.analysis.canPartLines) this.update({ lines: this.state.lines === "merged" ? "parted" : "merged" });
 	}
 
 	switchTheme() {
@@ -122,8 +134,7 @@ export class App {
 		const { state, view, place } = this;
 		const hadFocus = document.activeElement !== document.body;
 		const old = this.#shown;
-		// Zooming and panning must be quick, and change only the view.
-		const surroundings = JSON.stringify({ ...state, zoom: "", span: null, thread: "", dark: this.dark });
+		const surroundings = JSON.stringify({ ...state, ...OF_THE_VIEW_ALONE, dark: this.dark });
 		this.#shown = { view: state.view, surroundings, zoom: state.zoom };
 		hideTip();
 		if (old.view && old.view !== state.view) place.keepScroll(old.view);
@@ -131,6 +142,7 @@ export class App {
 		if (surroundings !== old.surroundings || state.zoom !== old.zoom) renderLegend(this);
 		// A view may scroll to what changed while it was away, but has no height to scroll until it is laid out.
 		if (old.view !== state.view) place.restoreScroll(state.view);
+		this.source.render();
 		view.render();
 		if (!this.#visited.has(state.view)) place.restoreScroll(state.view);
 		this.#visited.add(state.view);
@@ -169,7 +181,7 @@ export class App {
 
 	/** @param {string} view */
 	open(view) {
-		this.update({ view });
+		this.update({ view, ...(this.source.coversView && { source: "" }) });
 		this.view.focus();
 	}
 }

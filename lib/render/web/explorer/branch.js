@@ -6,7 +6,6 @@ import { allNodes, linksOf, pathTo, sumTotals } from "./tree.js";
 
 /**
  * @typedef {import("./selection.js").Side} Side
- * @typedef {import("./profile.js").Profile} Profile
  * @typedef {{sort: string, before: boolean}} Arrangement `sort` is the state's, or "greater" for a table.
  * `before` makes the earlier weight the size.
  *
@@ -28,6 +27,8 @@ import { allNodes, linksOf, pathTo, sumTotals } from "./tree.js";
  * @property {(branch: Branch) => Branch[]} sprout
  * @property {(isMatch: LevelTest) => (branch: Branch) => boolean} lookBelow a test for a match under a branch, which
  * grows nothing
+ * @property {(branch: Branch) => number | undefined} [hottestLeaf] for a level that is no frame: the frame with most
+ * self weight in its stacks
  */
 
 export class Branch {
@@ -229,9 +230,8 @@ function frameReader({ tree, reversed }, nodes) {
 	return { reach, next };
 }
 
-/** @param {Profile} profile @param {Side} side @param {Arrangement} arrangement */
-export function growCalls(profile, side, arrangement) {
-	const { frames } = profile;
+/** @param {import("./display.js").Frame[]} frames @param {Side} side @param {Arrangement} arrangement */
+export function growCalls(frames, side, arrangement) {
 	const lines = side.columns;
 	const frameOf = (/** @type {number} */ level) => frames[level];
 	const growth = { side, arrangement, frameOf, textOf: (/** @type {number} */ level) => frames[level].text };

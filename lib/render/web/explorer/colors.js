@@ -84,7 +84,7 @@ export function ownColors(analysis) {
 
 /** @param {Analysis} analysis @returns {(branch: Branch) => string} */
 export function branchColors(analysis) {
-	const { matches } = analysis;
+	const matches = analysis.shownMatches;
 	const own = ownColors(analysis);
 	return (branch) => (!branch.parent ? NEUTRAL : matches?.[branch.level] ? MATCH : own(branch));
 }

@@ -15,6 +15,7 @@ import { describeChange, describeStates, formatShare, formatWeight } from "../sh
  * @property {number[]} total
  * @property {number[]} self
  * @property {import("./selection.js").Side} side
+ * @property {string} [source] the state's word for showing its source
  * @property {number[]} [states] its total in each
  */
 
@@ -47,6 +48,20 @@ export function changeFor({ state }, kind, pattern) {
 	return { filters: [...others, { kind, pattern }] };
 }
 
+/**
+ * A merged frame leads to its hottest line, and a parted one to its own. A level of a group that is no frame, such as
+ * a thread or a file, leads to the hottest line under it.
+ * @param {App} app
+ * @param {import("./branch.js").Branch} branch
+ */
+export function sourceOfBranch({ profile, state }, branch) {
+	if (!branch.parent) return undefined;
+	const leaf = branch.growth.hottestLeaf?.(branch);
+	const frame = leaf ?? branch.level;
+	const { file, line } = profile.frames[frame];
+	return file && (leaf !== undefined || state.lines === "parted") ? `${frame}:${line}` : `${frame}`;
+}
+
 /** @param {App} app @param {import("./branch.js").Branch} branch @returns {Subject} */
 export function subjectOf(app, branch) {
 	const { frame } = branch;
@@ -56,22 +71,22 @@ export function subjectOf(app, branch) {
 		total: [branch.total, branch.totalBefore],
 		self: branch.self,
 		side: branch.growth.side,
+		source: sourceOfBranch(app, branch),
 		states: app.state.view === "flame" && app.analysis.hasStates ? statesOf(app.analysis, branch) : [],
 	};
 }
 
-/** @param {App} app @param {Subject} subject @param {"p" | "span"} tag */
-function figures({ analysis, profile }, { total, self, side, frame, states = [] }, tag) {
+/** @param {App} app @param {Pick<Subject, "total" | "self">} weights @param {number} whole @param {"p" | "span"} tag */
+export function figuresOf({ analysis, profile }, { total, self }, whole, tag) {
 	const { metric, wholeBefore } = analysis;
-	const fate = profile.differential && frame && analysis.oneSided.get(frame.function);
-	const lines = Object.entries({ total, self }).map(([name, [after, before]]) => {
+	return Object.entries({ total, self }).map(([name, [after, before]]) => {
 		if (!profile.differential)
 			return element(
 				tag,
 				{},
 				`${name} `,
 				element("b", {}, formatWeight(metric, after)),
-				` (${formatShare(after, side.total)})`,
+				` (${formatShare(after, whole)})`,
 			);
 		// The status line has no room for the base, which the legend above it names.
 		const change = describeChange(metric, before, after, wholeBefore, tag === "p" ? undefined : "");
@@ -82,9 +97,16 @@ function figures({ analysis, profile }, { total, self, side, frame, states = [] 
 			element("b", { class: after > before ? "more" : after < before ? "less" : "" }, change),
 		);
 	});
+}
+
+/** @param {App} app @param {Subject} subject @param {"p" | "span"} tag */
+function figures(app, subject, tag) {
+	const { analysis, profile } = app;
+	const { side, frame, states = [] } = subject;
+	const fate = profile.differential && frame && analysis.oneSided.get(frame.function);
 	const names = profile.display.states.map(({ name }) => name);
 	return [
-		...lines,
+		...figuresOf(app, subject, side.total, tag),
 		states.length > 0 && element(tag, {}, describeStates(names, states).join(", ")),
 		fate && tag === "p" && element(tag, {}, fate === "new" ? "This function is new." : "This function vanished."),
 	];
@@ -106,6 +128,7 @@ const nameOf = ({ name, frame }) => nameElement(name, frame && shown(frame.usefu
 export function showStatus(app, subject) {
 	app.subject = typeof subject === "string" ? null : subject;
 	byId("more").hidden = !app.subject?.frame;
+	byId("annotate").hidden = !app.subject;
 	if (typeof subject === "string") fill(byId("status"), [element("span", { class: "name muted" }, subject)]);
 	else fill(byId("status"), [nameOf(subject), ...figures(app, subject, "span")]);
 }
@@ -119,6 +142,7 @@ export function showFrameMenu(app, subject, point) {
 		text,
 		() => app.update(changeFor(app, kind, pattern)),
 	]);
+	items.push(["Show source", () => app.source.open(subject.source)]);
 	items.push(["Search for it", () => app.update({ search: pattern })]);
 	items.push([
 		"Copy name",

@@ -15,6 +15,8 @@ const PARTS = 7;
  * @property {string} module
  * @property {string} function
  * @property {string} file
+ * @property {number} line in that file
+ * @property {boolean} [isMerged] it stands for all of its function's lines
  * @property {string} name without the mark
  * @property {string} useful the start of the name, up to what tells least
  *
@@ -37,6 +39,7 @@ function frameOf(text, parts, at) {
 		module: text.slice(0, moduleEnd),
 		function: text.slice(moduleEnd && moduleEnd + 1, parts[at + FUNCTION_END]),
 		file: text.slice(parts[at + FILE_START], parts[at + FILE_END]),
+		line: parts[at + FILE_END] && parseInt(text.slice(parts[at + FILE_END] + 1), 10),
 		name: text.slice(0, parts[at + NAME_END]),
 		useful: text.slice(0, parts[at + USEFUL_END]),
 	};

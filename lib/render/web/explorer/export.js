@@ -86,13 +86,13 @@ export async function downloadFolded({ analysis }) {
  * What part of the selection the view shows; "" for all of it.
  * @param {App} app
  */
-function zoomNote({ state, analysis, profile: { frames, clock, extent } }) {
+function zoomNote({ state, analysis, profile: { clock, extent } }) {
 	const { view, span, zoom } = state;
 	if (view === "timeline" && span && extent)
 		return span.map((time) => clock.describe(time - extent[0], (span[1] - span[0]) / 100)).join(" – ");
 	const focus = (view === "flame" || view === "sunburst") && followPath(analysis.roots, zoom);
 	if (!focus || !focus.parent) return "";
-	const names = focus.trail.slice(1).map(({ level }) => ownName(frames[level])[0]);
+	const names = focus.trail.slice(1).map(({ level }) => ownName(analysis.frames[level])[0]);
 	const path = names.length > ZOOM_FRAMES ? ["…", ...names.slice(-ZOOM_FRAMES)] : names;
 	return `${path.join(" › ")} (${formatShare(focus.size, analysis.sizeOf(focus.growth.side))})`;
 }

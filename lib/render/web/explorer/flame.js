@@ -28,8 +28,8 @@ export class Flame {
 	element = element("div", { id: "flame" }, this.surface.element);
 	/** @type {ReturnType<typeof layOutFlame> | null} */
 	#layout = null;
-	/** The zoom and selected frame that it last scrolled to. */
-	#revealed = { zoom: "", cursor: "" };
+	/** The zoom and selected frame that it last scrolled to, and whether the source pane then took some of its room. */
+	#revealed = { zoom: "", cursor: "", hasPane: false };
 	/** Outlines are elements, so that pointing at a frame repaints nothing. */
 	#hoverBox = element("div", { class: "outline" });
 	#cursorBox = element("div", { class: "outline cursor" });
@@ -88,7 +88,8 @@ export class Flame {
 		const { focus, cursor, clicking } = this.walker;
 		const { height } = this.surface;
 		const old = this.#revealed;
-		const now = (this.#revealed = { zoom: pathOf(focus), cursor: pathOf(cursor) });
+		const hasPane = !!this.app.state.source;
+		const now = (this.#revealed = { zoom: pathOf(focus), cursor: pathOf(cursor), hasPane });
 		if (now.zoom !== old.zoom && !clicking && focus.depth > Number(layout.joined)) {
 			const y = layout.locate(focus).row * ROW;
 			// A butterfly's callers grow upwards.
@@ -96,7 +97,7 @@ export class Flame {
 			const wanted = upwards ? y + (LEADING_ROWS + 1) * ROW - height : y - LEADING_ROWS * ROW;
 			if (isFirst || Math.abs(wanted - top) > height / 2) top = wanted;
 		}
-		if (now.zoom === old.zoom && now.cursor === old.cursor) return top;
+		if (now.zoom === old.zoom && now.cursor === old.cursor && (old.hasPane || !hasPane)) return top;
 		const y = layout.locate(cursor).row * ROW;
 		return clamp(top, y + (clicking ? 1 : 2) * ROW - height, y);
 	}
@@ -150,7 +151,7 @@ export class Flame {
 		const { analysis, theme } = this.app;
 		const { rows = [], centre = 0, joined = false, notice } = this.#layout ?? {};
 		const colorOf = branchColors(analysis);
-		const { matches } = analysis;
+		const matches = analysis.shownMatches;
 		const oneSided = analysis.colorKey.endsWith("change") ? analysis.oneSided : null;
 		const bandColors = analysis.colorKey === "state" ? stateColors(analysis) : null;
 		const pixels = this.surface.width;

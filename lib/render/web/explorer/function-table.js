@@ -19,7 +19,10 @@ export class FunctionTable {
 		this.grid = new Grid(
 			{ "aria-label": "Functions" },
 			{
-				moved: () => this.#showStatus(),
+				moved: () => {
+					this.#showStatus();
+					app.source.followRow();
+				},
 				activated: () => actOnSubject(app, "pivot"),
 				sorted: (order) => app.update({ order }),
 				menu: (_, point) => showFrameMenu(app, app.subject, point),
@@ -133,6 +136,7 @@ export class FunctionTable {
 			frame: app.profile.frames[row.frame],
 			...weights,
 			side: app.analysis.side(),
+			source: String(row.frame),
 		});
 	}
 }

@@ -50,6 +50,18 @@ const LEAST_WIDE = 560;
 const STACKED_ROW = 44;
 const PADDING = 16;
 
+/**
+ * Sets their widths to 0, until the rest fit.
+ * @param {Column[]} columns
+ * @param {number[]} widths
+ * @param {number} room
+ */
+export function dropMinorColumns(columns, widths, room) {
+	const minors = columns.map(({ minor = 0 }) => Number(minor));
+	for (let most = Math.max(0, ...minors); most && widths.reduce((sum, width) => sum + width, 0) > room; most--)
+		minors.forEach((minor, i) => minor === most && (widths[i] = 0));
+}
+
 export class Grid {
 	cursor = 0;
 	/** @type {Table} */
@@ -124,18 +136,32 @@ export class Grid {
 	moveTo(index) {
 		if (!this.#table.count) return;
 		this.cursor = clamp(index, 0, this.#table.count - 1);
+		this.reveal();
+		this.listener.moved(this.cursor);
+	}
+
+	/** Scrolls as far as it takes to see the cursor. */
+	reveal() {
 		this.element.scrollTop = clamp(
 			this.element.scrollTop,
 			(this.cursor + 1) * this.#rowHeight + this.#head.offsetHeight - this.element.clientHeight,
 			this.cursor * this.#rowHeight,
 		);
 		this.#fillBody();
-		this.listener.moved(this.cursor);
 	}
 
 	/** @returns {Place} */
 	get place() {
 		return { top: this.element.scrollTop, cursor: this.cursor };
+	}
+
+	/**
+	 * The place at which another row has the cursor, as high in the window as it is now.
+	 * @param {number} cursor
+	 * @returns {Place}
+	 */
+	placeAt(cursor) {
+		return { top: this.element.scrollTop + (cursor - this.cursor) * this.#rowHeight, cursor };
 	}
 
 	/** @param {Table} table @param {Place | false} [place] to go to */
@@ -172,9 +198,7 @@ export class Grid {
 			return Math.max(this.#widths[i] ?? 0, Math.ceil(longest) + (stacked ? PADDING / 2 : PADDING));
 		});
 		const room = this.element.clientWidth - (stacked ? 0 : LEAST_NAME);
-		const minors = columns.map(({ minor = 0 }) => Number(minor));
-		for (let most = Math.max(...minors); most && widths.reduce((sum, width) => sum + width, 0) > room; most--)
-			minors.forEach((minor, i) => minor === most && (widths[i] = 0));
+		dropMinorColumns(columns, widths, room);
 		if (String(widths) === String(this.#widths)) return;
 		this.#widths = widths;
 		const tracks = widths.filter(Boolean).map((width) => (stacked ? `minmax(0, ${width}fr)` : `${width}px`));

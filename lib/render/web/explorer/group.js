@@ -14,12 +14,8 @@ const leaf = (stack) => stack[stack.length - 1];
 
 /** A bare number would merge the lines of different files, unless the file is a level too. @type {Levels} */
 function lineLevel(stack, keys) {
-	const { file, name, module, function: own } = leaf(stack);
-	const position = name.slice((module && `${module}\``).length + own.length);
-	const number = /^:0*(\d+)/.exec(
-		position.slice(position.indexOf(file, position[1] === "-" ? 3 : 2) + file.length),
-	)?.[1];
-	return [file && (keys.includes("file") ? `${number}` : `${file}:${number}`)];
+	const { file, line } = leaf(stack);
+	return [file && (keys.includes("file") ? `${line}` : `${file}:${line}`)];
 }
 
 /** @type {Record<string, {levels: Levels, needs?: "module" | "file", ofLeaf?: boolean}>} */
@@ -98,19 +94,19 @@ export function lackingKeys(profile, side, keys) {
 	return keys.filter((key) => {
 		const label = key === "thread" ? "tid" : key.replace("@", "");
 		if (!Object.hasOwn(FRAME_KEYS, key)) return !set.some((one) => profile.sets[one].labels.has(label));
-		const hasValue = (/** @type {number} */ one) => frameLevels(profile, side.tree, one, key, keys).some(Boolean);
+		const hasValue = (/** @type {number} */ one) => frameLevels(profile.frames, side.tree, one, key, keys).some(Boolean);
 		return FRAME_KEYS[key].needs && !node.some(hasValue);
 	});
 }
 
 /**
- * @param {Profile} profile
+ * @param {Frame[]} frames
  * @param {import("./tree.js").Tree} tree
  * @param {number} node
  * @param {string} key one of FRAME_KEYS
  * @param {string[]} keys
  */
-function frameLevels({ frames }, tree, node, key, keys) {
+function frameLevels(frames, tree, node, key, keys) {
 	const { levels, ofLeaf } = FRAME_KEYS[key];
 	const stack = (ofLeaf ? [tree.frame[node]] : pathTo(tree, node)).map((frame) => frames[frame]);
 	return levels(stack, keys);
@@ -126,7 +122,7 @@ function frameLevels({ frames }, tree, node, key, keys) {
 function partAsFrame(text, key, last) {
 	if (!Object.hasOwn(FRAME_KEYS, key) || text === NO_VALUE) return undefined;
 	const part = FRAME_KEYS[key].needs ?? "function";
-	const none = { functionId: -1, module: "", function: "", file: "" };
+	const none = { functionId: -1, module: "", function: "", file: "", line: 0 };
 	return { ...none, text, name: text, useful: text, [part]: part === "file" ? last.file : text };
 }
 
@@ -151,20 +147,37 @@ function levelNumbers(frames) {
 }
 
 /**
- * @param {Profile} profile
+ * The frame with most self weight in some of the items.
  * @param {import("./selection.js").Side} side
+ * @param {ReturnType<typeof distinctLines>} items
+ * @param {number[]} chosen
+ */
+function hottestLeaf({ tree }, { node, weight, before }, chosen) {
+	/** @type {Map<number, number>} */
+	const sums = new Map();
+	for (const item of chosen) {
+		const frame = tree.frame[node[item]];
+		sums.set(frame, (sums.get(frame) ?? 0) + Math.max(weight[item], before[item]));
+	}
+	return [...sums].reduce((best, other) => (other[1] > best[1] ? other : best))[0];
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Frame[]} frames as they are shown
+ * @param {import("./selection.js").Side} side with its frames as written
  * @param {string[]} keys
  * @param {boolean} before
  */
-export function growGroups(profile, side, keys, before) {
-	const { frames, sets } = profile;
+export function growGroups(profile, frames, side, keys, before) {
+	const { sets } = profile;
 	const items = distinctLines(profile, side);
 	const { texts, levelFrames, numberOf } = levelNumbers(frames);
 	/** @param {number} item @param {string} key */
 	const levelsOf = (item, key) => {
 		const { labels } = sets[items.set[item]];
 		const values = Object.hasOwn(FRAME_KEYS, key)
-			? frameLevels(profile, side.tree, items.node[item], key, keys)
+			? frameLevels(key === "line" ? profile.frames : frames, side.tree, items.node[item], key, keys)
 			: [key === "thread" ? threadName(labels) : labels.get(key.replace("@", ""))];
 		return values.map((value) => numberOf(value || NO_VALUE, key, frames[side.tree.frame[items.node[item]]]));
 	};
@@ -201,6 +214,8 @@ export function growGroups(profile, side, keys, before) {
 		arrangement: { sort: "greater", before },
 		textOf: (/** @type {number} */ level) => texts[level],
 		frameOf: (/** @type {number} */ level) => levelFrames[level],
+		hottestLeaf: (/** @type {import("./branch.js").Branch} */ branch) =>
+			branch.level < frames.length ? undefined : hottestLeaf(side, items, branch.items),
 	};
 	return mergeItems(growth, [...items.set.keys()], {
 		...items,

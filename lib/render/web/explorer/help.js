@@ -10,6 +10,8 @@ const KEYS = {
 		"m, right click": "The selected frame's menu of filters",
 		"p  x  f": "Pivot on it, hide it, show from it",
 		i: "Top-down or bottom-up",
+		a: "Open or close the selected frame's source",
+		L: "Part a function's source lines, or merge them",
 		"u, Back": "Undo",
 	},
 	"Flame graph and sunburst": {
@@ -23,6 +25,10 @@ const KEYS = {
 		"← →, Shift-drag": "Pan",
 		"Enter, drag": "Select the time in sight, or a box; Esc clears it",
 		t: "Find a thread by name or id; Enter chooses those found",
+	},
+	Source: {
+		"]  [": "To the next cooler or hotter line",
+		"j k  h l": "Move by a line, pan; Esc closes",
 	},
 	Tables: {
 		"Enter, Space": "Open or close a row, choose a thread, pivot on a function",

@@ -21,6 +21,7 @@ function connectButtons(app) {
 		download: () => showMenu("", downloads, below(byId("download"))),
 		theme: () => app.switchTheme(),
 		help: showHelp,
+		annotate: () => app.source.toggle(),
 		more: () => showFrameMenu(app, app.subject, below(byId("more"))),
 	};
 	for (const [id, act] of Object.entries(actions)) byId(id).addEventListener("click", act);
@@ -49,8 +50,12 @@ function connectKeys(app) {
 		x: () => actOnSubject(app, "hide-frame"),
 		f: () => actOnSubject(app, "show-from"),
 		i: () => app.update({ direction: app.state.direction === "up" ? "both" : "up", zoom: "" }),
+		a: () => app.source.toggle(),
+		"]": () => app.source.step(1),
+		"[": () => app.source.step(-1),
+		L: () => app.switchLines(),
 		u: () => app.address.back(),
-		Escape: () => app.update({ search: "" }),
+		Escape: () => app.update(app.state.search ? { search: "" } : { source: "" }),
 	});
 	// The browser's own search cannot see into a canvas, or past the rows in sight.
 	const find = (/** @type {KeyboardEvent} */ event) => {
@@ -72,7 +77,8 @@ function keepKeysOnView(app) {
 	/** @param {string} keepers what may keep the keys */
 	const release = (keepers) => () => {
 		const holder = document.activeElement;
-		if (pointing && !holder?.closest(`${keepers}, input, #menu:not([hidden]), dialog[open]`)) app.view.focus();
+		if (pointing && !holder?.closest(`${keepers}, input, #source, #menu:not([hidden]), dialog[open]`))
+			app.view.focus();
 	};
 	const views = ".surface:focus, .grid:focus";
 	addEventListener("click", release(`${views}, select`));

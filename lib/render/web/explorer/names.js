@@ -10,12 +10,13 @@ const knownWidths = new Map();
 const ELLIPSIS = 0x2026;
 
 /**
- * Without its module, and the length of the part of that which tells most.
+ * Without its module, or a merged frame's file, and the length of the part of that which tells most.
  * @param {Frame} frame
  * @returns {[string, number]}
  */
-export function ownName({ name, useful, module, function: own }) {
+export function ownName({ name: whole, useful, module, function: own, isMerged }) {
 	const start = module ? module.length + 1 : 0;
+	const name = isMerged ? whole.slice(0, start + own.length) : whole;
 	if (!module || own !== "[unknown]") return [shown(name.slice(start)), shown(useful.slice(start) || own).length];
 	// Only its module tells it from the others, so it is spelt as fg-collapse does without --modules.
 	const text = shown(module.startsWith("[") ? module : `[${module}]`);

@@ -19,6 +19,12 @@ const SORT_BY_TIME = [
 	"cut -d' ' -f2-",
 ];
 
+/** As merge.js, by how a position ends. `--strip lines` would also merge namesakes in other files. */
+const MERGING_RULES = {
+	")": String.raw`s/( \(.+?)(:\d+){1,2}\)(_\[.\])?$/\1)\3/`,
+	"": String.raw`s/ - (\S+):\d+(_\[.\])?$/ (\1)\2/`,
+};
+
 /**
  * One word for the shell.
  * @param {string} text
@@ -140,6 +146,16 @@ export function selectionStages(analysis, file) {
 }
 
 /** @param {Analysis} analysis */
+function mergeStages(analysis) {
+	const { merged, canPartLines, profile } = analysis;
+	if (!merged || !canPartLines) return [];
+	const endings = new Set(profile.frames.flatMap(({ file, name }) => (file ? [name.endsWith(")") ? ")" : ""] : [])));
+	const rules = Object.entries(MERGING_RULES).filter(([ending]) => endings.has(ending));
+	const flags = rules.map(([, rule]) => `--rename ${quote(rule)}`);
+	return [["fg-filter", ...(keepsOrder(analysis) ? ["--keep-order"] : []), ...flags].join(" ")];
+}
+
+/** @param {Analysis} analysis */
 function drawStages(analysis) {
 	const { state, sides, before, colorKey: color } = analysis;
 	const flags = [
@@ -151,6 +167,7 @@ function drawStages(analysis) {
 	const swap = "LC_ALL=C sed -E 's/ ([^ ]+) ([^ ]+)$/ \\2 \\1/'";
 	const needsSorting = keepsOrder(analysis) && sides.some((side) => byTime(side) !== side.lines);
 	return [
+		...mergeStages(analysis),
 		...(needsSorting ? SORT_BY_TIME : []),
 		...(before ? [swap] : []),
 		["fg-render", ...flags.filter(Boolean), "-o flame.svg"].join(" "),
@@ -202,7 +219,11 @@ function viewStages(analysis) {
 		case "functions":
 			return functionStages(analysis);
 		case "tree":
-			return [...(state.group.length ? groupStages(analysis, state.group) : []), "fg-report --tree"];
+			return [
+				...(state.group.length ? groupStages(analysis, state.group) : []),
+				...mergeStages(analysis),
+				"fg-report --tree",
+			];
 		case "timeline":
 			return threadKeys.length
 				? [...groupStages(analysis, threadKeys), "fg-report --tree"]

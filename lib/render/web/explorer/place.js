@@ -1,4 +1,4 @@
-// The reader's place, which outlasts a filter, a visit to another view, and a reload.
+// The reader's place, which outlasts a filter, parting or merging lines, a visit to another view, and a reload.
 import { followPath, pathOf } from "./branch.js";
 import { listMatches } from "./search.js";
 import { hiddenFrames } from "./transform.js";
@@ -37,6 +37,19 @@ function carryTrail([{ text }, ...steps], roots, old, now) {
 }
 
 /**
+ * The roots of the pictures in another state.
+ * @param {import("./analysis.js").Analysis} analysis
+ * @param {State} other
+ */
+function rootsIn(analysis, other) {
+	const { state } = analysis;
+	analysis.state = { ...other, view: other.view === "sunburst" ? other.view : "flame" };
+	const { roots } = analysis;
+	analysis.state = state;
+	return roots;
+}
+
+/**
  * Paths of the analysis's state, as they are spelt with the filters of another.
  * @param {import("./analysis.js").Analysis} analysis
  * @param {State} next
@@ -44,17 +57,55 @@ function carryTrail([{ text }, ...steps], roots, old, now) {
  */
 export function carryPaths(analysis, next, paths) {
 	const { state, profile } = analysis;
-	const [old, now] = [state, next].map(({ view, ...rest }) => {
-		analysis.state = { ...rest, view: view === "sunburst" ? view : "flame" };
-		const hidden = hiddenFrames(profile.frames, rest.filters);
-		const cutsStart = rest.filters.some(({ kind }) => kind === "show-from");
-		return { roots: analysis.roots, cutsStart, hides: (/** @type {Branch} */ { level }) => !!hidden[level] };
+	const [old, now] = [state, next].map((one) => {
+		const hidden = hiddenFrames(profile.frames, one.filters);
+		const cutsStart = one.filters.some(({ kind }) => kind === "show-from");
+		const hides = (/** @type {Branch} */ { level }) => !!hidden[level];
+		return { roots: rootsIn(analysis, one), cutsStart, hides };
 	});
-	analysis.state = state;
 	return paths.map((path) => {
 		const trail = followPath(old.roots, path)?.trail;
 		return trail ? pathOf(carryTrail(trail, now.roots, old, now)) : "";
 	});
+}
+
+/**
+ * The branches that stand for one, heaviest first, in trees whose lines are merged or parted the other way.
+ * @param {Branch} branch
+ * @param {Branch[]} roots
+ * @param {import("./merge.js").Merged} merged
+ */
+function counterparts({ trail: [root, ...steps], growth, start, size }, roots, { first }) {
+	// In the order of time a frame comes again and again, and only its place tells which time it was.
+	const isThere = (/** @type {Branch} */ one) =>
+		growth.arrangement.sort !== "input" || (one.start < start + size && start < one.start + one.size);
+	let found = roots.filter(({ text }) => text === root.text);
+	for (const { level } of steps)
+		found = found.flatMap(({ children }) =>
+			children.filter((child) => first[child.level] === first[level] && isThere(child)),
+		);
+	return found.sort((a, b) => b.size - a.size);
+}
+
+/**
+ * The zoom and the selected frame, once lines are merged or parted as in `next`. A zoom to a function that falls into
+ * lines widens to their caller, so as to show them all.
+ * @param {import("./analysis.js").Analysis} analysis
+ * @param {State} next
+ * @param {string} cursor
+ */
+function carryAcrossLines(analysis, next, cursor) {
+	const { state, profile } = analysis;
+	const [old, now] = [state, next].map((one) => rootsIn(analysis, one));
+	const [zoomed, selected] = [state.zoom, cursor || state.zoom].map((path) => {
+		const branch = followPath(old, path);
+		return branch && profile.merged ? counterparts(branch, now, profile.merged) : [];
+	});
+	const [heaviest] = zoomed;
+	const hasSiblings = zoomed.some((other) => other !== heaviest && other.parent === heaviest.parent);
+	const focus = hasSiblings ? heaviest.parent : heaviest;
+	const inSight = selected.find(({ trail }) => !focus || trail.includes(focus)) ?? selected[0];
+	return [focus, inSight].map((branch) => (branch ? pathOf(branch) : ""));
 }
 
 /** @param {HTMLElement} view */
@@ -66,6 +117,8 @@ export class Place {
 	#scrolls = {};
 	/** @type {boolean | null} The theme, if the reader chose one. */
 	dark = null;
+	/** The zoom and selected frame before and after lines were last merged or parted. */
+	#switched = { from: [""], to: "" };
 
 	/** @param {App} app */
 	constructor(app) {
@@ -82,6 +135,19 @@ export class Place {
 	restoreScroll(name) {
 		const tops = this.#scrolls[name];
 		if (tops) scrollersOf(this.app.views[name].element).forEach((scroller, i) => (scroller.scrollTop = tops[i]));
+	}
+
+	/**
+	 * The zoom and selected frame for a state with other lines. Switching twice leads back to where it began.
+	 * @param {State} next
+	 */
+	acrossLines(next) {
+		const { analysis, cursor, state } = this.app;
+		const { from, to } = this.#switched;
+		const here = [state.zoom, cursor];
+		const there = JSON.stringify([state, cursor]) === to ? from : carryAcrossLines(analysis, next, cursor);
+		this.#switched = { from: here, to: JSON.stringify([{ ...next, zoom: there[0] }, there[1]]) };
+		return there;
 	}
 
 	#store() {

@@ -2,6 +2,7 @@
 import { Clock } from "./clock.js";
 import { readDisplay } from "./display.js";
 import { readLabels } from "./labels.js";
+import { mergeFrames } from "./merge.js";
 import { spanUnit } from "./spans.js";
 import { shown } from "../shared/text.js";
 import { inflate, Message, unzigzag } from "./wire.js";
@@ -162,6 +163,7 @@ function readProfile(message, displayMessage) {
 	return {
 		display,
 		frames: display.frames,
+		merged: mergeFrames(display.frames, display.functions),
 		sources: readSources(message),
 		tree: readTree(message),
 		sets,

@@ -21,7 +21,9 @@ import { FILTER_KINDS } from "./transform.js";
  * @property {string} sort
  * @property {string} color "change" is that of self weight; "" leaves the choice between the two changes to the view
  * @property {string} widths of a differential profile
+ * @property {string} lines whether those of a function are "merged" or "parted"
  * @property {string} zoom see pathOf in branch.js
+ * @property {string} source "" while that pane is closed; see parseSource
  * @property {string[]} group the keys of the tree table
  * @property {string} order the column that sorts the functions, after "-" if it descends
  * @property {Range | null} span the times that the timeline shows
@@ -40,7 +42,9 @@ const WORDS = /** @type {const} */ ([
 	"sort",
 	"color",
 	"widths",
+	"lines",
 	"zoom",
+	"source",
 	"order",
 	"tracks",
 	"thread",
@@ -71,7 +75,9 @@ export function firstState(profile) {
 		sort: first.sort,
 		color: differential === color.endsWith("change") ? color : differential ? "" : "name",
 		widths: "after",
+		lines: "merged",
 		zoom: "",
+		source: "",
 		group: [],
 		order: "-self",
 		span: null,
@@ -108,6 +114,7 @@ export function toFragment(profile, state) {
 	const first = firstState(profile);
 	const fields = new URLSearchParams();
 	for (const key of WORDS) if (state[key] !== first[key]) fields.set(key, state[key]);
+	if (profile.merged && state.zoom) fields.set("lines", state.lines);
 	for (const key of RANGES)
 		if (state[key]) fields.set(key, state[key].map((time) => profile.clock.spell(time)).join());
 	for (const key of THREAD_LISTS) if (state[key]) fields.set(key, spellRuns(state[key]));
@@ -121,7 +128,7 @@ export function toFragment(profile, state) {
  * @param {Profile} profile
  * @returns {Record<string, string[]>}
  */
-function choicesOf({ metrics, differential }) {
+function choicesOf({ metrics, differential, merged }) {
 	return {
 		view: VIEWS,
 		metric: metrics.map(({ name }) => name),
@@ -129,6 +136,7 @@ function choicesOf({ metrics, differential }) {
 		sort: ["weight", "name", "input"],
 		color: ["name", "module", "kind", ...(differential ? ["change", "total-change"] : ["state"])],
 		tracks: ["weight", "id"],
+		lines: merged ? ["merged", "parted"] : ["merged"],
 		widths: differential ? ["after", "before"] : ["after"],
 	};
 }
@@ -137,6 +145,16 @@ function choicesOf({ metrics, differential }) {
 function parseRange({ clock, extent }, text) {
 	const [start, end] = text.split(",").map((time) => Math.ceil(clock.parse(time)));
 	return extent && start < end && Number.isFinite(end - start) ? [start, end] : null;
+}
+
+/**
+ * "N" shows the function of frame N at its hottest line, and "N:LINE" at that line.
+ * @param {Profile} profile
+ * @param {string} text
+ */
+export function parseSource({ frames }, text) {
+	const [, frame, line] = /^(\d+)(?::(\d+))?$/.exec(text) ?? [];
+	return Number(frame) < frames.length ? { frame: Number(frame), line: line ? Number(line) : undefined } : null;
 }
 
 /**
@@ -159,9 +177,13 @@ export function fromFragment(profile, fragment, groupKeys) {
 		if (FILTER_KINDS.includes(key))
 			return value && !faultOf(value) && state.filters.push({ kind: key, pattern: value });
 		if (!word || choices[word]?.includes(value) === false || (word === "pivot" && faultOf(value))) return false;
+		if (word === "source" && !parseSource(profile, value)) return false;
 		state[word] = value;
 		return true;
 	};
-	const refused = [...new URLSearchParams(fragment.replace(/^#/, ""))].filter(([key, value]) => !take(key, value));
+	const fields = new URLSearchParams(fragment.replace(/^#/, ""));
+	const refused = [...fields].filter(([key, value]) => !take(key, value));
+	// Pages of release 0.1 drew frames as written, and their links zoom along those.
+	if (profile.merged && state.zoom && !fields.has("lines")) state.lines = "parted";
 	return { state, refused: refused.map((field) => field.join("=")) };
 }

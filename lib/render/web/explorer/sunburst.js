@@ -230,7 +230,7 @@ export class Sunburst {
 
 	/** @param {Pen} pen @param {Branch} branch @param {number} room */
 	#nameOf(pen, branch, room) {
-		const frame = this.app.profile.frames[branch.level];
+		const { frame } = branch;
 		return frame ? fitName(pen, frame, room) : branch.text;
 	}
 

@@ -161,6 +161,15 @@ export function renderToolbar(app, own) {
 		...(isPicture ? pictureControls(app) : []),
 		...(state.view === "tree" ? [!state.group.length && directionControl(app), groupControl(app)] : []),
 		own,
+		app.analysis.canPartLines &&
+			element(
+				"div",
+				{ class: "segments" },
+				button("Part lines", () => app.switchLines(), {
+					"aria-pressed": state.lines === "parted",
+					title: "A frame or row for each source line of a function (L)",
+				}),
+			),
 	]);
 	fill(byId("summary"), summary(app));
 }

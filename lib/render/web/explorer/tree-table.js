@@ -29,7 +29,7 @@ export class TreeTable {
 	#opened = new Map();
 	/** @type {Line[]} */
 	#lines = [];
-	/** What makes it another tree: the direction, pivot and keys. */
+	/** What makes it another tree: the direction, pivot and keys, and last whether lines are merged. */
 	#shape = "";
 	/** @type {Record<string, Saved>} By shape. */
 	#saved = {};
@@ -40,7 +40,10 @@ export class TreeTable {
 		this.grid = new Grid(
 			{ role: "treegrid", "aria-label": "Tree" },
 			{
-				moved: () => this.#showStatus(true),
+				moved: () => {
+					this.#showStatus(true);
+					app.source.followRow();
+				},
 				activated: () => this.#setOpen(!this.#isOpen(this.#current)),
 				menu: (_, point) => showFrameMenu(app, app.subject, point),
 			},
@@ -79,14 +82,40 @@ export class TreeTable {
 
 	render() {
 		const { analysis, state } = this.app;
-		const shape = JSON.stringify([analysis.direction, analysis.pivot, state.group]);
+		const stacks = JSON.stringify([analysis.direction, analysis.pivot, state.group]);
+		const shape = stacks + state.lines;
 		if (shape === this.#shape) return this.#list();
 		const saved = this.save()[shape];
+		const isSameStacks = this.#shape.startsWith(stacks);
 		this.#shape = shape;
+		if (isSameStacks) return this.#carryAcrossLines();
 		if (!saved) return this.#openAll(OPEN_AT_FIRST);
 		const path = [(this.#opened = new Map())];
 		for (const [depth, name] of saved.open) path[depth].set(name, (path[depth + 1] = new Map()));
 		this.#list(saved.place);
+	}
+
+	/** Opens the rows of the functions that were open, and keeps the cursor on its function. */
+	#carryAcrossLines() {
+		const frames = this.app.profile.merged?.frames ?? [];
+		/** @type {Map<string, number>} By a path's number and a name: that of the longer path. */
+		const paths = new Map();
+		/** @type {Map<Branch | null, number>} */
+		const known = new Map();
+		/** Rows come parents first. */
+		const numberOf = (/** @type {Branch} */ branch) => {
+			const step = `${known.get(branch.parent)} ${frames[branch.level]?.text ?? branch.text}`;
+			if (!paths.has(step)) paths.set(step, paths.size);
+			known.set(branch, paths.get(step) ?? 0);
+			return paths.get(step);
+		};
+		const old = this.#lines.map(({ branch }) => numberOf(branch));
+		const open = new Set(old.filter((_, i) => this.#isOpen(this.#lines[i])));
+		const current = old[this.grid.cursor];
+		this.#opened = new Map();
+		this.#gather((branch) => open.has(numberOf(branch)));
+		const cursor = this.#lines.findIndex(({ branch }) => known.get(branch) === current);
+		this.#list(this.grid.placeAt(Math.max(cursor, 0)));
 	}
 
 	save() {
@@ -181,20 +210,18 @@ export class TreeTable {
 
 	get #hiddenNames() {
 		const { analysis, profile, state } = this.app;
-		return analysis.keep("hidden names", [state.filters], () => {
+		return analysis.keep("hidden names", [state.filters, analysis.frames], () => {
 			const hidden = hiddenFrames(profile.frames, state.filters);
-			return new Set(profile.frames.filter((_, i) => hidden[i]).map(({ text }) => text));
+			return new Set(analysis.frames.filter((_, i) => hidden[i]).map(({ text }) => text));
 		});
 	}
 
 	/**
-	 * Lists the rows under open ones. A butterfly's sides have a row each.
-	 * @param {import("./grid.js").Place} [place]
+	 * Finds the rows under open ones. A butterfly's sides have a row each.
 	 * @param {(branch: Branch) => boolean} [opens]
 	 */
-	#list(place, opens) {
-		const { analysis, state } = this.app;
-		const { roots } = analysis;
+	#gather(opens) {
+		const { roots } = this.app.analysis;
 		const hidden = this.#hiddenNames;
 		/** @param {Branch[]} branches @param {number} depth @param {Opened} among */
 		const linesOf = (branches, depth, among) => {
@@ -213,6 +240,12 @@ export class TreeTable {
 			const opened = among.get(branch.text);
 			if (opened) for (const child of linesOf(branch.children, depth + 1, opened)) waiting.push(child);
 		}
+	}
+
+	/** @param {import("./grid.js").Place} [place] @param {(branch: Branch) => boolean} [opens] */
+	#list(place, opens) {
+		const { analysis, state } = this.app;
+		this.#gather(opens);
 		const title =
 			state.group.join(" › ") || (analysis.direction === "up" ? "Function, then its callers" : "Function");
 		const columns = [

@@ -1,6 +1,6 @@
 // The zoom and the selected frame, which the flame graph and the sunburst share, and the keys that move them.
 import { followPath, pathOf } from "./branch.js";
-import { showFrameMenu, showStatus, subjectOf, tipFor } from "./details.js";
+import { showFrameMenu, showStatus, sourceOfBranch, subjectOf, tipFor } from "./details.js";
 import { button, byId, element, onKeys, refill } from "./dom.js";
 import { sharePivots, twinOf } from "./flame-layout.js";
 import { nameElement, ownName } from "./names.js";
@@ -111,13 +111,20 @@ export class Walker {
 		const zoomed = focus.trail;
 		const common = this.#trailOnSideOf(focus, branch).findLast((step) => zoomed[step.depth] === step);
 		this.app.cursor = pathOf(branch);
-		this.app.update(common === focus ? {} : { zoom: pathOf(common ?? this.roots[0]) });
+		const source = this.#sourceFor(branch);
+		if (common === focus) this.app.update(source, "select");
+		else this.app.update({ zoom: pathOf(common ?? this.roots[0]), ...source });
+	}
+
+	/** @param {Branch} branch */
+	#sourceFor(branch) {
+		return this.app.source.following(sourceOfBranch(this.app, branch));
 	}
 
 	/** @param {Branch} branch */
 	zoomTo(branch) {
 		this.app.cursor = pathOf(branch);
-		this.app.update({ zoom: this.app.cursor });
+		this.app.update({ zoom: this.app.cursor, ...this.#sourceFor(branch) });
 	}
 
 	/** To the nearest caller that is wider, since the others would show the same. */
@@ -171,10 +178,11 @@ export class Walker {
 		if (!match) return;
 		const { app, focus } = this;
 		const { trail, size } = match;
-		const zoomTo = (/** @type {Branch} */ branch) => app.update({ zoom: pathOf(branch) }, "match");
+		const source = this.#sourceFor(match);
+		const zoomTo = (/** @type {Branch} */ branch) => app.update({ zoom: pathOf(branch), ...source }, "match");
 		const isInZoom = this.#trailOnSideOf(focus, match).includes(focus) || focus.trail.includes(match);
 		app.cursor = pathOf(match);
-		if (isInZoom && size >= focus.size * MATCH_SHARE.least) app.render();
+		if (isInZoom && size >= focus.size * MATCH_SHARE.least) app.update(source, "match");
 		else if (size >= trail[0].size * MATCH_SHARE.least) zoomTo(trail[0]);
 		else zoomTo(trail.find((caller) => size >= caller.size * MATCH_SHARE.made) ?? match);
 		// The sunburst has only so many rings.

@@ -32,7 +32,12 @@ export function decode(raw) {
  * @param {string} raw
  */
 export function shown(raw) {
-	return decode(raw).replace(CONTROLS, "\ufffd");
+	return printable(decode(raw));
+}
+
+/** @param {string} text decoded */
+export function printable(text) {
+	return text.replace(CONTROLS, "\ufffd");
 }
 
 /** @template {string | number} T @param {T} a @param {T} b */
