@@ -26,6 +26,7 @@ static const struct {
 	{ "jit", fuzz_jit },
 	{ "proguard", fuzz_proguard },
 	{ "unwind", fuzz_unwind },
+	{ "go", fuzz_go },
 	{ "option-files", fuzz_option_files },
 };
 

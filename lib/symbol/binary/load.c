@@ -22,6 +22,19 @@ bool fg_binary_is_overwritten(struct fg_binary *binary)
 	return binary->overwritten;
 }
 
+/* Go's linker leaves no debug file to install. */
+static void explain_stripped_go(struct fg_binary *binary)
+{
+	if (binary->trouble.state == FG_BINARY_STRIPPED &&
+	    fg_go_is_program(binary->object.files.handles[FG_ROLE_IMAGE]))
+		FG_TROUBLE(&binary->trouble, FG_BINARY_STRIPPED,
+			   "%.*s is a stripped Go program, whose %s: build it without -ldflags=-s, "
+			   "do not strip it, and record again",
+			   FG_SHOW(binary->spec.path),
+			   binary->object.go ? "C code has no names"
+					     : "own table of names cannot be read");
+}
+
 static struct fg_error *load_object(struct fg_binary *binary)
 {
 	struct fg_binary_spec spec = binary->spec;
@@ -39,7 +52,10 @@ static struct fg_error *load_object(struct fg_binary *binary)
 		image->data = elf_rawfile(files->handles[FG_ROLE_IMAGE], &image->len);
 		binary->fingerprint = fingerprint_of(*image);
 	}
-	return err ? err : fg_object_load(&binary->object, !binary->opts->no_demangle);
+	if (!err)
+		err = fg_object_load(&binary->object, !binary->opts->no_demangle);
+	explain_stripped_go(binary);
+	return err;
 }
 
 /* Keeps vmlinux only if it has symbols, and it is known how far the recorded boot moved them. */

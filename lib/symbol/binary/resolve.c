@@ -84,6 +84,8 @@ struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t ad
 	err = open_debug_info(binary);
 	if (!err && binary->debug && !stub)
 		err = fg_debug_info_expand(binary->debug, address, frames);
+	else if (!err && binary->object.go)
+		err = fg_go_table_expand(binary->object.go, binary->opts, address, frames);
 	for (size_t i = 0; !err && i < frames->count; i++) {
 		frames->items[i].built = binary->debug_written;
 		err = show_name(binary, &frames->items[i].function, stub);

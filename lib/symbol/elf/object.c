@@ -19,6 +19,15 @@ static struct fg_error *load_functions(struct fg_object *object, bool demangle)
 	return fg_elf_symbols_load(sources, partial ? 2 : 1, demangle, &object->functions);
 }
 
+static struct fg_error *load_go_table(struct fg_object *object)
+{
+	Elf *const *files = object->files.handles;
+	if (files[FG_ROLE_SYMBOLS] && files[FG_ROLE_DEBUG] && files[FG_ROLE_DEBUG_FRAME])
+		return NULL;
+	struct fg_error *err = fg_go_table_open(files[FG_ROLE_IMAGE], &object->go);
+	return object->go ? fg_go_table_add_functions(object->go, &object->functions) : err;
+}
+
 struct fg_error *fg_object_load(struct fg_object *object, bool demangle)
 {
 	Elf *image = object->files.handles[FG_ROLE_IMAGE];
@@ -28,7 +37,7 @@ struct fg_error *fg_object_load(struct fg_object *object, bool demangle)
 	if (!fg_elf_segments(mapped, &object->segments))
 		return fg_error_no_memory();
 	struct fg_error *err = load_functions(object, demangle);
-	if (err || !image)
+	if (err || !image || (err = load_go_table(object)))
 		return err;
 	return fg_plt_load(image, &object->functions, &object->stubs);
 }
@@ -43,6 +52,7 @@ struct fg_error *fg_object_check(const struct fg_object *object)
 
 void fg_object_release(struct fg_object *object)
 {
+	fg_go_table_free(object->go);
 	fg_symtab_release(&object->stubs);
 	fg_symtab_release(&object->functions);
 	free(object->segments.items);

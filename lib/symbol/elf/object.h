@@ -4,6 +4,7 @@
 
 #include "symbol/elf/open.h"
 #include "symbol/elf/symbols.h"
+#include "symbol/go/table.h"
 
 enum fg_role {
 	FG_ROLE_IMAGE,	  /* has the code */
@@ -27,6 +28,7 @@ struct fg_object {
 	struct fg_files files;
 	struct fg_ranges segments;
 	struct fg_symtab functions, stubs;
+	struct fg_go_table *go; /* of a Go program that lacks symbols or DWARF; or NULL */
 };
 
 /* Reads the symbols of its `files`, which may all be NULL. */

@@ -203,6 +203,26 @@ static void stub_rule(const struct fg_abi *abi, struct fg_rule *rule)
 				  : (struct fg_recipe){ .target = abi->pc, .base = abi->link };
 }
 
+/* Go's table gives only a frame's size. On x86-64 the caller's frame pointer is the frame's first
+ * word. On arm64 the return address is its last, and that pointer lies just past it. */
+static void go_rule(const struct fg_go_table *table, const struct fg_abi *abi, uint64_t address,
+		    struct fg_rule *rule)
+{
+	struct fg_go_frame frame;
+	if (!fg_go_table_frame(table, address, &frame) || frame.size > INT32_MAX - 8)
+		return;
+	stub_rule(abi, rule);
+	if (frame.outermost)
+		rule->kind = FG_RULE_OUTERMOST;
+	if (frame.size <= 0)
+		return;
+	bool pushed = abi->link == abi->pc;
+	rule->cfa.offset += frame.size;
+	if (!pushed)
+		rule->recipes[0] = saved_at(abi->pc, -frame.size);
+	rule->recipes[rule->count++] = saved_at(abi->fp, pushed ? -16 : -frame.size - 8);
+}
+
 static void make_rule(struct fg_rules *rules, const struct fg_abi *abi, uint64_t offset,
 		      struct fg_rule *rule)
 {
@@ -213,6 +233,8 @@ static void make_rule(struct fg_rules *rules, const struct fg_abi *abi, uint64_t
 	read_table(open_eh_frame(rules), abi, address, rule);
 	if (rule->kind == FG_RULE_NONE)
 		read_table(open_debug_frame(rules), abi, address, rule);
+	if (rule->kind == FG_RULE_NONE && rules->image && rules->object->go)
+		go_rule(rules->object->go, abi, address, rule);
 	if (rule->kind == FG_RULE_NONE && fg_symtab_find(&rules->object->stubs, address))
 		stub_rule(abi, rule);
 	const struct fg_symtab_entry *function = fg_symtab_find(&rules->object->functions, address);

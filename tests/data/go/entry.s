@@ -1,0 +1,3 @@
+// The entry point.
+TEXT main(SB), 4, $0
+	JMP main·main(SB)
