@@ -377,6 +377,66 @@ event name=sched:sched_switch type=2'
 	gives --off-cpu --time 0.1,0.5 -- 'worker;[b];[a] 300000000'
 }
 
+@test "a deferred call chain completes the samples that have its cookie, in their thread's order" {
+	make_data "$APP" <<-END
+		sample period=1 chain=kernel,0xffffffff81000010,deferred,5
+		sample period=2 chain=kernel,0xffffffff81000010,deferred,5
+		sample period=4 tid=2 ip=0x2010 chain=deferred,7
+		callers tid=2 cookie=7 chain=0x2010,0x1010
+		round
+		round
+		round
+		callers cookie=5 chain=0x1010,0x2010
+		callers cookie=5 chain=0x2010
+		sample period=8 chain=user,0x1010
+	END
+	gives --keep-order -- ':2;[a];[b] 4' 'app;[b];[a];[unknown] 1' 'app;[b];[a];[unknown] 2' 'app;[a] 8'
+	run ! grep deferred err
+}
+
+@test "a sample whose deferred call chain never comes keeps its weight, aloud" {
+	make_data "$APP" <<-END
+		sample period=1 chain=kernel,0xffffffff81000010,deferred,5
+		sample period=2 chain=kernel,0xffffffff81000010,deferred,7
+		callers cookie=3 chain=0x2010
+		callers cookie=7 chain=0x1010
+		sample period=4 chain=kernel,0xffffffff81000010,deferred,9
+		sample period=8 chain=user,0x2010
+		sample period=16 chain=kernel,0xffffffff81000010,deferred,11
+	END
+	gives --keep-order -- 'app;[unknown] 1' 'app;[a];[unknown] 2' 'app;[unknown] 4' 'app;[b] 8' 'app;[unknown] 16'
+	err_has '3 samples have no callers in user code, as the deferred call chain was lost'
+	make_data "$APP" <<<'record type=22 len=8'
+	exits 2 fg-collapse data
+	err_has 'too short for its call chain'
+}
+
+@test "a wait gets the call chain that is deferred until after its end" {
+	make_data "$SWITCHES" "$APP" <<-END
+		sample time=1000000 id=2 chain=kernel,0xffffffff81000010,deferred,5
+		switch time=1001000 out
+		switch time=4000000
+		callers time=4001000 cookie=5 chain=0x1010
+	END
+	gives --off-cpu -- 'app;[a];[unknown] 3000000'
+}
+
+# As perf 6.12 writes them: a caller's mapping has the mode 5 or 3, and the kernel's has a pid.
+@test "the mappings of perf inject -B count, whatever their mode and name" {
+	lines 'ffffffff81000000 T _text' 'ffffffff81000100 T schedule' 'ffffffff81000200 T _etext' >kallsyms
+	make_data <<-END
+		comm name=app
+		ksymbol start=0xffffffffc0000000 name=bpf_prog_1_filter
+		mmap build_id=01 mode=3 start=0xffffffff92000000 path=[kernel.kallsyms]
+		mmap build_id=00 mode=1 start=0xffffffffc0000000 len=0x100 path=bpf_prog_1_filter
+		mmap build_id=02 mode=5 start=0x1000 path=/none/a
+		mmap build_id=00 mode=5 start=0x2000 pgoff=0x2000 path=/tmp/perf-1.map
+		sample chain=kernel,0xffffffffc0000010,0xffffffff92000110,user,0x1010,0x2010
+	END
+	lines '2000 100 jitted' >map
+	gives --kallsyms kallsyms --perf-map 1=map -- 'app;jitted;[a];schedule;bpf_prog_1_filter 1'
+}
+
 @test "a file cut anywhere gives its whole samples and a warning, or a clear error" {
 	local format size cut count last
 	for format in '' pipe; do

@@ -230,3 +230,17 @@ frame_is() {
 	exits 0 fg-collapse --no-demangle in
 	out_is "app;${names[5]};${names[4]};${names[3]};${names[2]};${names[1]};${names[0]} 1"
 }
+
+@test "a deferred call chain completes the samples that end in its cookie" {
+	local kernel=$'\tffffffff81000010 schedule+0x1 ([kernel.kallsyms])' cookie=$'\t       b00000006 (cookie) ([unknown])'
+	lines 'app 7 1.000001: 1 cycles: ' "$kernel" "$cookie" '' 'app 8 1.000002: 2 cycles: ' "$kernel" "${cookie/6/9}" '' \
+		'app 7 1.000003: 4 cycles: ' "$cookie" '' 'app 7 1.000004: DEFERRED CALLCHAIN [cookie: b00000006]' \
+		$'\t    7f18fe337fa7 read+0x7 (/lib/libc.so)' $'\t          401010 main+0x7 (/app)' '' >in
+	local expected=('app;main;read 4' 'app;main;read;schedule 1' 'app;schedule 2')
+	exits 0 fg-collapse in
+	out_is "${expected[@]}"
+	err_is 'fg-collapse: in: 1 sample has no callers in user code, as the deferred call chain was lost or the recording ended first: record without defer'
+	sed -E 's/ 1\.0+[0-9]:/         /; s/ \([[\/].*\)$//' in >fewer-fields
+	exits 0 fg-collapse fewer-fields
+	out_is "${expected[@]}"
+}

@@ -10,7 +10,7 @@ const fs = require("node:fs");
 const FIELDS = { ip: 0, tid: 1, time: 2, read: 4, chain: 5, id: 6, cpu: 7, period: 8, raw: 10, calls: 11,
 	regs: 12, stack: 13, identifier: 16 };
 const FLAGS = { inherit: 1, exclude_kernel: 5, freq: 10, sample_id_all: 18, context_switch: 26 };
-const MARKERS = { kernel: -128, user: -512, guest: -2560 };
+const MARKERS = { kernel: -128, user: -512, deferred: -640, guest: -2560 };
 const MISC = { kernel: 1, user: 2, data: 1 << 13, exec: 1 << 13, out: 1 << 13, preempt: 1 << 14,
 	build_id: 1 << 14 };
 
@@ -62,7 +62,7 @@ function fields(line, names, encoders) {
 function kernelRecord(type, line, ...parts) {
 	const misc = Object.keys(MISC).reduce((mask, name) => mask | (line[name] ? MISC[name] : 0), 0);
 	const trailer = events[0].flags === "" ? [] : ["tid", "time", "id", "cpu", "identifier"];
-	return record(type, line.kernel ? misc : misc | MISC.user, parts, fields(line, trailer));
+	return record(type, line.kernel ? misc : misc | (line.mode ?? MISC.user), parts, fields(line, trailer));
 }
 
 function sample(line) {
@@ -101,6 +101,7 @@ const writers = {
 	lost: (line) => kernelRecord(2, line, u64(line.id, line.count)),
 	lost_samples: (line) => kernelRecord(13, line, u64(line.count)),
 	ksymbol: (line) => kernelRecord(17, line, u64(line.start), u32(0x100, 1), text(line.name)),
+	callers: (line) => kernelRecord(22, line, u64(line.cookie, list(line.chain).length, ...list(line.chain))),
 	round: () => record(68, 0),
 	trace: (line) => join(record(71, 0, u64(line.len, 0, 0, 0, 0)), Buffer.alloc(Number(line.len), 0xff)),
 	record: (line) => record(line.type, 0, Buffer.alloc(Number(line.len ?? 0))),

@@ -160,10 +160,14 @@ static struct fg_error *add_record(struct fg_perf_batcher *batcher, struct fg_pe
 		type == PERF_RECORD_SAMPLE || timed->time ? settle_events(batcher) : NULL;
 	if (err)
 		return err;
+	if (type == FG_PERF_RECORD_DEFERRED_CHAIN)
+		return fg_perf_deferred_join(&batcher->deferred, batch, timed);
+	size_t first = batch->count;
 	if (type == PERF_RECORD_SAMPLE)
-		return add_sample(batcher, batch, timed);
-	err = fg_perf_tasks_apply(&batcher->tasks, &timed->record);
-	return err ? err : add_change(batcher, batch, timed);
+		err = add_sample(batcher, batch, timed);
+	else if (!(err = fg_perf_tasks_apply(&batcher->tasks, &timed->record)))
+		err = add_change(batcher, batch, timed);
+	return err ? err : fg_perf_deferred_hold(&batcher->deferred, batch, first);
 }
 
 static struct fg_error *gather(struct fg_perf_batcher *batcher, struct fg_perf_batch *batch,
@@ -174,6 +178,8 @@ static struct fg_error *gather(struct fg_perf_batcher *batcher, struct fg_perf_b
 		struct fg_perf_timed timed;
 		bool got;
 		struct fg_error *err = fg_perf_order_next(order, &timed, &got);
+		if (!err && order->ended)
+			err = fg_perf_deferred_finish(&batcher->deferred, batch);
 		if (err || order->ended)
 			return err ? err : settle_events(batcher);
 		batch->idle = !got;
@@ -211,6 +217,8 @@ void fg_perf_batch_let_go(struct fg_perf_batch *batch)
 		fg_perf_chunk_drop(item->chunk);
 		fg_perf_maps_drop(item->context.user);
 		fg_perf_maps_drop(item->context.kernel);
+		free(item->joined_chain);
+		item->joined_chain = NULL;
 		item->chunk = NULL;
 		item->context.user = item->context.kernel = NULL;
 	}
@@ -225,6 +233,7 @@ void fg_perf_batch_release(struct fg_perf_batch *batch)
 
 void fg_perf_batcher_release(struct fg_perf_batcher *batcher)
 {
+	fg_perf_deferred_release(&batcher->deferred);
 	fg_perf_order_release(&batcher->order);
 	fg_perf_tasks_release(&batcher->tasks);
 	fg_intern_release(&batcher->counters);

@@ -3,7 +3,7 @@
 #ifndef FG_FORMAT_PERF_DATA_BATCH_H
 #define FG_FORMAT_PERF_DATA_BATCH_H
 
-#include "format/perf-data/order.h"
+#include "format/perf-data/deferred.h"
 #include "format/perf-data/tasks.h"
 #include "format/perf-data/waits.h"
 
@@ -20,6 +20,7 @@ struct fg_perf_item {
 	struct fg_perf_fields fields;
 	struct fg_perf_context context;
 	struct fg_perf_chunk *chunk; /* held, like the maps, until the stack is walked */
+	char *joined_chain;	     /* owned as long, if the chain came in two parts */
 
 	/* Set by the walk. */
 	size_t first_frame, depth;
@@ -47,6 +48,7 @@ struct fg_perf_batcher {
 	size_t events_seen; /* in deciding that */
 	struct fg_intern counters;
 	FG_ARRAY(uint64_t) counter_values;
+	struct fg_perf_deferred deferred;
 	bool unflushed;
 };
 

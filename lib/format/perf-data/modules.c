@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <sys/mman.h>
 
+#include "format/perf-data/injected.h"
+
 static struct fg_file_id parse_file_id(struct fg_str bytes)
 {
 	struct fg_cursor fields = { .rest = bytes };
@@ -20,6 +22,7 @@ bool fg_perf_mmap_parse(const struct fg_perf_record *record, struct fg_perf_mmap
 		.pid = (int32_t)fg_take_u32(&body),
 		.offset = record->offset,
 		.protection = record->misc & PERF_RECORD_MISC_MMAP_DATA ? 0 : PROT_EXEC,
+		.mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK,
 		.in_kernel =
 			(record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL,
 	};
@@ -39,6 +42,8 @@ bool fg_perf_mmap_parse(const struct fg_perf_record *record, struct fg_perf_mmap
 		fg_take_u32(&body);
 	}
 	mmap->path = fg_take_text(&body);
+	if (record->type == PERF_RECORD_MMAP2 && (record->misc & FG_PERF_MISC_MMAP_BUILD_ID))
+		fg_perf_mend_injected(mmap);
 	return !body.overran;
 }
 

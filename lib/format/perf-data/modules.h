@@ -57,6 +57,7 @@ struct fg_perf_mmap {
 	int32_t pid;
 	uint64_t start, len, pgoff;
 	uint32_t protection;
+	unsigned mode; /* a PERF_RECORD_MISC_ of the CPU */
 	bool in_kernel;
 	struct fg_str path, build_id;
 	struct fg_file_id file; /* if it has no build id */

@@ -17,11 +17,12 @@ enum {
 
 static bool needs_ordering(uint32_t type)
 {
-	const uint32_t types =
-		1 << PERF_RECORD_SAMPLE | 1 << PERF_RECORD_MMAP | 1 << PERF_RECORD_MMAP2 |
-		1 << PERF_RECORD_COMM | 1 << PERF_RECORD_FORK | 1 << PERF_RECORD_EXIT |
-		1 << PERF_RECORD_SWITCH | 1 << PERF_RECORD_SWITCH_CPU_WIDE |
-		1 << PERF_RECORD_KSYMBOL | 1 << PERF_RECORD_LOST | 1 << PERF_RECORD_LOST_SAMPLES;
+	const uint32_t types = 1 << PERF_RECORD_SAMPLE | 1 << PERF_RECORD_MMAP |
+			       1 << PERF_RECORD_MMAP2 | 1 << PERF_RECORD_COMM |
+			       1 << PERF_RECORD_FORK | 1 << PERF_RECORD_EXIT |
+			       1 << PERF_RECORD_SWITCH | 1 << PERF_RECORD_SWITCH_CPU_WIDE |
+			       1 << PERF_RECORD_KSYMBOL | 1 << PERF_RECORD_LOST |
+			       1 << PERF_RECORD_LOST_SAMPLES | 1 << FG_PERF_RECORD_DEFERRED_CHAIN;
 	return type < 32 && (types >> type & 1);
 }
 

@@ -59,6 +59,7 @@ struct fg_perf_record {
 	struct fg_perf_chunk *chunk;
 };
 
+#define FG_PERF_CONTEXT_USER_DEFERRED ((uint64_t)-640) /* a cookie follows, and no address */
 #define FG_PERF_KERNEL "[kernel.kallsyms]"
 
 #endif

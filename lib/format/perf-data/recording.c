@@ -6,10 +6,11 @@ static struct fg_error *add_build_id(struct fg_perf_recording *recording, unsign
 				     struct fg_cursor *body)
 {
 	struct fg_perf_build_id id;
-	fg_take_u32(body); /* the machine, which `misc` tells too */
+	bool of_host =
+		(int32_t)fg_take_u32(body) == -1; /* perf inject -b may give it a guest's mode */
 	struct fg_str padded = fg_take(body, 24), path = fg_take_text(body);
 	unsigned mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
-	if (body->overran || mode > PERF_RECORD_MISC_USER)
+	if (body->overran || (mode > PERF_RECORD_MISC_USER && !of_host))
 		return NULL;
 	memcpy(&id, padded.data, sizeof(id));
 	if (!(misc & FG_PERF_MISC_BUILD_ID_SIZE) || id.len > sizeof(id.bytes))
@@ -43,6 +44,9 @@ static struct fg_error *read_build_ids(struct fg_perf_recording *recording, stru
 	struct perf_event_header header;
 	while (!err && list->rest.len >= sizeof(header)) {
 		memcpy(&header, fg_take(list, sizeof(header)).data, sizeof(header));
+		if (!header.size) /* from a pipe to a file, perf inject writes events' ids over the
+				     list */
+			break;
 		struct fg_cursor body = { .rest = fg_take(list, header.size - sizeof(header)) };
 		err = add_build_id(recording, header.misc, &body);
 	}
@@ -160,7 +164,6 @@ struct fg_error *fg_perf_recording_add_record(struct fg_perf_recording *recordin
 		return NULL;
 	default:
 		recording->has_hardware_trace |= record->type == FG_PERF_RECORD_AUXTRACE;
-		recording->has_deferred_chains |= record->type == FG_PERF_RECORD_DEFERRED_CHAIN;
 		return NULL;
 	}
 }

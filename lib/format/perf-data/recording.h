@@ -49,7 +49,7 @@ struct fg_perf_recording {
 
 	uint64_t lost_records, lost_samples;
 	uint64_t ownerless_samples;
-	bool has_hardware_trace, has_deferred_chains;
+	bool has_hardware_trace;
 };
 
 /* Errors name neither file nor place. */

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "format/shared/perf-names.h"
 #include "format/simpleperf/names.h"
 
 enum {
@@ -256,11 +257,6 @@ static void warn_of_unread(const struct fg_perf_order *order, const char *name,
 			recording->simpleperf.recorded
 				? "simpleperf inject reads it"
 				: "turn that into samples with perf inject --itrace");
-	if (recording->has_deferred_chains)
-		fg_warn(log,
-			"%s: deferred call chains are not read, so stacks lack their user part: "
-			"record without defer",
-			name);
 }
 
 static const char *const truncation_advice[FG_TRUNCATION_COUNT] = {
@@ -332,6 +328,7 @@ struct fg_error *fg_perf_report(const struct fg_perf_batcher *batcher,
 	/* perf ends a file with each event's total of the losses that it reported along the way. */
 	emitter->notes.lost = FG_MAX(recording->lost_records, recording->lost_samples);
 	warn_of_unread(&batcher->order, output->name, emitter->log);
+	fg_perf_warn_of_unjoined(emitter->log, output->name, batcher->deferred.unjoined);
 	fg_perf_switches_report(&output->switches, output->name);
 	struct fg_error *err = find_late_names(batcher->tasks.modules);
 	if (!err)

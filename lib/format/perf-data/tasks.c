@@ -231,8 +231,7 @@ static struct fg_error *apply_mmap(struct fg_perf_tasks *tasks, const struct fg_
 	bool hidden = mmap.in_kernel && !mmap.start && !mmap.len;
 	if (hidden || __builtin_add_overflow(mmap.start, mmap.len, &mapping.end))
 		mapping.end = UINT64_MAX;
-	if (mapping.start == mapping.end ||
-	    (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) > PERF_RECORD_MISC_USER)
+	if (mapping.start == mapping.end || mmap.mode > PERF_RECORD_MISC_USER)
 		return NULL;
 	struct fg_error *err = tasks->modules->recording->simpleperf.recorded
 				       ? fg_simpleperf_map(tasks->modules, &mmap, &mapping)

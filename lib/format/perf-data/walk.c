@@ -1,7 +1,5 @@
 #include "format/perf-data/walk.h"
 
-#define CONTEXT_USER_DEFERRED ((uint64_t)-640) /* a cookie follows, and no address */
-
 enum {
 	MEMO_BITS = 14,
 	USUAL_MAX_STACK = 127, /* kernel.perf_event_max_stack */
@@ -109,7 +107,7 @@ static size_t add_chain(struct walk *walk, bool with_user)
 	bool returns = false;
 	for (size_t at = 0; at < chain.len; at += sizeof(uint64_t)) {
 		uint64_t address = fg_load_u64(chain.data + at);
-		if (address == CONTEXT_USER_DEFERRED)
+		if (address == FG_PERF_CONTEXT_USER_DEFERRED)
 			break;
 		if (address >= (uint64_t)PERF_CONTEXT_MAX) {
 			mode = mode_of(address);

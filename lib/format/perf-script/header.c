@@ -46,6 +46,13 @@ static bool to_time(struct fg_str text, struct fg_perf_header *header)
 	return header->summed;
 }
 
+static bool to_cookie(struct fg_str text, uint64_t *cookie)
+{
+	struct fg_str digits;
+	return fg_str_drop_prefix(&text, " CALLCHAIN [cookie: ") &&
+	       fg_str_next(&text, ']', &digits) && fg_str_to_u64(digits, 16, cookie);
+}
+
 static bool to_cpu(struct fg_str text, int64_t *cpu)
 {
 	return fg_str_drop_prefix(&text, "[") && fg_str_drop_suffix(&text, "]") &&
@@ -274,11 +281,16 @@ void fg_perf_header_parse(struct fg_str line, bool no_tid, struct fg_perf_header
 			header->anchored = true;
 			return;
 		}
+		if (fg_str_is(text, "DEFERRED") && to_cookie(rest, &header->cookie)) {
+			line.len = text.data - line.data;
+			break;
+		}
 		if (time == MAX_WORDS && to_time(text, header))
 			time = words.count;
 	}
 	if (time == MAX_WORDS) {
 		parse_untimed(&words, line, no_tid, header);
+		header->anchored |= header->cookie != 0;
 		return;
 	}
 	const char *fields_end = parse_timed(&words, time, no_tid, header);

@@ -17,6 +17,7 @@ struct fg_perf_header {
 	bool has_period;
 	bool summed;	      /* it stands for many waits, and so has no time and no CPU */
 	bool anchored;	      /* it has a time, or a number and an event, as other text does not */
+	uint64_t cookie;      /* if it is no sample, but the callers of those with this cookie */
 	struct fg_str record; /* "PERF_RECORD_...", on a line that is no sample */
 	struct fg_str frame;  /* from the address on, if the line holds the sample's one frame */
 };

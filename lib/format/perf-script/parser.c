@@ -41,6 +41,8 @@ static inline uint32_t frame_for(struct pass *pass, struct fg_str key)
 		struct fg_symbol symbol = { 0 };
 		struct fg_perf_frame_facts facts = { .is_frame = fg_perf_key_parse(key, &symbol) };
 		facts.inlined = symbol.inlined;
+		facts.is_cookie = fg_str_is(symbol.function, "(cookie)") ||
+				  (!symbol.function.len && fg_str_is(symbol.module, "cookie"));
 		if (id != parser->facts.count || !FG_PUSH(&parser->facts, facts)) {
 			pass->failed = true;
 			return FG_NONE;
@@ -113,6 +115,17 @@ static uint32_t *last_frame(const struct pass *pass)
 	return &pass->parser->frames.items[pass->parser->frames.count - 1];
 }
 
+static void take_cookie(struct pass *pass)
+{
+	struct fg_perf_parser *parser = pass->parser;
+	struct fg_symbol symbol;
+	if (!chain_length(pass) || !parser->facts.items[*last_frame(pass)].is_cookie ||
+	    !fg_perf_key_parse(parser->keys.items[*last_frame(pass)], &symbol))
+		return;
+	pass->sample.awaits = symbol.address;
+	parser->frames.count--;
+}
+
 static void close_sample(struct pass *pass, bool by_empty_line)
 {
 	pass->in_record = false;
@@ -123,6 +136,7 @@ static void close_sample(struct pass *pass, bool by_empty_line)
 	if (!chain_length(pass) && own.len && (!by_empty_line || fg_str_find(own, ' ')) &&
 	    push_frame(pass, own) && pass->own_source_line.len && !pass->failed)
 		extend_key(pass, last_frame(pass), "\n", pass->own_source_line);
+	take_cookie(pass);
 	if (pass->has_inlined && pass->wants_modules && chain_length(pass))
 		inherit_modules(pass);
 	push_entry(pass, pass->sample);

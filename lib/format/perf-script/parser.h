@@ -11,6 +11,7 @@
 struct fg_perf_entry {
 	struct fg_perf_header header;
 	const char *fault;
+	uint64_t awaits;     /* the cookie that ended its frames, or 0 */
 	uint32_t line;	     /* in the block, from 0 */
 	uint32_t frames_end; /* in the parser's `frames` */
 };
@@ -19,7 +20,7 @@ struct fg_perf_frame_facts {
 	uint32_t site_plus_one;		/* for the commit to fill */
 	uint32_t expansion_plus_one[2]; /* for --inline to fill: as a leaf, and as a caller */
 	uint32_t callers[2];		/* the lines that came after it last, plus one; or 0 */
-	bool is_frame, inlined;
+	bool is_frame, inlined, is_cookie;
 };
 
 /* Ready for use when zeroed. */

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "format/detect.h"
+#include "format/perf-script/deferred.h"
 #include "format/perf-script/inliner.h"
 #include "format/perf-script/probe.h"
 #include "format/shared/perf-names.h"
@@ -10,6 +11,7 @@ struct reading {
 	struct fg_perf_layout layout;
 	struct fg_emitter *emitter;
 	struct fg_perf_inliner *inliner; /* or NULL */
+	struct fg_perf_cookies cookies;
 	struct fg_skips skips;
 	uint64_t good_lines;
 
@@ -97,10 +99,11 @@ static void mend_long_wait(const struct reading *reading, uint64_t length, struc
 	wait->tid = first;
 }
 
-static struct fg_error *emit(struct reading *reading, const struct fg_perf_header *header,
+static struct fg_error *emit(struct reading *reading, const struct fg_perf_entry *entry,
 			     const uint32_t *sites, size_t count)
 {
-	struct fg_error *err = update_metric(reading, header);
+	const struct fg_perf_header *header = &entry->header;
+	struct fg_error *err = header->cookie ? NULL : update_metric(reading, header);
 	struct fg_sample sample = {
 		.metric = reading->metric,
 		.weight = fg_weight_of(header->has_period ? header->period : 1),
@@ -116,14 +119,20 @@ static struct fg_error *emit(struct reading *reading, const struct fg_perf_heade
 		.cpu = header->cpu,
 		.time = header->time,
 	};
+	if (err)
+		return err;
+	if (header->cookie)
+		return fg_perf_cookies_join(&reading->cookies, reading->emitter, header->cookie,
+					    &sample);
 	if (fg_str_is(header->event, FG_OFF_CPU_METRIC) && !header->summed) {
 		mend_long_wait(reading, header->period, &sample);
-	} else if (!err && header->pid != reading->pid) {
+	} else if (header->pid != reading->pid) {
 		reading->pid = header->pid;
 		if (fg_intern(&reading->pids, FG_KEY(header->pid)) == FG_NONE)
 			return fg_error_no_memory();
 	}
-	return err ? err : fg_emitter_add(reading->emitter, &sample);
+	return entry->awaits ? fg_perf_cookies_hold(&reading->cookies, entry->awaits, &sample)
+			     : fg_emitter_add(reading->emitter, &sample);
 }
 
 static struct fg_error *commit(void *context, void *local, const struct fg_block *block)
@@ -153,7 +162,7 @@ static struct fg_error *commit(void *context, void *local, const struct fg_block
 			err = fg_perf_inliner_resolve(reading->inliner, parser, frames + start,
 						      &count);
 		if (!err)
-			err = emit(reading, &entry->header, frames ? frames + start : NULL, count);
+			err = emit(reading, entry, frames ? frames + start : NULL, count);
 		if (err)
 			err = fg_error_at(err, "%s:%" PRIu64, reading->skips.file, line);
 		start = entry->frames_end;
@@ -197,6 +206,9 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 		err = fg_perf_inliner_new(emitter, &reading.inliner);
 	if (!err)
 		err = fg_blocks_read(source, &parser, wants->threads);
+	if (!err)
+		err = fg_perf_cookies_finish(&reading.cookies, emitter, reading.skips.file);
+	fg_perf_cookies_release(&reading.cookies);
 	if (!err && reading.inliner)
 		err = fg_perf_inliner_report(reading.inliner, reading.skips.file);
 	fg_perf_inliner_free(reading.inliner);

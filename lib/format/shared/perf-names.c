@@ -1,5 +1,7 @@
 #include "format/shared/perf-names.h"
 
+#include <inttypes.h>
+
 #include "stack/frame.h"
 
 struct fg_str fg_module_name(struct fg_str path)
@@ -51,4 +53,14 @@ struct fg_str fg_perf_event_unit(struct fg_str event)
 	bool is_time = fg_str_is(name, "cpu-clock") || fg_str_is(name, "task-clock") ||
 		       fg_str_is(name, FG_OFF_CPU_METRIC);
 	return fg_str(is_time ? "nanoseconds" : "");
+}
+
+void fg_perf_warn_of_unjoined(const struct fg_log *log, const char *file, uint64_t count)
+{
+	if (count)
+		fg_warn(log,
+			"%s: %" PRIu64
+			" sample%s no callers in user code, as the deferred call chain "
+			"was lost or the recording ended first: record without defer",
+			file, count, count == 1 ? " has" : "s have");
 }

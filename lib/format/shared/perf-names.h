@@ -2,6 +2,7 @@
 #ifndef FG_FORMAT_SHARED_PERF_NAMES_H
 #define FG_FORMAT_SHARED_PERF_NAMES_H
 
+#include "base/log.h"
 #include "format/sample.h"
 
 /* A module's base name, without " (deleted)"; empty if it is unknown. */
@@ -26,5 +27,8 @@ static inline uint64_t fg_perf_wait_start(uint64_t end, uint64_t length)
 {
 	return end - FG_MIN(end, length);
 }
+
+/* Of samples whose deferred call chain never came, if there are any. */
+void fg_perf_warn_of_unjoined(const struct fg_log *log, const char *file, uint64_t count);
 
 #endif
