@@ -101,9 +101,9 @@ go_build() {
 	strip -o app whole
 	record --call-graph dwarf ./app
 	collapse --symfs symbols
-	sed 's/\.abi0//g' out | grep -F ';main.grind' >expected
+	sed 's/\.abi0//g' out | grep -E ';main.(grind|sift) ' >expected
 	collapse
-	grep -F ';main.grind' out | diff -u expected -
+	grep -E ';main.(grind|sift) ' out | diff -u expected -
 	err_has 'app is a stripped Go program, whose C code has no names: build it without -ldflags=-s'
 	collapse --lines
 	sed -E 's/ \([^)]*\/([^)]*)\)/ \1/g' out | grep -E \

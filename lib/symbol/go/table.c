@@ -254,5 +254,5 @@ bool fg_go_table_frame(const struct fg_go_table *table, uint64_t address, struct
 	frame->outermost =
 		flags & OUTERMOST ||
 		fg_str_is(text_at(table->module.names, field(&function, NAME)), "runtime.goexit");
-	return frame->outermost || (frame->size >= 0 && !(flags & SWITCHES_STACK));
+	return frame->outermost || !frame->size || (frame->size > 0 && !(flags & SWITCHES_STACK));
 }

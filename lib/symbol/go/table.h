@@ -30,7 +30,8 @@ struct fg_go_frame {
 	bool outermost;
 };
 
-/* False outside Go's code, and in a function that switches stacks. */
+/* False outside Go's code, and in a function that switches stacks and has a frame, where the frame
+ * pointer is the better guide. */
 bool fg_go_table_frame(const struct fg_go_table *table, uint64_t address,
 		       struct fg_go_frame *frame);
 
