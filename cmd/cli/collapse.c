@@ -72,6 +72,8 @@ const struct cli_option cli_collapse_options[] = {
 	{ "lines", 0, NULL, "add (file:line)", cli_flag, &cli_collapse.naming.lines },
 	{ "context", 0, NULL, "the same as --lines", cli_flag, &cli_collapse.naming.lines },
 	{ "srcline", 0, NULL, "the same as --lines", cli_flag, &cli_collapse.naming.lines },
+	{ "signatures", 0, NULL, "keep C++ and Java parameters, to part overloads", cli_flag,
+	  &cli_collapse.naming.signatures },
 	{ "symbol-addrs", 0, NULL, "add @0xHEX, the symbol's address", cli_flag,
 	  &cli_collapse.naming.symbol_addresses },
 	{ "addrs", 0, NULL, "add the address to frames with no symbol", cli_flag,

@@ -42,6 +42,7 @@ struct fg_advice {
 	const char *lost; /* what to record with, so that less is lost */
 	const char *no_symbols;
 	const char *no_lines;
+	const char *no_signatures;
 	const char *const *truncated; /* by enum fg_truncation, for each that samples have */
 	bool has_waits;		      /* so another format is no remedy for their lack */
 };

@@ -95,9 +95,15 @@ struct fg_error *fg_java_rename(struct fg_java *java, struct fg_symbol *symbol,
 		return NULL;
 	uint32_t id;
 	struct fg_error *err = find_method(java, symbol->function, opts->proguard, &id);
-	if (!err && java->originals.items[id].len)
-		symbol->function = java->originals.items[id];
-	return err;
+	if (err || !java->originals.items[id].len)
+		return err;
+	const char *arguments = opts->signatures ? fg_str_find(symbol->function, '(') : NULL;
+	java->text.len = 0;
+	fg_buf_add(&java->text, java->originals.items[id]);
+	if (arguments)
+		fg_buf_add(&java->text, fg_span(arguments, fg_str_end(symbol->function)));
+	symbol->function = fg_buf_str(&java->text);
+	return fg_buf_error(&java->text);
 }
 
 /* A sample's sites, counted from the root. */

@@ -43,6 +43,17 @@ static bool is_java_descriptor(struct fg_str name)
 	return len && len < name.len && name.data[len] == '/';
 }
 
+/* gcc's " [clone .cold]" and the like. */
+static bool drop_clone(struct fg_str *name)
+{
+	const char *bracket = fg_str_ends(*name, "]") ? fg_str_find_last(*name, '[') : NULL;
+	if (!bracket || bracket == name->data ||
+	    !fg_str_starts(fg_span(bracket - 1, fg_str_end(*name)), " [clone "))
+		return false;
+	name->len = bracket - 1 - name->data;
+	return true;
+}
+
 static bool drop_qualifier(struct fg_str *name)
 {
 	static const char *const qualifiers[] = {
@@ -51,12 +62,7 @@ static bool drop_qualifier(struct fg_str *name)
 	for (size_t i = 0; i < FG_COUNT(qualifiers); i++)
 		if (fg_str_drop_suffix(name, qualifiers[i]))
 			return true;
-	const char *bracket = fg_str_ends(*name, "]") ? fg_str_find_last(*name, '[') : NULL;
-	if (!bracket || bracket == name->data ||
-	    !fg_str_starts(fg_span(bracket - 1, fg_str_end(*name)), " [clone "))
-		return false;
-	name->len = bracket - 1 - name->data;
-	return true;
+	return drop_clone(name);
 }
 
 static bool ends_in_keyword_operator(struct fg_str name)
@@ -88,6 +94,19 @@ static struct fg_str bare_function(struct fg_str name)
 		return unqualified;
 	/* Arguments follow a name directly, unlike "(garbage collector)" and "stubs (1)". */
 	return !bare.len || fg_str_ends(bare, " ") || fg_str_ends(bare, ":") ? name : bare;
+}
+
+bool fg_has_signature(struct fg_str name)
+{
+	return fg_str_end(bare_function(name)) != fg_str_end(name);
+}
+
+/* A native name with its arguments. The clones of a function are still that function. */
+static struct fg_str with_signature(struct fg_str name)
+{
+	while (drop_clone(&name))
+		;
+	return fg_str_from(name, is_java_descriptor(name));
 }
 
 static void name_unknown(struct fg_buf *text, struct fg_str module, const struct fg_symbol *symbol,
@@ -141,8 +160,10 @@ void fg_name_frame(struct fg_buf *text, const struct fg_symbol *symbol,
 	char mark = fg_frame_take_mark(&function);
 	if (!function.len)
 		name_unknown(text, module, symbol, opts);
+	else if (!symbol->native)
+		fg_field_add(text, function);
 	else
-		fg_field_add(text, symbol->native ? bare_function(function) : function);
+		fg_field_add(text, (opts->signatures ? with_signature : bare_function)(function));
 	if (opts->symbol_addresses && symbol->symbol_address) {
 		fg_buf_puts(text, "@0x");
 		fg_buf_number(text, symbol->symbol_address, 16, 1);

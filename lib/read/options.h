@@ -9,7 +9,7 @@
 #include "symbol/names/proguard.h"
 
 struct fg_naming_opts {
-	bool modules, lines, symbol_addresses;
+	bool modules, lines, signatures, symbol_addresses;
 	bool mark_inlined, mark_kernel, mark_jit;
 	bool addresses; /* in frames that have no symbol */
 	bool art_frames;

@@ -1,5 +1,6 @@
 #include "read/pass.h"
 
+#include "read/naming.h"
 #include "read/per-frame.h"
 
 /* Another metric is the chosen one, so what was taken of the last no longer counts. */
@@ -171,6 +172,8 @@ static struct fg_error *add_site(struct fg_emitter *emitter, const struct fg_sym
 	pass->on_android |= count && (fg_str_starts(symbols->module, "/system/") ||
 				      fg_str_starts(symbols->module, "/apex/"));
 	pass->has_lines |= count && symbols[count - 1].file.len;
+	pass->has_signatures |=
+		count && emitter->wants.symbols.signatures && fg_has_signature(symbols->function);
 	struct fg_error *err = NULL;
 	for (size_t i = 0; !err && pass->stamps && i < count; i++)
 		if (symbols[i].file.len)
@@ -204,6 +207,7 @@ static struct fg_format_wants wants_of(const struct fg_collapse_opts *opts)
 	wants.wall = opts->wall || (!opts->off_cpu && wants.metric &&
 				    fg_str_is(fg_str(wants.metric), FG_WALL_METRIC));
 	wants.symbols.threads = opts->threads;
+	wants.symbols.signatures = naming->signatures;
 	wants.symbols.lines = naming->lines;
 	return wants;
 }

@@ -35,7 +35,7 @@ struct fg_pass {
 	struct fg_timing timing;
 	struct fg_caveats caveats;
 	struct fg_last_labels last;
-	bool on_android, has_lines;
+	bool on_android, has_lines, has_signatures;
 };
 
 /* A format can then read into `pass->emitter`. */

@@ -98,6 +98,10 @@ struct fg_error *fg_summary_warn(const struct fg_pass *pass)
 	    notes->advice->no_lines)
 		fg_warn(opts->log, "%s: --lines found no source line: %s", file,
 			notes->advice->no_lines);
+	if (opts->naming.signatures && metrics->samples && !pass->has_signatures &&
+	    notes->advice->no_signatures)
+		fg_warn(opts->log, "%s: --signatures found none: %s", file,
+			notes->advice->no_signatures);
 	err = fg_caveats_report(&pass->caveats, &pass->collapse->sites, file, notes,
 				no_symbols_advice(pass));
 	return err ? err : fg_buf_error(&notes->explanations);

@@ -15,6 +15,7 @@ struct fg_symbol_opts {
 	const char *kallsyms, *vmlinux;
 	bool debuginfod;
 	bool no_inline, no_demangle;
+	bool signatures; /* C++ names keep their parameters */
 	bool lines;
 	bool code; /* will be disassembled, so a jitdump's is kept */
 	bool live; /* the recording is being made here and now, so open binaries as they are mapped

@@ -108,6 +108,8 @@ basics() {
 	out_is '[unknown] 1' 'ns::leaf 9223372036854775807' 'outer;in:ner;[app.so] 3'
 	exits 0 fg-collapse --no-inline --no-demangle in
 	out_is '[unknown] 1' '_ZN2ns4leafEi 9223372036854775807' 'outer;[app.so] 3'
+	exits 0 fg-collapse --signatures in
+	grep -Fx 'ns::leaf(int) 9223372036854775807' out
 	exits 0 fg-collapse --modules --lines --mark-inline --addrs in
 	grep -Fx 'app.so`outer (x.go:10);app.so`in:ner (x.go:20:4)_[i];app.so`[unknown <1000>] 3' out
 }

@@ -43,6 +43,7 @@ write_mapping() {
 	restores a.b.a com.shop.Cart.add
 	err_is 'fg-collapse: --proguard restored 1 of 1 distinct Java frame'
 	restores 'void a.b.a(int, a.b)' com.shop.Cart.add
+	restores 'void a.b.a(int, a.b)' 'com.shop.Cart.add(int, a.b)' --signatures
 	restores a.b.toString com.shop.Cart.toString
 	restores a.b.d com.shop.Moved.run
 }

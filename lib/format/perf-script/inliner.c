@@ -92,7 +92,9 @@ static struct fg_error *expand(struct fg_perf_inliner *inliner, struct fg_str ke
 		return err;
 	const struct fg_location *found = inliner->locations.items;
 	size_t count = inliner->locations.count;
-	expansion.expanded = count > 1 || (count && found[0].file.len);
+	expansion.expanded =
+		count > 1 ||
+		(count && (found[0].file.len || inliner->emitter->wants.symbols.signatures));
 	if (!FG_RESERVE(&inliner->symbols, count + 1))
 		return fg_error_no_memory();
 	struct fg_symbol *symbols = inliner->symbols.items;
@@ -102,8 +104,9 @@ static struct fg_error *expand(struct fg_perf_inliner *inliner, struct fg_str ke
 		symbols[i].file = found[i].file;
 		symbols[i].stamp = (struct fg_build_stamp){ found[i].md5, found[i].built };
 		symbols[i].line = found[i].line;
-		if (found[i].inlined) {
+		if (found[i].inlined || inliner->emitter->wants.symbols.signatures)
 			symbols[i].function = found[i].function;
+		if (found[i].inlined) {
 			symbols[i].symbol_address = 0;
 			symbols[i].inlined = true;
 		}

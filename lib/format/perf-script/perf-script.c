@@ -220,6 +220,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 static const struct fg_advice advice = {
 	.lost = "a larger buffer (perf record -m)",
 	.no_lines = "print them with perf script -F +srcline",
+	.no_signatures = "perf script drops those of C++; read perf.data itself, or add --inline",
 };
 
 const struct fg_format fg_format_perf_script = { "perf-script", fg_perf_script_probe, read_file,

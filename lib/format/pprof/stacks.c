@@ -62,7 +62,7 @@ static struct fg_error *demangle(struct fg_pprof_stacks *stacks, struct fg_str *
 		return NULL;
 	struct fg_buf *text = &stacks->scratch;
 	text->len = 0;
-	fg_demangle(text, *name);
+	fg_demangle_as(text, *name, &stacks->emitter->wants.symbols);
 	*name = (struct fg_str){ fg_arena_copy(&stacks->demangled, fg_buf_str(text)), text->len };
 	return name->data ? fg_buf_error(text) : fg_error_no_memory();
 }
@@ -88,10 +88,11 @@ static struct fg_error *read_function(struct fg_pprof_stacks *stacks, struct fg_
 				      &symbol->file);
 	if (err || !system_name.len)
 		return err;
-	bool mangled = stacks->emitter->wants.symbols.no_demangle;
-	if (mangled || !symbol->function.len)
+	const struct fg_symbol_opts *opts = &stacks->emitter->wants.symbols;
+	symbol->native = opts->signatures && fg_str_starts(system_name, "_Z");
+	if (opts->no_demangle || symbol->native || !symbol->function.len)
 		symbol->function = system_name;
-	return mangled ? NULL : demangle(stacks, &symbol->function);
+	return opts->no_demangle ? NULL : demangle(stacks, &symbol->function);
 }
 
 static struct fg_error *add_line(struct fg_pprof_stacks *stacks, struct fg_str message,

@@ -135,7 +135,7 @@ static struct fg_error *show_name(const struct fg_symbol_opts *opts, struct fg_b
 		return NULL;
 	text->len = 0;
 	fg_buf_puts(text, fg_str_drop_prefix(&mangled, LINKER_PREFIX) ? LINKER_PREFIX : "");
-	fg_demangle(text, mangled);
+	fg_demangle_as(text, mangled, opts);
 	*name = fg_buf_str(text);
 	return fg_buf_error(text);
 }

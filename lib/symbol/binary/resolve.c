@@ -27,7 +27,7 @@ static struct fg_error *show_name(struct fg_binary *binary, struct fg_str *name,
 	if (!shown->data) {
 		struct fg_buf *text = &binary->scratch;
 		text->len = 0;
-		(binary->opts->no_demangle ? fg_buf_add : fg_demangle)(text, *name);
+		fg_demangle_as(text, *name, binary->opts);
 		fg_buf_puts(text, stub ? "@plt" : "");
 		*shown = (struct fg_str){ fg_arena_copy(&binary->name_arena, fg_buf_str(text)),
 					  text->len };

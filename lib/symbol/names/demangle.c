@@ -15,7 +15,7 @@ static void append(const char *text, size_t len, void *out)
 	fg_buf_add(out, (struct fg_str){ text, len });
 }
 
-static bool demangle_native(struct fg_buf *out, struct fg_str name)
+static bool demangle_native(struct fg_buf *out, struct fg_str name, bool signature)
 {
 	if (name.len >= LONGEST_MANGLED ||
 	    !(fg_str_starts(name, "_Z") || fg_str_starts(name, "_R") ||
@@ -32,7 +32,9 @@ static bool demangle_native(struct fg_buf *out, struct fg_str name)
 		return true;
 	out->failed |= errno == ENOMEM; /* it allocates for names that are not ASCII */
 	out->len = start;
-	if (cplus_demangle_v3_callback(mangled, DMGL_NO_OPTS, append, out))
+	/* Only templates have their return type in their name, where it would come first. */
+	if (cplus_demangle_v3_callback(
+		    mangled, signature ? DMGL_PARAMS | DMGL_RET_DROP : DMGL_NO_OPTS, append, out))
 		return true;
 	out->len = start;
 	return false;
@@ -63,6 +65,15 @@ static bool demangle_ocaml(struct fg_buf *out, struct fg_str name)
 
 void fg_demangle(struct fg_buf *out, struct fg_str name)
 {
-	if (!demangle_native(out, name) && !demangle_ocaml(out, name))
+	fg_demangle_as(out, name, &(struct fg_symbol_opts){ 0 });
+}
+
+void fg_demangle_as(struct fg_buf *out, struct fg_str name, const struct fg_symbol_opts *opts)
+{
+	/* A name may be readable up to its parameters, and no further. */
+	bool demangled = !opts->no_demangle &&
+			 ((opts->signatures && demangle_native(out, name, true)) ||
+			  demangle_native(out, name, false) || demangle_ocaml(out, name));
+	if (!demangled)
 		fg_buf_add(out, name);
 }
