@@ -94,7 +94,7 @@ EOF
 	exits 0 fg-collapse busy.cpuprofile
 	fg-collapse --counts 1 model | diff -u - out
 	exits 0 fg-collapse --lines busy.cpuprofile
-	grep -q ';outer (/.*/busy.js:2:15);inner (/.*/busy.js:1:15) ' out
+	grep -q ';outer (/.*/busy.js:2:15);inner (/.*/busy.js:1) ' out
 }
 
 @test "functions may have the names that other JSON formats have as keys" {
@@ -105,4 +105,54 @@ EOF
 	echo "{\"nodes\": [$nodes {\"id\": $id, \"callFrame\": {\"functionName\": \"ph\"}}], \"samples\": [$id]}" >in
 	exits 0 fg-collapse in
 	out_is 'meta;stackTable;snapshot;node_fields;traceEvents;ph 1'
+}
+
+@test "--lines shares a leaf's samples by its positionTicks; callers and timed lines keep the start" {
+	cat >in <<'EOF'
+{"startTime": 0, "samples": [2, 2, 2, 2, 2, 2, 1, 1, 3], "timeDeltas": [1, 1, 1, 1, 1, 1, 1, 1, 1], "nodes": [
+ {"id": 1, "children": [2, 3], "callFrame": {"functionName": "main", "url": "a.js", "lineNumber": 0, "columnNumber": 4},
+  "positionTicks": [{"line": 2, "ticks": 1}, {"line": 3, "ticks": 0}, {"line": -1, "ticks": 1}]},
+ {"id": 2, "positionTicks": [{"ticks": 2, "line": 12}, {"line": 11, "ticks": 5}],
+  "callFrame": {"functionName": "f", "url": "a.js", "lineNumber": 9, "columnNumber": 0}},
+ {"id": 3, "callFrame": {"functionName": "now", "url": "", "lineNumber": -1}, "positionTicks": [{"line": 2, "ticks": 1}]}]}
+EOF
+	local shared=('main (a.js:1:5) 1' 'main (a.js:1:5);f (a.js:11) 4' 'main (a.js:1:5);f (a.js:12) 2' 'main (a.js:1:5);now 1' 'main (a.js:2) 1')
+	exits 0 fg-collapse --lines in
+	out_is "${shared[@]}"
+	exits 0 fg-collapse --lines --weight samples in
+	out_is "${shared[@]}"
+	exits 0 fg-collapse --lines --time-bucket 1 in
+	out_is '@time=0.000000;main (a.js:1:5) 2' '@time=0.000000;main (a.js:1:5);f (a.js:10:1) 6' '@time=0.000000;main (a.js:1:5);now 1'
+
+	{ echo '[{"name": "CpuProfile", "ph": "I", "pid": 1, "tid": 1, "ts": 0, "args": {"data": {"cpuProfile":' && cat in && echo '}}}]'; } >trace
+	exits 0 fg-collapse --lines trace
+	out_is "${shared[@]}"
+
+	sed -i 's/"ticks": 5/"ticks": -5/' in
+	exits 2 fg-collapse --lines in
+	err_has "'ticks' is '-5'"
+}
+
+@test "the hot line of a real program is found, in node's profile and in its trace" {
+	cat >app.js <<'EOF'
+function work(list) {
+	let sum = 0;
+	for (let i = 0; i < 2e3; i++) {
+		sum += i;
+		sum += list.indexOf(-1); // hot
+	}
+	return sum;
+}
+const list = Array.from({ length: 2e4 }, (_, i) => i);
+while (process.cpuUsage().user < 3e5) work(list);
+EOF
+	node --cpu-prof --cpu-prof-name profile app.js
+	exits 0 fg-report --by line --format csv profile
+	sed -n 2p out | grep -E '^app\.js.work,.*/app\.js,5,.*// hot'
+	fg-collapse --lines profile | fg-filter --strip lines | diff -u <(fg-collapse profile) -
+
+	node --trace-event-categories disabled-by-default-v8.cpu_profiler --trace-event-file-pattern trace --cpu-prof app.js
+	exits 0 fg-report --by line --format csv trace
+	sed -n 2p out | grep -E '^app\.js.work,.*/app\.js,5,.*// hot'
+	fg-collapse --lines trace | fg-filter --strip lines | diff -u <(fg-collapse trace) -
 }

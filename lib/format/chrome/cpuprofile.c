@@ -46,6 +46,8 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 			fg_source_name(source));
 	if (!err)
 		err = fg_v8_commit_whole(&piece, 0, 0);
+	if (!err)
+		err = fg_v8_ticks_share(&piece.ticks, &backlog);
 	fg_v8_release(&piece);
 	if (!err)
 		err = fg_emitter_metric(emitter, fg_str(FG_V8_METRIC), fg_str(""), &metric);

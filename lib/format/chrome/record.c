@@ -9,6 +9,7 @@ enum {
 static const struct fg_json_rule data_rules[] = {
 	{ "cpuProfile", ANY_OBJECT, 0, fg_v8_profile_rules },
 	{ "timeDeltas", FG_JSON_ARRAY | FG_JSON_LOOSE, FG_V8_DELTAS, fg_v8_time_rules },
+	{ "lines", FG_JSON_ARRAY | FG_JSON_LOOSE, 0, fg_v8_line_rules },
 	{ "startTime", ANY_TEXT, FG_TRACE_START, NULL },
 	{ 0 },
 };

@@ -321,6 +321,8 @@ static struct fg_error *read_trace(struct trace *trace, struct fg_source *source
 		err = commit_slices(trace);
 	if (!err)
 		err = fg_trace_profiles_finish(&trace->profiles, &trace->backlog);
+	if (!err)
+		err = fg_v8_ticks_share(&trace->piece.ticks, &trace->backlog);
 	if (err)
 		return err;
 	fg_backlog_sort_by_time(&trace->backlog);

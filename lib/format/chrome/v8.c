@@ -12,10 +12,22 @@
 static const struct fg_json_rule call_frame_rules[] = { CALL_FRAME_RULES, { 0 } };
 static const struct fg_json_rule child_rules[3];
 
+static const struct fg_json_rule position_rules[] = {
+	{ "line", FG_JSON_TEXT, FG_V8_POSITION_LINE, NULL },
+	{ "ticks", FG_JSON_TEXT, FG_V8_POSITION_TICKS, NULL },
+	{ 0 },
+};
+
+static const struct fg_json_rule position_list_rules[] = {
+	{ NULL, FG_JSON_OBJECT | FG_JSON_LOOSE, FG_V8_POSITION, position_rules },
+	{ 0 },
+};
+
 static const struct fg_json_rule node_rules[] = {
 	{ "id", FG_JSON_TEXT, FG_V8_ID, NULL },
 	{ "callFrame", FG_JSON_OBJECT, 0, call_frame_rules },
 	{ "hitCount", FG_JSON_TEXT, FG_V8_HITS, NULL },
+	{ "positionTicks", FG_JSON_ARRAY | FG_JSON_LOOSE, 0, position_list_rules },
 	{ "children", FG_JSON_ARRAY, 0, child_rules },
 	{ "parent", FG_JSON_TEXT, FG_V8_PARENT, NULL },
 	CALL_FRAME_RULES,
@@ -39,6 +51,11 @@ static const struct fg_json_rule sample_rules[] = {
 
 const struct fg_json_rule fg_v8_time_rules[] = {
 	{ NULL, FG_JSON_TEXT, FG_V8_TIME, NULL },
+	{ 0 },
+};
+
+const struct fg_json_rule fg_v8_line_rules[] = {
+	{ NULL, FG_JSON_NUMBER | FG_JSON_LOOSE, FG_V8_SAMPLE_LINE, NULL },
 	{ 0 },
 };
 
@@ -107,6 +124,38 @@ static struct fg_error *read_time(struct fg_v8_piece *piece, const struct fg_jso
 	return err || FG_PUSH(&piece->times, time) ? err : fg_error_no_memory();
 }
 
+/* V8 writes 0 or -1 for a line that it does not know. */
+static uint32_t line_of(struct fg_str text)
+{
+	uint64_t line;
+	return fg_str_to_u64(text, 10, &line) && line <= UINT32_MAX ? line : 0;
+}
+
+static struct fg_error *read_ticks(const struct fg_json_value *value, uint32_t *ticks)
+{
+	uint64_t number;
+	if (!fg_str_to_u64(value->text, 10, &number) || number > UINT32_MAX)
+		return fg_json_unexpected(value, "a whole number under 2^32");
+	*ticks = number;
+	return NULL;
+}
+
+static struct fg_error *read_position(struct fg_v8_piece *piece, const struct fg_json_value *value)
+{
+	if (value->tag == FG_V8_SAMPLE_LINE)
+		return FG_PUSH(&piece->lines, line_of(value->text)) ? NULL : fg_error_no_memory();
+	if (value->tag == FG_V8_POSITION)
+		return FG_PUSH(&piece->positions,
+			       (struct fg_v8_position){ .node = piece->open_node })
+			       ? NULL
+			       : fg_error_no_memory();
+	struct fg_v8_position *position = &piece->positions.items[piece->positions.count - 1];
+	if (value->tag == FG_V8_POSITION_TICKS)
+		return read_ticks(value, &position->ticks);
+	position->line = line_of(value->text);
+	return NULL;
+}
+
 static struct fg_error *read_member(struct fg_v8_piece *piece, const struct fg_json_value *value)
 {
 	struct fg_v8_node *node = &piece->nodes.items[piece->open_node];
@@ -136,6 +185,11 @@ struct fg_error *fg_v8_value(struct fg_v8_piece *piece, const struct fg_json_val
 		return read_mention(piece, value);
 	case FG_V8_TIME:
 		return piece->backlog->keeps_each ? read_time(piece, value) : NULL;
+	case FG_V8_POSITION:
+	case FG_V8_POSITION_LINE:
+	case FG_V8_POSITION_TICKS:
+	case FG_V8_SAMPLE_LINE:
+		return fg_v8_ticks_wanted(piece->backlog) ? read_position(piece, value) : NULL;
 	case FG_V8_NODES:
 		piece->has_nodes = true;
 		return NULL;
@@ -180,6 +234,8 @@ struct fg_error *fg_v8_commit_samples(struct fg_v8_piece *piece, uint32_t scope,
 					   &held.node);
 		if (!err)
 			err = fg_backlog_add(piece->backlog, &held);
+		if (!err && piece->lines.count == piece->samples.count)
+			err = fg_v8_ticks_add(&piece->ticks, held.node, piece->lines.items[i], 1);
 	}
 	piece->samples.count = 0;
 	return err;
@@ -218,6 +274,8 @@ static struct fg_error *commit_node(struct fg_v8_piece *piece, uint32_t scope,
 		err = fg_call_tree_mention(tree, scope, node->id, node->byte, &node->in_tree);
 	if (!err)
 		err = fg_call_tree_define(tree, node->in_tree, site, node->byte);
+	if (!err && fg_v8_ticks_wanted(piece->backlog))
+		err = fg_v8_ticks_name(&piece->ticks, node->in_tree, &symbol);
 	if (err)
 		return err;
 	tree->nodes.items[node->in_tree].is_scaffold = fg_str_is(symbol.function, "(root)");
@@ -247,7 +305,12 @@ struct fg_error *fg_v8_commit_nodes(struct fg_v8_piece *piece, uint32_t scope)
 			err = fg_call_tree_link(tree, child,
 						piece->nodes.items[edge->parent].in_tree);
 	}
-	piece->children.count = 0;
+	for (size_t i = 0; !err && i < piece->positions.count; i++) {
+		const struct fg_v8_position *position = &piece->positions.items[i];
+		err = fg_v8_ticks_add(&piece->ticks, piece->nodes.items[position->node].in_tree,
+				      position->line, position->ticks);
+	}
+	piece->children.count = piece->positions.count = 0;
 	return err ? fg_error_placed(fg_json_error_at(err, piece->backlog->source, byte)) : NULL;
 }
 
@@ -275,7 +338,7 @@ struct fg_error *fg_v8_commit_whole(struct fg_v8_piece *piece, uint32_t scope, u
 void fg_v8_clear(struct fg_v8_piece *piece)
 {
 	piece->nodes.count = piece->children.count = piece->samples.count = piece->times.count = 0;
-	piece->committed = 0;
+	piece->positions.count = piece->lines.count = piece->committed = 0;
 	piece->start = 0;
 	piece->has_nodes = piece->has_samples = piece->nested = false;
 }
@@ -287,4 +350,7 @@ void fg_v8_release(struct fg_v8_piece *piece)
 	free(piece->children.items);
 	free(piece->samples.items);
 	free(piece->times.items);
+	free(piece->positions.items);
+	free(piece->lines.items);
+	fg_v8_ticks_release(&piece->ticks);
 }

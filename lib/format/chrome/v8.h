@@ -3,7 +3,7 @@
 #ifndef FG_FORMAT_CHROME_V8_H
 #define FG_FORMAT_CHROME_V8_H
 
-#include "format/shared/backlog.h"
+#include "format/chrome/ticks.h"
 
 #define FG_V8_METRIC "samples"
 
@@ -19,7 +19,11 @@ enum fg_v8_tag {
 	FG_V8_URL,
 	FG_V8_LINE,
 	FG_V8_COLUMN,
+	FG_V8_POSITION,
+	FG_V8_POSITION_LINE,
+	FG_V8_POSITION_TICKS,
 	FG_V8_SAMPLE,
+	FG_V8_SAMPLE_LINE,
 	FG_V8_START,
 	FG_V8_DELTAS,
 	FG_V8_TIMESTAMPS,
@@ -27,7 +31,7 @@ enum fg_v8_tag {
 	FG_V8_TAG_END, /* a grammar that includes these numbers its own from here */
 };
 
-extern const struct fg_json_rule fg_v8_profile_rules[], fg_v8_time_rules[];
+extern const struct fg_json_rule fg_v8_profile_rules[], fg_v8_time_rules[], fg_v8_line_rules[];
 
 struct fg_v8_node {
 	int64_t id, parent; /* -1 if not given */
@@ -48,15 +52,24 @@ struct fg_v8_child {
 	uint32_t parent; /* in `nodes` */
 };
 
+/* An item of a node's positionTicks. */
+struct fg_v8_position {
+	uint32_t node; /* in `nodes` */
+	uint32_t line, ticks;
+};
+
 /* Set `backlog`, and zero the rest. */
 struct fg_v8_piece {
 	struct fg_backlog *backlog;
 	struct fg_intern texts;
+	struct fg_v8_ticks ticks; /* like the texts, of all pieces so far */
 	FG_ARRAY(struct fg_v8_node) nodes;
 	FG_ARRAY(struct fg_v8_child) children;
 	FG_ARRAY(struct fg_v8_mention) samples;
 	FG_ARRAY(fg_json_decimal) times;
-	size_t committed; /* of the nodes */
+	FG_ARRAY(struct fg_v8_position) positions;
+	struct fg_ids lines; /* by sample: a trace's chunk has these in place of positions */
+	size_t committed;    /* of the nodes */
 	uint32_t open_node;
 	fg_json_decimal start;
 	bool has_nodes, has_samples, nested, absolute_times;

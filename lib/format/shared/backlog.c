@@ -16,6 +16,8 @@ void fg_backlog_release(struct fg_backlog *backlog)
 	free(backlog->by_node.items);
 	free(backlog->by_pair.items);
 	fg_intern_release(&backlog->pairs);
+	free(backlog->shares.items);
+	free(backlog->last_share.items);
 }
 
 /* Most nodes belong to one thread, and are found without hashing. */
@@ -58,6 +60,25 @@ struct fg_error *fg_backlog_add(struct fg_backlog *backlog, const struct fg_held
 	return fg_weight_add(&sum->weight, sample->weight);
 }
 
+static const struct fg_leaf_share *share_at(const struct fg_backlog *backlog, uint32_t plus_one)
+{
+	return plus_one ? &backlog->shares.items[plus_one - 1] : NULL;
+}
+
+struct fg_error *fg_backlog_share(struct fg_backlog *backlog, uint32_t node, uint32_t site,
+				  uint64_t parts)
+{
+	if (!FG_EXTEND(&backlog->last_share, (size_t)node + 1))
+		return fg_error_no_memory();
+	uint32_t *last = &backlog->last_share.items[node];
+	struct fg_leaf_share share = { parts, parts, site, *last };
+	share.parts_so_far += *last ? share_at(backlog, *last)->parts_so_far : 0;
+	if (!FG_PUSH(&backlog->shares, share))
+		return fg_error_no_memory();
+	*last = backlog->shares.count;
+	return NULL;
+}
+
 static int by_time(const void *left, const void *right)
 {
 	const struct fg_held_sample *a = left, *b = right;
@@ -78,6 +99,30 @@ struct emission {
 	struct fg_ids sites;
 };
 
+/* `parts` in `all` of `count`, to the nearest. */
+static uint64_t portion(uint64_t count, uint64_t parts, uint64_t all)
+{
+	return ((fg_weight)count * parts + all / 2) / all;
+}
+
+/* Rounds the shares' running sum and not each share, so that they add up. */
+static struct fg_error *emit_shares(struct emission *emission, const struct fg_leaf_share *share,
+				    struct fg_sample *sample)
+{
+	uint64_t count = sample->count, all = share->parts_so_far;
+	fg_weight each = count ? sample->weight / count : 0;
+	struct fg_error *err = NULL;
+	for (; !err && share; share = share_at(emission->backlog, share->earlier)) {
+		sample->count = portion(count, share->parts_so_far, all) -
+				portion(count, share->parts_so_far - share->parts, all);
+		sample->weight = each * sample->count;
+		emission->sites.items[0] = share->site;
+		if (sample->count)
+			err = fg_emitter_add(emission->backlog->emitter, sample);
+	}
+	return err;
+}
+
 static struct fg_error *emit_sample(struct emission *emission, size_t index)
 {
 	const struct fg_backlog *backlog = emission->backlog;
@@ -93,8 +138,13 @@ static struct fg_error *emit_sample(struct emission *emission, size_t index)
 	};
 	emission->describe(emission->context, held->origin, &sample);
 	sample.has |= held->time == FG_NO_TIME ? 0 : FG_HAS_TIME;
+	const struct fg_leaf_share *share =
+		held->node < backlog->last_share.count
+			? share_at(backlog, backlog->last_share.items[held->node])
+			: NULL;
 	if (!err)
-		err = fg_emitter_add(backlog->emitter, &sample);
+		err = share ? emit_shares(emission, share, &sample)
+			    : fg_emitter_add(backlog->emitter, &sample);
 	if (!err)
 		return NULL;
 	uint64_t byte = held->node == FG_NONE ? 0 : backlog->tree.nodes.items[held->node].byte;

@@ -19,6 +19,13 @@ struct fg_held_sample {
 	uint64_t order;	 /* set by the backlog */
 };
 
+/* A part of a node's self weight, which goes to another site. */
+struct fg_leaf_share {
+	uint64_t parts, parts_so_far; /* its own, and with those of the node's earlier shares */
+	uint32_t site;
+	uint32_t earlier; /* the node's share before it, + 1 */
+};
+
 struct fg_backlog {
 	struct fg_source *source;
 	struct fg_emitter *emitter;
@@ -29,12 +36,20 @@ struct fg_backlog {
 	/* Where sums are, + 1: by node + 1 for a node's first origin, by `pairs` for its others. */
 	struct fg_ids by_node, by_pair;
 	struct fg_intern pairs;
+
+	FG_ARRAY(struct fg_leaf_share) shares;
+	struct fg_ids last_share; /* by node, + 1 */
 };
 
 struct fg_backlog fg_backlog_for(struct fg_source *source, struct fg_emitter *emitter);
 void fg_backlog_release(struct fg_backlog *backlog);
 
 struct fg_error *fg_backlog_add(struct fg_backlog *backlog, const struct fg_held_sample *sample);
+
+/* Shares the samples whose leaf is `node`, which all weigh the same, among sites, in proportion to
+ * their `parts`, which are not 0. Each site gets whole samples, and the total stays. */
+struct fg_error *fg_backlog_share(struct fg_backlog *backlog, uint32_t node, uint32_t site,
+				  uint64_t parts);
 
 /* Interleaves threads that the file has one after the other. */
 void fg_backlog_sort_by_time(struct fg_backlog *backlog);
