@@ -88,7 +88,8 @@ const task = (type) => (line) =>
 	kernelRecord(type, line, u32(line.pid, line.ppid ?? line.pid, line.tid, line.ppid ?? line.pid), u64(line.time));
 
 // What MMAP2 has beyond MMAP.
-const buildId = ({ build_id: hex }) => join(u32(hex.length / 2), Buffer.from(hex.padEnd(40, "0"), "hex"), u32(5, 2));
+const buildId = ({ build_id: hex, shared }) =>
+	join(u32(hex.length / 2), Buffer.from(hex.padEnd(40, "0"), "hex"), u32(5, shared ? 1 : 2));
 
 const writers = {
 	sample,

@@ -39,7 +39,7 @@ bool fg_perf_mmap_parse(const struct fg_perf_record *record, struct fg_perf_mmap
 		else
 			mmap->file = parse_file_id(file);
 		mmap->protection |= fg_take_u32(&body);
-		fg_take_u32(&body);
+		mmap->flags = fg_take_u32(&body);
 	}
 	mmap->path = fg_take_text(&body);
 	if (record->type == PERF_RECORD_MMAP2 && (record->misc & FG_PERF_MISC_MMAP_BUILD_ID))
@@ -184,10 +184,17 @@ bool fg_perf_is_anonymous(struct fg_str path)
 	return !path.len;
 }
 
+/* A loader maps privately. A JIT shares its memfd with a second view, through which it writes. */
+bool fg_perf_mmap_is_anonymous(const struct fg_perf_mmap *mmap)
+{
+	return fg_str_starts(mmap->path, "/memfd:") ? !(mmap->flags & MAP_PRIVATE)
+						    : fg_perf_is_anonymous(mmap->path);
+}
+
 bool fg_perf_mmap_is_binary(const struct fg_perf_mmap *mmap)
 {
 	return !mmap->in_kernel && (mmap->protection & PROT_EXEC) &&
-	       fg_str_starts(mmap->path, "/") && !fg_perf_is_anonymous(mmap->path);
+	       fg_str_starts(mmap->path, "/") && !fg_perf_mmap_is_anonymous(mmap);
 }
 
 static struct fg_binary_spec spec_of(const struct fg_perf_modules *modules,
@@ -231,7 +238,7 @@ struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,
 	if (mmap->in_kernel)
 		return map_kernel(modules, mmap, mapping);
 	struct fg_perf_module module = { .kind = FG_PERF_MODULE_DATA, .name = mmap->path };
-	bool anonymous = fg_perf_is_anonymous(mmap->path);
+	bool anonymous = fg_perf_mmap_is_anonymous(mmap);
 	if (!anonymous)
 		mapping->bias = mmap->pgoff - mmap->start;
 	if (!(mmap->protection & PROT_EXEC))

@@ -56,7 +56,7 @@ struct fg_perf_modules {
 struct fg_perf_mmap {
 	int32_t pid;
 	uint64_t start, len, pgoff;
-	uint32_t protection;
+	uint32_t protection, flags;
 	unsigned mode; /* a PERF_RECORD_MISC_ of the CPU */
 	bool in_kernel;
 	struct fg_str path, build_id;
@@ -80,6 +80,9 @@ struct fg_error *fg_perf_modules_get(struct fg_perf_modules *modules, struct fg_
 				     struct fg_binary_spec *spec, struct fg_perf_module **module);
 
 bool fg_perf_is_anonymous(struct fg_str path);
+
+/* The same, but for a memfd that holds a program or a library. */
+bool fg_perf_mmap_is_anonymous(const struct fg_perf_mmap *mmap);
 
 /* Sets the module of `mapping`, and its bias, which starts as 0. */
 struct fg_error *fg_perf_modules_map(struct fg_perf_modules *modules,

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "format/perf-data/moved-text.h"
 #include "format/simpleperf/names.h"
 
 enum {
@@ -18,7 +19,7 @@ struct fg_perf_task {
 	/* The rest is of the process, and is kept by the thread whose id is its pid. */
 	uint32_t threads_alive;
 	struct fg_perf_maps *maps;
-	struct fg_perf_module *jit, *symbol_map;
+	struct fg_perf_module *program, *jit, *symbol_map;
 	struct fg_perf_fork fork;
 	enum fg_perf_runtime runtime;
 	/* Samples taken inside exec still have callers in the old program, so its maps stay until
@@ -116,9 +117,9 @@ static void finish_exec(struct fg_perf_task *process)
 	process->in_exec = false;
 }
 
-static void forget_jit(struct fg_perf_task *process)
+static void forget_program(struct fg_perf_task *process)
 {
-	process->jit = NULL;
+	process->program = process->jit = NULL;
 	process->fork = (struct fg_perf_fork){ 0 };
 	process->runtime = FG_PERF_OTHER_RUNTIME;
 }
@@ -128,7 +129,7 @@ static void forget_maps(struct fg_perf_task *process)
 	fg_perf_maps_drop(process->maps);
 	fg_perf_maps_drop(process->maps_after_exec);
 	process->maps = process->maps_after_exec = NULL;
-	forget_jit(process);
+	forget_program(process);
 	process->in_exec = false;
 }
 
@@ -146,7 +147,7 @@ static struct fg_error *apply_comm(struct fg_perf_tasks *tasks, const struct fg_
 		if (process->maps_after_exec)
 			finish_exec(process);
 		process->in_exec = true;
-		forget_jit(process);
+		forget_program(process);
 	}
 	return body.overran ? too_short() : NULL;
 }
@@ -203,6 +204,7 @@ static struct fg_error *apply_fork_or_exit(struct fg_perf_tasks *tasks,
 			if (parent_process->in_exec)
 				finish_exec(parent_process);
 			process->maps = fg_perf_maps_hold(parent_process->maps);
+			process->program = parent_process->program;
 			struct fg_error *err = inherit_jit(tasks, process, parent_process, tid,
 							   fg_take_u64(&body));
 			if (err)
@@ -222,6 +224,20 @@ static bool is_jitdump(const struct fg_perf_mmap *mmap)
 	return fg_str_starts(name, "jit-") && fg_str_ends(name, ".dump");
 }
 
+/* `process` is NULL for the kernel. */
+static struct fg_error *find_module(struct fg_perf_tasks *tasks, const struct fg_perf_task *process,
+				    const struct fg_perf_mmap *mmap,
+				    struct fg_perf_mapping *mapping)
+{
+	if (tasks->modules->recording->simpleperf.recorded)
+		return fg_simpleperf_map(tasks->modules, mmap, mapping);
+	if (process &&
+	    fg_perf_find_moved_text(process->in_exec ? process->maps_after_exec : process->maps,
+				    process->program, mmap, mapping))
+		return NULL;
+	return fg_perf_modules_map(tasks->modules, mmap, mapping);
+}
+
 static struct fg_error *apply_mmap(struct fg_perf_tasks *tasks, const struct fg_perf_record *record)
 {
 	struct fg_perf_mmap mmap;
@@ -233,15 +249,15 @@ static struct fg_error *apply_mmap(struct fg_perf_tasks *tasks, const struct fg_
 		mapping.end = UINT64_MAX;
 	if (mapping.start == mapping.end || mmap.mode > PERF_RECORD_MISC_USER)
 		return NULL;
-	struct fg_error *err = tasks->modules->recording->simpleperf.recorded
-				       ? fg_simpleperf_map(tasks->modules, &mmap, &mapping)
-				       : fg_perf_modules_map(tasks->modules, &mmap, &mapping);
-	if (err || mmap.in_kernel)
+	struct fg_perf_task *process = mmap.in_kernel ? NULL : get(tasks, mmap.pid);
+	if (!process && !mmap.in_kernel)
+		return fg_error_no_memory();
+	struct fg_error *err = find_module(tasks, process, &mmap, &mapping);
+	if (err || !process)
 		return err ? err : fg_perf_maps_add(&tasks->kernel, &mapping, &tasks->generations);
 
-	struct fg_perf_task *process = get(tasks, mmap.pid);
-	if (!process)
-		return fg_error_no_memory();
+	if (!process->program && mapping.module->kind == FG_PERF_MODULE_FILE)
+		process->program = mapping.module;
 	if (is_jitdump(&mmap))
 		err = fg_perf_modules_jit(tasks->modules, mmap.pid, mmap.path, &process->fork,
 					  &process->jit);

@@ -1,5 +1,6 @@
 #include "symbol/search/origin.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -10,6 +11,8 @@
 #include "symbol/elf/watch.h"
 #include "symbol/search/host.h"
 #include "symbol/search/paths.h"
+
+#define MEMFD "/memfd:"
 
 bool fg_file_id_matches(const struct fg_file_id *one, const struct fg_file_id *other)
 {
@@ -74,6 +77,24 @@ static bool is_origin(struct fg_origin *found, const struct fg_binary_spec *spec
 	return !found->overwritten;
 }
 
+/* A memfd has no path, but whoever loads a library from one seldom closes it. */
+static void add_memfds(struct fg_paths *paths, int32_t pid)
+{
+	char folder[FG_OS_PATH_SIZE], target[sizeof(MEMFD) - 1];
+	snprintf(folder, sizeof(folder), FG_OS_PROCESS "/fd", (long long)pid);
+	DIR *entries = opendir(folder);
+	if (!entries) {
+		fg_watch_fail(fg_error_forgive(fg_error_system(errno, "%s", folder)));
+		return;
+	}
+	for (const struct dirent *entry; (entry = readdir(entries));)
+		if (readlinkat(dirfd(entries), entry->d_name, target, sizeof(target)) ==
+			    sizeof(target) &&
+		    memcmp(target, MEMFD, sizeof(target)) == 0)
+			fg_paths_add(paths, "%s/%s", folder, entry->d_name);
+	closedir(entries);
+}
+
 /* Any user may follow `exe`, but map_files takes a privilege. */
 static void add_places(struct fg_paths *paths, struct fg_str path, const struct fg_mapper *mapper)
 {
@@ -82,6 +103,8 @@ static void add_places(struct fg_paths *paths, struct fg_str path, const struct 
 	fg_paths_add(paths, FG_OS_PROCESS "/exe", (long long)mapper->pid);
 	fg_paths_add(paths, FG_OS_PROCESS "/map_files/%" PRIx64 "-%" PRIx64, (long long)mapper->pid,
 		     mapper->start, mapper->end);
+	if (fg_str_starts(path, MEMFD))
+		add_memfds(paths, mapper->pid);
 	for (size_t i = 0; i < FG_COUNT(mapper->ancestors) && mapper->ancestors[i]; i++) {
 		paths->pid = mapper->ancestors[i];
 		fg_paths_add_own(paths, path);
