@@ -8,7 +8,7 @@ struct fg_runtimes;
 
 /* Call it before `command` starts: it reads this process's environment and working folder. With a
  * NULL `command`, nothing is added to the environment and no file is removed. */
-struct fg_error *fg_runtimes_new(char *const *command, struct fg_runtimes **runtimes);
+struct fg_error *fg_runtimes_new(char *const *command, struct fg_runtimes **result);
 
 /* The variables to set for the command, as NAME=VALUE with a NULL after the last. Each value holds
  * what the user had set. They live as long as `runtimes`. */

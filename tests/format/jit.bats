@@ -61,6 +61,23 @@ be_the_jit() {
 	heaviest_is 'python3;_start;*;py::<module>:*;py::outer:*;py::inner:*'
 }
 
+@test "a name as libperf-jvmti writes it is readable, as it is through perf inject and perf script" {
+	local written='Lshop/Cart;total(Ljava/util/List;[[IZ)J'
+	PROGRAM=jit.c build "-DSECOND=\"$written\""
+	record -g -k mono ./app dump
+	collapse
+	grep -q ';shop\.Cart\.total ' out
+	collapse --signatures
+	grep -qF ';shop.Cart.total(java.util.List, int[][], boolean) ' out
+	collapse --no-demangle
+	grep -q ';shop/Cart:total ' out
+	perf inject --jit -i perf.data -o injected.data
+	fg-collapse injected.data >out
+	grep -q ';shop\.Cart\.total ' out
+	perf script -i injected.data -F ip,sym >out
+	grep -q ' shop\.Cart\.total(' out
+}
+
 @test "a forked child is named by its own map, and then by its parent's" {
 	lines '100 10 inherited' '200 10 of_parent' >parent
 	lines '200 10 of_child' >child

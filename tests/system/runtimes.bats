@@ -195,6 +195,14 @@ JAVA_STACK='JavaMain;.*App.outer[^;]*;[^;]*App.inner'
 	[[ ! -e /tmp/perf-$(<pid).map ]]
 }
 
+@test "a child that Python forks has the names of its parent's callers, and its own" {
+	fetched python3
+	sed 's/^import time/import os, time/; s/^    outer()/    os.wait() if os.fork() else outer()/' \
+		"$DATA/languages/app.py" >app.py
+	exits 0 fg-record -o x -- python3 app.py
+	whole x py::inner "$PYTHON_STACK"
+}
+
 @test "a Python that gives no names gets a remedy, which works" {
 	fetched python3
 	copy app.py

@@ -63,6 +63,9 @@ struct fg_binary {
 /* Finds the binary's files and reads its symbols, unless that was done. */
 struct fg_error *fg_binary_load(struct fg_binary *binary);
 
+/* Demangles `name`, once for each distinct one. Needs `resolve_lock`. */
+struct fg_error *fg_binary_show_name(struct fg_binary *binary, struct fg_str *name, bool stub);
+
 /* The same, and opens its DWARF. A failure is left for the next caller to meet. */
 void fg_binary_warm(struct fg_binary *binary);
 

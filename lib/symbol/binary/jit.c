@@ -74,9 +74,16 @@ struct fg_error *fg_binary_find_code(struct fg_binary *binary, uint64_t address,
 		if (err)
 			return err;
 		pthread_mutex_lock(&binary->resolve_lock);
-		if (!find_in(binary, &binary->jit_dump.jit, address, time, forked_at, found))
-			find_in(binary, &binary->jit_map.jit, address, time, forked_at, found);
+		const struct fg_jit *jit = &binary->jit_dump.jit;
+		if (!find_in(binary, jit, address, time, forked_at, found))
+			find_in(binary, jit = &binary->jit_map.jit, address, time, forked_at,
+				found);
+		/* perf too demangles the names of a jitdump, and leaves those of a map. */
+		if (found->owner && is_dump(jit))
+			err = fg_binary_show_name(binary, &found->location.function, false);
 		pthread_mutex_unlock(&binary->resolve_lock);
+		if (err)
+			return err;
 		if (time != FG_JIT_NO_TIME)
 			forked_at = FG_MIN(forked_at, binary->spec.forked_at);
 	}

@@ -14,10 +14,9 @@ static struct fg_error *add_symbol(struct fg_locations *frames, const struct fg_
 	return entry ? add_function(frames, fg_symtab_name(entry), entry->start) : NULL;
 }
 
-/* Demangles `name`, once for each distinct one. This and the next need `resolve_lock`. */
-static struct fg_error *show_name(struct fg_binary *binary, struct fg_str *name, bool stub)
+struct fg_error *fg_binary_show_name(struct fg_binary *binary, struct fg_str *name, bool stub)
 {
-	if (!name->len || (!stub && (binary->opts->no_demangle || !strchr("_c", name->data[0]))))
+	if (!name->len || (!stub && (binary->opts->no_demangle || !strchr("_cL", name->data[0]))))
 		return NULL;
 	uintptr_t key[] = { (uintptr_t)name->data, stub };
 	uint32_t id = fg_intern(&binary->raw_names, FG_KEY(key));
@@ -36,7 +35,7 @@ static struct fg_error *show_name(struct fg_binary *binary, struct fg_str *name,
 	return shown->data ? fg_buf_error(&binary->scratch) : fg_error_no_memory();
 }
 
-/* A module's DWARF would have to be relocated first, and is not read. */
+/* A module's DWARF would have to be relocated first, and is not read. Needs `resolve_lock`. */
 static struct fg_error *open_debug_info(struct fg_binary *binary)
 {
 	const struct fg_symbol_opts *opts = binary->opts;
@@ -88,7 +87,7 @@ struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t ad
 		err = fg_go_table_expand(binary->object.go, binary->opts, address, frames);
 	for (size_t i = 0; !err && i < frames->count; i++) {
 		frames->items[i].built = binary->debug_written;
-		err = show_name(binary, &frames->items[i].function, stub);
+		err = fg_binary_show_name(binary, &frames->items[i].function, stub);
 	}
 	pthread_mutex_unlock(&binary->resolve_lock);
 	return err;
@@ -103,7 +102,7 @@ static struct fg_error *add_kernel_symbol(struct fg_binary *binary,
 	if (err || !entry)
 		return err;
 	pthread_mutex_lock(&binary->resolve_lock);
-	err = show_name(binary, &frames->items[0].function, false);
+	err = fg_binary_show_name(binary, &frames->items[0].function, false);
 	pthread_mutex_unlock(&binary->resolve_lock);
 	return err;
 }

@@ -3,8 +3,8 @@
 
 #include "symbol/options.h"
 
-/* Appends a C++, Rust or OCaml name as perf shows it, without parameters or hash; any other as it
- * is. */
+/* Appends a C++, Rust, OCaml or Java name as perf shows it, without parameters or hash; any other
+ * as it is. */
 void fg_demangle(struct fg_buf *out, struct fg_str name);
 
 /* The same, unless the options ask for the name as it is, or with its parameters. */

@@ -10,6 +10,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifndef SECOND
+#define SECOND "second"
+#endif
+
 extern const char __start_template[], __stop_template[];
 extern const Elf64_Ehdr __ehdr_start;
 
@@ -74,7 +78,7 @@ int main(int argc, char **argv)
 		mmap(NULL, 4096, PROT_READ | PROT_EXEC, MAP_PRIVATE, fileno(dump), 0);
 		announce(dump, "first", 1);
 		run();
-		announce(dump, "second", 2);
+		announce(dump, SECOND, 2);
 		run();
 	}
 	fflush(NULL);
