@@ -79,6 +79,7 @@ gives() {
 	gives 'a;b;c;b;d 1 2' 'a;b 2 4' --max-depth 2 --scale 2
 }
 
+# shellcheck disable=SC2016 # the backticks are those of frames
 @test "--keep-frame takes any of its patterns, and keeps the total" {
 	lines '@pid=1;libc`start;app`main;libc`read;vmlinux`copy_[k] 4 5' '@pid=1;app`main 1 1' '@pid=1;ld`init 2 0' \
 		'@pid=1;ld`init;lib`f (src/f.c:3);ld`g 8 8' >in

@@ -80,6 +80,7 @@ write_large() {
 	make_up_spin
 	survives fg-collapse --lines perf.data
 	grep -q 'outer .*;spin ' result
+	survives fg-report --by line perf.data
 	STARVE_SEEN='' survives fg-collapse -j 3 perf.data
 	FG_SWEEP=files survives fg-collapse --lines perf.data
 	printf 'app 1 1.0: 1 cycles:\n\t%x outer (%s)\n\n' "$(($(return_into outer) - 1))" "$PWD/app" >text
@@ -110,7 +111,7 @@ write_large() {
 	lines in.zst.gz missing in.utf16 >list
 	survives fg-collapse --files-from list --keep-going --set-label a=b --label-from-path 'kind=\.(\w+)'
 	FG_SWEEP=files survives fg-collapse --keep-going in slower
-	survives fg-collapse --proguard "$SEEDS/proguard/mapping" "$SEEDS/perf-script/android"
+	survives fg-collapse --signatures --proguard "$SEEDS/proguard/mapping" "$SEEDS/perf-script/android"
 	survives fg-collapse --format perf-script --labels all --relative-time "$DATA/shop.perf.txt"
 	survives fg-collapse --time-bucket 1 --per-frame 2 --cpu-freq 1e9 "$DATA/cases/perf-several-events.in"
 	survives fg-collapse --meta "$SEEDS/option-files/meta" --labels comm "$DATA/shop.perf.txt" --cpu-freq 1e9
@@ -122,6 +123,7 @@ write_large() {
 		--strip templates,hex --hide-frame x --show-from m --prune r --fold-recursion=all --min-weight 1% in
 	survives fg-filter -c main in
 	survives fg-filter mian in
+	survives fg-filter --keep-frame mian in
 	survives fg-pivot parse in
 	survives fg-invert --keep-order in
 	survives fg-group --roles "$SEEDS/option-files/roles" role,thread,module,line,modules,callers in
@@ -138,6 +140,7 @@ write_large() {
 	survives fg-report --format markdown differential
 	survives fg-report --timeline=1 in
 	survives fg-report --annotate main in
+	survives fg-report --by line in
 	cp "$SEEDS/option-files/palette-map" palette.map
 	fg-render --no-warnings --cp in >/dev/null
 	survives fg-render --cp --minwidth 1% --nameattr "$SEEDS/option-files/nameattr" in
