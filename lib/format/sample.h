@@ -58,6 +58,7 @@ enum fg_truncation {
 	FG_TRUNCATED_UNWIND_RULES,
 	FG_TRUNCATED_JIT, /* the unwinder found no way through its code */
 	FG_TRUNCATED_JVM, /* nor did that or the kernel through a JVM's */
+	FG_TRUNCATED_GO_STACKS,
 	FG_TRUNCATED_MACHINE,
 	FG_TRUNCATED_ON_DEVICE,	   /* simpleperf unwound it as it recorded */
 	FG_TRUNCATED_LEFT_TO_HOST, /* or did not, and its machine is not one of ours */

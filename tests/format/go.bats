@@ -105,7 +105,15 @@ go_build() {
 	collapse
 	grep -E ';main.(grind|sift) ' out | diff -u expected -
 	err_has 'app is a stripped Go program, whose C code has no names: build it without -ldflags=-s'
+	err_has 'Go runs C and parts of its runtime on a second stack, and only one is copied; record with --call-graph fp'
 	collapse --lines
 	sed -E 's/ \([^)]*\/([^)]*)\)/ \1/g' out | grep -E \
-		'^app;runtime.goexit [^;]*;runtime.main [^;]*;main.main mill.go:24;main.turn mill.go:20;main.grind mill.go:14;main.sift mill.go:9 '
+		'^app;runtime.goexit [^;]*;runtime.main [^;]*;main.main mill.go:25;main.turn mill.go:21;main.grind mill.go:15;main.sift mill.go:10 '
+}
+
+@test "the remedies work: unstripped and with frame pointers, C code has its name and its callers in Go" {
+	CGO_ENABLED=1 go_build app
+	record --call-graph fp ./app
+	collapse
+	grep '^app;runtime.goexit[^;]*;runtime.main;main.main;.*;knead ' out
 }

@@ -82,6 +82,9 @@ void fg_perf_judge_ending(struct fg_perf_place *const *frames, const struct fg_p
 		return;
 	if (in_user_code && frames[last]->key.module->timed)
 		limit = blame_jit(item->context.runtime, limit);
+	if (in_user_code && frames[last]->switches_stacks &&
+	    (limit == FG_TRUNCATED_UNWIND_RULES || limit == FG_TRUNCATED_STACK_COPY))
+		limit = FG_TRUNCATED_GO_STACKS;
 	sample->truncation = limit;
 	sample->stops_in = in_user_code ? frames[last]->key.module->name : fg_str("");
 }

@@ -94,6 +94,7 @@ static struct fg_error *add_site(struct fg_perf_places *places, struct fg_perf_p
 		symbols[i].inlined = location->inlined;
 	}
 	place->is_entry = fg_is_thread_entry(symbols[0].function);
+	place->switches_stacks = fg_is_go_stack_switch(symbols[0].function);
 	return fg_emitter_site(emitter, symbols, count, &place->site);
 }
 
@@ -137,6 +138,7 @@ static struct fg_error *name(struct fg_perf_places *places, struct fg_perf_place
 		    before.place->key.in_kernel == place->key.in_kernel) {
 			place->site = before.place->site;
 			place->is_entry = before.place->is_entry;
+			place->switches_stacks = before.place->switches_stacks;
 			return NULL;
 		}
 	}

@@ -24,7 +24,7 @@ struct fg_perf_place {
 
 	/* Set by fg_perf_places_name. */
 	uint32_t site;
-	bool has_site, has_symbol, is_entry, is_guess;
+	bool has_site, has_symbol, is_entry, switches_stacks, is_guess;
 
 	/* Of a place that stays open: the JIT for whose samples the above hold, or NULL. */
 	const struct fg_perf_module *settled_for;

@@ -278,6 +278,8 @@ static const char *const truncation_advice[FG_TRUNCATION_COUNT] = {
 	[FG_TRUNCATED_JIT] =
 		"the JIT's code must keep frame pointers, or have unwinding rules in a jitdump",
 	[FG_TRUNCATED_JVM] = "start the JVM with -XX:+PreserveFramePointer",
+	[FG_TRUNCATED_GO_STACKS] = "Go runs C and parts of its runtime on a second stack, and only "
+				   "one is copied; record with --call-graph fp",
 	[FG_TRUNCATED_MACHINE] =
 		"only x86-64 and arm64 programs are unwound; give the text of perf script instead",
 	[FG_TRUNCATED_LEFT_TO_HOST] =

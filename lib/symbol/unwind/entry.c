@@ -58,3 +58,10 @@ bool fg_is_thread_entry(struct fg_str function)
 			return true;
 	return false;
 }
+
+bool fg_is_go_stack_switch(struct fg_str function)
+{
+	fg_str_drop_suffix(&function, ".abi0");
+	return fg_str_is(function, "runtime.systemstack") ||
+	       fg_str_is(function, "runtime.asmcgocall");
+}

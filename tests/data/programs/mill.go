@@ -1,6 +1,7 @@
 // Spends its time in a Go function that has no frame, and then in C.
 package main
 
+// #cgo CFLAGS: -O0
 // __attribute__((noinline)) static void knead(void) { for (volatile int i = 0; i < 40000000; i++); }
 import "C"
 
