@@ -40,6 +40,8 @@ static struct fg_error *open_debug_info(struct fg_binary *binary)
 {
 	const struct fg_symbol_opts *opts = binary->opts;
 	const struct fg_files *files = &binary->object.files;
+	if (binary->object.go && !files->debug_path)
+		binary->debug_written = fg_elf_written(files->handles[FG_ROLE_IMAGE]);
 	if (binary->debug_opened || !files->debug_path || binary->spec.kind == FG_BINARY_MODULE ||
 	    (opts->no_inline && !opts->lines))
 		return NULL;

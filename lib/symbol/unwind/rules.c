@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "symbol/elf/watch.h"
 #include "symbol/unwind/cfi-check.h"
+#include "symbol/unwind/entry.h"
 #include "symbol/unwind/loose-table.h"
 
 struct fg_rules {
@@ -238,6 +239,9 @@ static void make_rule(struct fg_rules *rules, const struct fg_abi *abi, uint64_t
 	if (rule->kind == FG_RULE_NONE && fg_symtab_find(&rules->object->stubs, address))
 		stub_rule(abi, rule);
 	const struct fg_symtab_entry *function = fg_symtab_find(&rules->object->functions, address);
+	/* Its rule is for the stack that it has left, and would make a caller of a stale word. */
+	if (function && fg_is_go_stack_switch(fg_symtab_name(function)))
+		*rule = (struct fg_rule){ .kind = FG_RULE_NONE };
 	rule->runs_python =
 		function && fg_str_starts(fg_symtab_name(function), "_PyEval_EvalFrameDefault");
 }
