@@ -377,8 +377,10 @@ event name=sched:sched_switch type=2'
 	gives --off-cpu --time 0.1,0.5 -- 'worker;[b];[a] 300000000'
 }
 
+DEFERRING='event name=cycles flags=sample_id_all,defer'
+
 @test "a deferred call chain completes the samples that have its cookie, in their thread's order" {
-	make_data "$APP" <<-END
+	make_data "$DEFERRING" "$APP" <<-END
 		sample period=1 chain=kernel,0xffffffff81000010,deferred,5
 		sample period=2 chain=kernel,0xffffffff81000010,deferred,5
 		sample period=4 tid=2 ip=0x2010 chain=deferred,7
@@ -395,7 +397,7 @@ event name=sched:sched_switch type=2'
 }
 
 @test "a sample whose deferred call chain never comes keeps its weight, aloud" {
-	make_data "$APP" <<-END
+	make_data "$DEFERRING" "$APP" <<-END
 		sample period=1 chain=kernel,0xffffffff81000010,deferred,5
 		sample period=2 chain=kernel,0xffffffff81000010,deferred,7
 		callers cookie=3 chain=0x2010
@@ -412,8 +414,8 @@ event name=sched:sched_switch type=2'
 }
 
 @test "a wait gets the call chain that is deferred until after its end" {
-	make_data "$SWITCHES" "$APP" <<-END
-		sample time=1000000 id=2 chain=kernel,0xffffffff81000010,deferred,5
+	make_data 'event name=sched:sched_switch type=2 flags=sample_id_all,context_switch,defer' "$APP" <<-END
+		sample time=1000000 chain=kernel,0xffffffff81000010,deferred,5
 		switch time=1001000 out
 		switch time=4000000
 		callers time=4001000 cookie=5 chain=0x1010

@@ -9,7 +9,7 @@ const fs = require("node:fs");
 
 const FIELDS = { ip: 0, tid: 1, time: 2, read: 4, chain: 5, id: 6, cpu: 7, period: 8, raw: 10, calls: 11,
 	regs: 12, stack: 13, identifier: 16 };
-const FLAGS = { inherit: 1, exclude_kernel: 5, freq: 10, sample_id_all: 18, context_switch: 26 };
+const FLAGS = { inherit: 1, exclude_kernel: 5, freq: 10, sample_id_all: 18, context_switch: 26, defer: 38 };
 const MARKERS = { kernel: -128, user: -512, deferred: -640, guest: -2560 };
 const MISC = { kernel: 1, user: 2, data: 1 << 13, exec: 1 << 13, out: 1 << 13, preempt: 1 << 14,
 	build_id: 1 << 14 };

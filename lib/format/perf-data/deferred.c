@@ -1,9 +1,8 @@
 #include "format/perf-data/deferred.h"
 
-#include "format/perf-data/batch.h"
-
 enum {
 	WORD = sizeof(uint64_t),
+	DEFER_CALLCHAIN = 38, /* among the flags of an event, and newer than our kernel headers */
 };
 
 struct fg_perf_deferring_thread {
@@ -11,11 +10,18 @@ struct fg_perf_deferring_thread {
 	uint64_t cookie; /* of the visit to the kernel that those are from */
 };
 
-/* 0 if the item has none. */
+static bool defers(const struct fg_perf_event *event)
+{
+	const char *flags = (const char *)&event->attr.read_format + WORD;
+	return fg_load_u64(flags) >> DEFER_CALLCHAIN & 1;
+}
+
+/* 0 if the item has none. The end of a chain is far off in memory, so ask the event first. */
 static uint64_t cookie_of(const struct fg_perf_item *item)
 {
 	struct fg_str chain = item->fields.chain;
-	if (item->kind == FG_PERF_ITEM_MEMBER || chain.len / WORD < 2)
+	if (item->kind == FG_PERF_ITEM_MEMBER || chain.len / WORD < 2 ||
+	    !defers(item->fields.event))
 		return 0;
 	const char *cookie = fg_str_end(chain) - WORD;
 	return fg_load_u64(cookie - WORD) == FG_PERF_CONTEXT_USER_DEFERRED ? fg_load_u64(cookie)

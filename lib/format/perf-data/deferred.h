@@ -4,9 +4,8 @@
 #ifndef FG_FORMAT_PERF_DATA_DEFERRED_H
 #define FG_FORMAT_PERF_DATA_DEFERRED_H
 
+#include "format/perf-data/items.h"
 #include "format/perf-data/order.h"
-
-struct fg_perf_batch;
 
 /* Ready for use when zeroed. */
 struct fg_perf_deferred {

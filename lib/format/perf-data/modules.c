@@ -3,50 +3,6 @@
 #include <inttypes.h>
 #include <sys/mman.h>
 
-#include "format/perf-data/injected.h"
-
-static struct fg_file_id parse_file_id(struct fg_str bytes)
-{
-	struct fg_cursor fields = { .rest = bytes };
-	struct fg_file_id id = { .device = (uint64_t)fg_take_u32(&fields) << 32 };
-	id.device |= fg_take_u32(&fields);
-	id.inode = fg_take_u64(&fields);
-	id.generation = (uint32_t)fg_take_u64(&fields);
-	return id;
-}
-
-bool fg_perf_mmap_parse(const struct fg_perf_record *record, struct fg_perf_mmap *mmap)
-{
-	struct fg_cursor body = { .rest = record->body };
-	*mmap = (struct fg_perf_mmap){
-		.pid = (int32_t)fg_take_u32(&body),
-		.offset = record->offset,
-		.protection = record->misc & PERF_RECORD_MISC_MMAP_DATA ? 0 : PROT_EXEC,
-		.mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK,
-		.in_kernel =
-			(record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL,
-	};
-	fg_take_u32(&body);
-	mmap->start = fg_take_u64(&body);
-	mmap->len = fg_take_u64(&body);
-	mmap->pgoff = fg_take_u64(&body);
-	if (record->type == PERF_RECORD_MMAP2) {
-		/* A device and an inode, or a length, padding and a build id. */
-		struct fg_str file = fg_take(&body, 24);
-		if (file.len && (record->misc & FG_PERF_MISC_MMAP_BUILD_ID))
-			mmap->build_id =
-				(struct fg_str){ file.data + 4, FG_MIN((uint8_t)file.data[0], 20) };
-		else
-			mmap->file = parse_file_id(file);
-		mmap->protection |= fg_take_u32(&body);
-		mmap->flags = fg_take_u32(&body);
-	}
-	mmap->path = fg_take_text(&body);
-	if (record->type == PERF_RECORD_MMAP2 && (record->misc & FG_PERF_MISC_MMAP_BUILD_ID))
-		fg_perf_mend_injected(mmap);
-	return !body.overran;
-}
-
 struct fg_error *fg_perf_modules_get(struct fg_perf_modules *modules, struct fg_perf_module wanted,
 				     struct fg_binary_spec *spec, struct fg_perf_module **module)
 {

@@ -4,6 +4,7 @@
 
 #include "format/perf-data/identities.h"
 #include "format/perf-data/maps.h"
+#include "format/perf-data/mmap.h"
 #include "format/perf-data/recording.h"
 #include "format/perf-data/runtimes.h"
 #include "symbol/binaries.h"
@@ -51,21 +52,6 @@ struct fg_perf_modules {
 	struct fg_binary *kernel;
 	struct fg_perf_identities identities;
 };
-
-/* An MMAP or MMAP2 record. */
-struct fg_perf_mmap {
-	int32_t pid;
-	uint64_t start, len, pgoff;
-	uint32_t protection, flags;
-	unsigned mode; /* a PERF_RECORD_MISC_ of the CPU */
-	bool in_kernel;
-	struct fg_str path, build_id;
-	struct fg_file_id file; /* if it has no build id */
-	uint64_t offset;	/* of the record */
-};
-
-/* False if the record is too short. */
-bool fg_perf_mmap_parse(const struct fg_perf_record *record, struct fg_perf_mmap *mmap);
 
 /* Whether it maps code from a program's or a library's file. */
 bool fg_perf_mmap_is_binary(const struct fg_perf_mmap *mmap);
