@@ -34,6 +34,33 @@ says_of_source() {
 	[[ $(sort -t , -k 4,4nr out | awk -F , 'NR == 1 { print "loop.c:" $3 }') == "$hottest" ]]
 }
 
+@test "DWARF 5's checksum tells an edit from a new date" {
+	command -v clang >/dev/null || skip "clang is not installed"
+	record clang -O1 -gdwarf-5
+	touch -d '1 hour' loop.c
+	exits 0 fg-report --annotate churn perf.data
+	says_of_source
+	sed -i '1 i /* A line more. */' loop.c
+	touch -d '1 hour ago' loop.c
+	exits 0 fg-report --annotate churn perf.data
+	says_of_source "fg-report: $PWD/loop.c has changed since $PWD/loop was built (its checksum differs), so weights may stand at the wrong lines; give the source that was profiled with --source-dir"
+	exits 0 fg-report --by line -n 1 perf.data
+	err_has 'its checksum differs'
+	exits 0 fg-report --annotate churn --asm perf.data
+	err_has 'its checksum differs'
+	exits 0 fg-render --embed-source -o page.html perf.data
+	err_has 'its checksum differs'
+
+	# No one text fits two builds.
+	cp perf.data old.data
+	clang -O1 -gdwarf-5 -o new loop.c
+	user_perf record -qN -e cpu-clock:u -c 250000 ./new
+	exits 0 fg-report --by line -n 1 perf.data
+	says_of_source
+	exits 0 fg-report --by line -n 1 perf.data old.data
+	err_has "since $PWD/loop was built"
+}
+
 @test "without a checksum, source that is newer than the binary is warned of" {
 	record cc -O1 -gdwarf-4
 	touch -d '50 minutes ago' loop
