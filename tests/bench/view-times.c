@@ -66,7 +66,7 @@ static int compare_times(const void *a, const void *b)
 
 int main(int argc, char **argv)
 {
-	static const char keys[] = "jjjjjjjjlhkk*k\rg2*jjkk+Gkg-3jjjGg1jjnnNjixuu";
+	static const char keys[] = "jjjjjjjjlhkk*k\rg2*jjkk+Gkg-3jjjGg1jjnnNjixuuaj]\r3jj]1LL";
 	if (argc != 2)
 		return 2;
 	double start = now(), shown;
@@ -84,7 +84,7 @@ int main(int argc, char **argv)
 	size_t count = 0;
 	for (const char *key = keys; *key; key++) {
 		/* These answer "working" at once, and the new tree follows. */
-		bool reshapes = strchr("ixu", *key);
+		bool reshapes = strchr("ixuL", *key);
 		double pressed = now();
 		press(*key);
 		double answered = read_burst(NO_ANSWER_MS, reshapes ? 0 : QUIET_MS);

@@ -141,11 +141,11 @@ view() {
 	press j a
 	shows '200▸ app line 200'
 	screen_has 'hot 1/4'
-	press ]
+	press ']'
 	shows '20▸ app line 20 '
-	press ]
+	press ']'
 	shows '0▸ (code that has no line)'
-	press ] ] [
+	press ']' ']' '['
 	shows '100▸'
 	screen_has 'line 95 '
 	press J
@@ -176,7 +176,7 @@ view() {
 	pane_is 'all 100.00% 100.00%' '2 25.00% 25.00%' '3▸ 75.00% 75.00%'
 	press m
 	pane_is 'all 100.00% 100.00%' '1▸ 100.00% 100.00%'
-	press m ]
+	press m ']'
 	shows 'hot 2/2'
 	lines '@metric=cycles;f (app.c:4) 6' >&5
 	pane_is 'all 100.00% 100.00%' '2▸ 10.00% 10.00%' '3 30.00% 30.00%' '4 60.00% 60.00%'

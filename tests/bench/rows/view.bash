@@ -10,6 +10,11 @@ recordings
 	}
 }' >"$DATA/bushy.folded"
 
+[[ -s $DATA/bushy-lines.folded ]] || awk 'BEGIN { FS = OFS = ";"; srand(1) } {
+	for (i = 1; i < NF; i++) $i = $i " (" $i ".c:" int(1 + rand() * 4) ")"
+	print
+}' "$DATA/bushy.folded" >"$DATA/bushy-lines.folded"
+
 view_row() {
 	local run
 	for ((run = 0; run < RUNS; run++)); do
@@ -26,3 +31,4 @@ view_row() {
 }
 view_row 'fg-view, whole picture' "$DATA/fp.folded"
 view_row 'fg-view, a million nodes' "$DATA/bushy.folded"
+view_row 'fg-view, the same with source lines' "$DATA/bushy-lines.folded"
