@@ -87,10 +87,11 @@ view() {
 	mv in.data in
 	FIRST=Function view '--tab top' 200 60
 	eventually screen_lacks reading
-	local function
+	local function changed='spin.c (has changed|is newer)'
 	for function in inner outer; do
 		type_text "/^$function\$"$'\rna'
 		shows "Line  spin\`$function"
+		run ! styled_has "$changed"
 		fg-report --annotate "^$function\$" in | sed -E 's/ (ms|µs|ns) /\1 /g' |
 			awk '$2 ~ /%$/ && $5 != "line" { print $5, $4, $2, $3, $1 }' >expected
 		sed -nE '/ Line /,$ { s/▸//; s/ 0 ns / 0 /g; s/ (ms|µs|ns) /\1 /g; p }' screen |
@@ -100,6 +101,10 @@ view() {
 		[[ $function == inner ]] || grep -qE '15▸ +inner\(\);' screen
 		press a
 	done
+
+	sed -i '1i /* Every line is now one further down. */' spin.c
+	press a
+	styled_shows "$changed"
 }
 
 @test "the pane follows the selection, the zoom, a filter and an inversion" {
@@ -211,6 +216,7 @@ view() {
 	close_terminal
 	mkdir src
 	(cd src && source_files)
+	touch in
 	view '--source-dir src'
 	press j j a
 	shows '4▸ app line 4'
@@ -230,6 +236,16 @@ view() {
 	view
 	type_text $'/^scan$\rna'
 	shows '9▸'
+}
+
+@test "a file that is newer than the profile is shown under a warning" {
+	profile_with_lines
+	touch -d '1 hour ago' in
+	source_files
+	view '' 80 24
+	press j j a
+	shows 'app.c is newer than in'
+	screen_has '4▸ app line 4'
 }
 
 @test "source stays text, with colour and without" {

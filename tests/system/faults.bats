@@ -151,6 +151,7 @@ write_large() {
 	survives fg-render --format html --embed-source --source-dir . positions
 	survives fg-render --format pprof in
 	survives fg-view --search parse in
+	survives fg-view --merge-lines --search main positions
 	survives fg-view --tab top differential
 	survives fg-view --help
 }
