@@ -217,6 +217,15 @@ test("any row opens the pane, which says what it lacks and how to get that", asy
 	assert.equal(await bare.locator("text=Part lines").count(), 0);
 });
 
+test("the pane warns of source that changed after the profile was made", async (t) => {
+	write("later.c", "edited\n");
+	run("touch -d tomorrow later.c");
+	const page = await explore(t, ["f (later.c:1) 1"], EMBED);
+	await keys(page, "a");
+	assert.match(await page.textContent("#source-note.warning:visible"), /^later\.c is newer than .* wrong lines/);
+	assert.equal((await listed(page))[0].at(-1), "edited");
+});
+
 test("the pane follows the metric and the threads, and gives a difference line by line", async (t) => {
 	const lines = [
 		"@metric=a;@tid=1;f (a.c:2) 10 30",

@@ -82,6 +82,21 @@ write() {
 	err_has 'embedded no source, as no frame has a source line'
 }
 
+@test "source that changed after the build is embedded with its warning, also as it is recorded" {
+	needs_recording
+	cp "$DATA/programs/spin.c" .
+	cc -g -o spin spin.c
+	exits 0 fg-record -e cpu-clock:u --embed-source -o page.html ./spin
+	unpack
+	grep -qa 'static void inner' held
+	exits 1 grep -a 'wrong lines' held
+	touch -d '1 hour ago' spin
+	exits 0 fg-record -e cpu-clock:u --embed-source -o page.html ./spin
+	err_has 'spin.c is newer than'
+	unpack
+	grep -qa 'spin.c is newer than .*wrong lines' held
+}
+
 @test "--embed-source reads a profiler's format with its lines" {
 	exits 0 fg-render --embed-source "$DATA/cases/perf-srcline-lines.in" -o page.html
 	fg-collapse page.html | grep -q ' (.*:[0-9]*)'

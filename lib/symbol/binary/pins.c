@@ -67,6 +67,8 @@ static size_t copy_if_fresh(const struct fg_pins *pins, struct fg_origin *origin
 	if (!err)
 		err = fg_mapped_check(mapped);
 	fg_mapped_close(mapped);
+	/* Its time is that of the build, which source files are held against. */
+	futimens(copy.fd, (struct timespec[]){ origin->status.st_atim, origin->status.st_mtim });
 	close(err ? copy.fd : origin->fd);
 	origin->fd = err ? origin->fd : copy.fd;
 	size = err ? 0 : size;
