@@ -1,4 +1,4 @@
-// explore.js RUNS PAGE [timeline]: times an HTML page in headless Chromium, and prints a row for each job,
+// explore.js RUNS PAGE [timeline|source]: times an HTML page in headless Chromium, and prints a row for each job,
 // the best of RUNS. A time runs from the input event to the end of the frame that shows its effect.
 "use strict";
 const assert = require("node:assert/strict");
@@ -7,7 +7,7 @@ const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { chromium } = require("playwright-core");
 
-const [runs, file, timed] = process.argv.slice(2);
+const [runs, file, part] = process.argv.slice(2);
 const SETTLE_MS = 300;
 const best = new Map();
 
@@ -71,6 +71,11 @@ async function timeline(page) {
 	await time(page, "draw its flame graph", "keydown", () => page.keyboard.press("1"));
 }
 
+async function source(page) {
+	await time(page, "part its lines", "keydown", () => page.keyboard.press("L"));
+	await time(page, "open the source pane", "keydown", () => page.keyboard.press("a"));
+}
+
 async function main() {
 	const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
 	const browser = await chromium.launch({
@@ -83,7 +88,7 @@ async function main() {
 		await page.goto(pathToFileURL(path.resolve(file)).href);
 		record("first picture", await page.evaluate(() => window.shown));
 		await flame(page);
-		if (timed) await timeline(page);
+		if (part) await { timeline, source }[part](page);
 		await page.close();
 	}
 	await browser.close();

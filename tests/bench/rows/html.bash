@@ -15,7 +15,7 @@ folded=$DATA/fp.folded timed=$DATA/million.folded.gz
 		}' | gzip -1 >"$timed.part" && mv "$timed.part" "$timed"
 }
 
-# explore [timeline]: the size of the page in ./ours, and its times.
+# explore [timeline|source]: the size of the page in ./ours, and its times.
 explore() {
 	mv ours page.html
 	awk -v size="$(wc -c <page.html)" 'BEGIN { printf "%-38s %7.3f MB\n", "  size", size / 1e6 }'
@@ -30,6 +30,9 @@ gives_back() {
 race 'folded to HTML' "fg-render --format html '$folded'" 'our SVG' "fg-render '$folded'"
 agree 'the lines in the page' gives_back "$folded"
 explore
+
+race 'dwarf.data to HTML with its lines' "fg-render --no-warnings --format html --embed-source '$DATA/dwarf.data'"
+explore source
 
 RUNS=1 race 'a million timed samples to HTML' "fg-render --format html '$timed'"
 explore timeline
