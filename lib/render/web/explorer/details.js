@@ -128,7 +128,6 @@ const nameOf = ({ name, frame }) => nameElement(name, frame && shown(frame.usefu
 export function showStatus(app, subject) {
 	app.subject = typeof subject === "string" ? null : subject;
 	byId("more").hidden = !app.subject?.frame;
-	byId("annotate").hidden = !app.subject;
 	if (typeof subject === "string") fill(byId("status"), [element("span", { class: "name muted" }, subject)]);
 	else fill(byId("status"), [nameOf(subject), ...figures(app, subject, "span")]);
 }

@@ -105,16 +105,18 @@ export class Listing {
 
 	#fitColumns() {
 		const { columns, longest, hasText, lastNumber } = this.#contents;
-		const fit = (/** @type {string} */ title, /** @type {number} */ digits) =>
-			Math.ceil(Math.max(title.length * LETTER, digits * DIGIT)) + PADDING;
-		const widths = columns.map(({ title }, i) => fit(title, longest[i]));
-		const numbers = fit("Line", String(lastNumber).length);
+		const fit = (/** @type {string[]} */ words, /** @type {number} */ digits) =>
+			Math.ceil(Math.max(...words.map(({ length }) => length * LETTER), digits * DIGIT)) + PADDING;
+		// A title has a line for each word.
+		const words = columns.map(({ title }) => title.split(/ (?!%)/));
+		const widths = words.map((title, i) => fit(title, longest[i]));
+		const numbers = fit(["Line"], String(lastNumber).length);
 		const room = this.element.clientWidth * (hasText ? 1 - TEXT_SHARE : 1) - numbers;
 		dropMinorColumns(columns, widths, room);
 		this.#widths = widths;
 		const tracks = [...widths.filter(Boolean), numbers].map((width) => `${width}px`);
 		this.element.style.setProperty("--columns", tracks.join(" "));
-		const titles = [...columns.filter((_, i) => widths[i]).map(({ title }) => title), "Line"];
+		const titles = [...words.filter((_, i) => widths[i]).map((title) => title.join("\n")), "Line"];
 		const headings = titles.map((title) => element("span", { role: "columnheader" }, title));
 		fill(this.#head, [element("div", { class: "figures" }, ...headings)]);
 	}

@@ -63,9 +63,11 @@ function talliesOf(analysis) {
 	);
 }
 
+/** @param {Row} row */
+const selfOf = ({ self, selfBefore }) => Math.max(self, selfBefore);
+
 /** @param {Row} a @param {Row} b */
-const hotterFirst = (a, b) =>
-	greaterTotal(b) - greaterTotal(a) || Math.max(b.self, b.selfBefore) - Math.max(a.self, a.selfBefore);
+const hotterFirst = (a, b) => greaterTotal(b) - greaterTotal(a) || selfOf(b) - selfOf(a);
 
 /**
  * Of lines that came as a butterfly, the callees count if they have the function, and else the callers.
@@ -87,12 +89,13 @@ export function annotate(analysis, functionId) {
 }
 
 /**
- * A frame of the function with most self weight, among those with lines if there are any.
+ * A frame of the function with most self weight, among those with source text, or else lines, if there are any.
  * @param {Analysis} analysis
  */
 export function hottestFrame(analysis) {
-	const { frames } = analysis.profile;
-	const rank = (/** @type {Row} */ row) => (frames[row.frame].file ? Math.max(row.self, row.selfBefore) : -1);
+	const { frames, sources } = analysis.profile;
+	const rank = (/** @type {Row} */ { frame }) =>
+		sources.has(frames[frame].file) ? 2 : frames[frame].file ? 1 : 0;
 	const [{ functions }] = talliesOf(analysis);
-	return functions.toSorted((a, b) => rank(b) - rank(a) || b.self - a.self)[0]?.frame ?? 0;
+	return functions.toSorted((a, b) => rank(b) - rank(a) || selfOf(b) - selfOf(a))[0]?.frame ?? 0;
 }

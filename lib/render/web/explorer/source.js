@@ -65,6 +65,16 @@ function heatsOf(rows, differential) {
 	return (/** @type {Row} */ row) => Math.sign(amountOf(row)) * Math.sqrt(Math.abs(amountOf(row)) / most);
 }
 
+/**
+ * Self and total give up their minor columns together, and a change's amount goes before the two that it follows from.
+ * @param {import("./analysis.js").Analysis} analysis
+ */
+function columnsOf(analysis) {
+	return ["Self", "Total"]
+		.flatMap((title) => weightColumns(analysis, title, ""))
+		.map(({ title, minor }) => ({ title, minor: minor && (title.endsWith("change") ? 2 : 1) }));
+}
+
 export class SourcePane {
 	element = byId("source");
 	listing = new Listing(() => this.#showRank());
@@ -77,6 +87,8 @@ export class SourcePane {
 	constructor(app) {
 		this.app = app;
 		this.element.append(this.listing.element);
+		// Else it keeps its height, so that the view stays still as the selection moves.
+		this.element.classList.toggle("no-lines", !app.profile.frames.some(({ file }) => file));
 		byId("hotter").addEventListener("click", () => this.step(-1));
 		byId("cooler").addEventListener("click", () => this.step(1));
 		byId("source-close").addEventListener("click", () => this.close());
@@ -220,7 +232,7 @@ export class SourcePane {
 				],
 			]),
 		);
-		const columns = [...weightColumns(analysis, "Self", ""), ...weightColumns(analysis, "Total", "", true)];
+		const columns = columnsOf(analysis);
 		this.listing.show({
 			columns,
 			longest: columns.map((_, i) =>
