@@ -194,6 +194,10 @@ int main(int argc, char **argv)
 	struct fg_error *err = compile_patterns();
 	if (err)
 		cli_die(err);
+	/* Other patterns may be about the lines of any function. */
+	if (annotate && !pivot_pattern && !budgets.count)
+		cli->input.wants.focus =
+			fg_matcher_name(&annotated, &cli->input.wants.focus_is_whole);
 	cli_start(cli);
 
 	pivot.next = fg_report_consumer(&report);

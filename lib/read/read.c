@@ -107,7 +107,9 @@ struct fg_error *fg_read(const struct fg_input *input, struct fg_intern *names,
 		.log = &log,
 		.naming = { .modules = true, .lines = input->wants.lines },
 		.labels = input->wants.labels ? *input->wants.labels : (struct fg_intern){ 0 },
-		.symbols.code = input->wants.code,
+		.symbols = { .focus = input->wants.focus,
+			     .focus_is_whole = input->wants.focus_is_whole,
+			     .code = input->wants.code },
 		.full = true,
 		.keep_order = input->wants.keep_order,
 		.at_end = input->wants.at_end,
@@ -118,7 +120,7 @@ struct fg_error *fg_read(const struct fg_input *input, struct fg_intern *names,
 		fg_collapse_init(&reading.collapse, &opts, names,
 				 (struct fg_consumer){ add_collapsed, idle, &reading });
 	if (!err && input->wants.code)
-		err = fg_code_start(input->wants.code, names, &opts.naming);
+		err = fg_code_start(input, names, &opts.naming);
 	for (size_t i = 0; !err && i < input->path_count; i++) {
 		/* The next file may be a pipe that keeps us waiting. */
 		err = i ? fg_consumer_idle(consumer) : NULL;

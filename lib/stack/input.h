@@ -13,7 +13,12 @@ struct fg_input_wants {
 	const struct fg_intern *labels; /* keys; may be NULL */
 	const char *metric; /* one that the user named, which may have to be asked for; or NULL */
 	bool lines;	    /* source positions in frames */
-	bool keep_order;    /* a stack for each sample, unmerged */
+	/* If not empty, those are needed only at an address where a function, module or file has
+	 * this in its name. With `focus_is_whole`, it is all of such a name, and so never a file's.
+	 */
+	struct fg_str focus;
+	bool focus_is_whole;
+	bool keep_order; /* a stack for each sample, unmerged */
 	/* The consumer merges threads and processes into one view. So stacks may come unmerged and
 	 * in any order, and it is worth a warning if they are of several programs. */
 	bool one_program;

@@ -17,6 +17,8 @@ struct fg_symbol_opts {
 	bool no_inline, no_demangle;
 	bool signatures; /* C++ names keep their parameters */
 	bool lines;
+	struct fg_str focus; /* these two narrow down where lines are needed; see stack/input.h */
+	bool focus_is_whole;
 	bool code; /* will be disassembled, so a jitdump's is kept */
 	bool live; /* the recording is being made here and now, so open binaries as they are mapped
 		    */

@@ -162,6 +162,28 @@ uint32_t fg_first_match(struct fg_matcher *matcher, const uint32_t *frames, uint
 	return FG_NONE;
 }
 
+static bool is_name(struct fg_str text)
+{
+	if (!text.len || fg_is_digit(text.data[0]))
+		return false;
+	while (text.len)
+		if (fg_is_letter(*text.data) || fg_is_digit(*text.data) || *text.data == '_')
+			text = fg_str_from(text, 1);
+		else if (!fg_str_drop_prefix(&text, "::"))
+			return false;
+	return true;
+}
+
+struct fg_str fg_matcher_name(const struct fg_matcher *matcher, bool *whole)
+{
+	const struct fg_pattern_opts *opts = &matcher->matching->opts;
+	struct fg_str text = matcher->texts.count == 1 ? matcher->texts.items[0] : fg_str(NULL);
+	bool starts = !opts->literal && fg_str_drop_prefix(&text, "^");
+	bool ends = !opts->literal && fg_str_drop_suffix(&text, "$");
+	*whole = opts->whole || (starts && ends);
+	return !opts->ignore_case && is_name(text) ? text : fg_str(NULL);
+}
+
 void fg_matcher_explain(const struct fg_matcher *matcher, struct fg_buf *message)
 {
 	if (!matcher->texts.count) {

@@ -59,6 +59,10 @@ static inline bool fg_matches(struct fg_matcher *matcher, uint32_t id)
 /* An index into `frames`, or FG_NONE. */
 uint32_t fg_first_match(struct fg_matcher *matcher, const uint32_t *frames, uint32_t depth);
 
+/* If its one pattern is a plain name, such as "parse" or "^ns::parse$", gives that, and sets
+ * whether it must be all of a frame's part. Else it gives nothing. */
+struct fg_str fg_matcher_name(const struct fg_matcher *matcher, bool *whole);
+
 /* For a matcher that never matched, appends "'PATTERN'" and the names it came nearest to. */
 void fg_matcher_explain(const struct fg_matcher *matcher, struct fg_buf *message);
 

@@ -90,7 +90,7 @@ odd_code() {
 	exits 0 fg-report --annotate '^churn$' --asm perf.data
 	grep -m1 -A1 'hot-loop.c:21' out | sed 's/^ *//' | diff -u - <(lines \
 		'hot-loop.c:21: value = scramble(value);' \
-		'· hot-loop.c:9 in scramble: return ~value / divisor; /* the hot line */')
+		'· hot-loop.c:9: return ~value / divisor; /* the hot line */  [scramble]')
 	grep -qE '^ +1 +100.00% +1 +100.00% +100.00% +[0-9a-f]+ +divq ' out
 	# The loop's jump leads up, to a marked address.
 	target=$(grep -m1 -oP '↑ j\w+ +\K\w+' out)
@@ -144,6 +144,21 @@ odd_code() {
 	out_is 'app`main'
 	exits 1 fg-report --annotate churm --asm perf.data
 	err_has "no frame matches 'churm'"
+}
+
+@test "a plain name, which spares the lines of other functions, gives what any pattern does" {
+	hot_loop
+	back=$(($(address_with main 'call.*<churn>') + 5))
+	samples "sample period=2 chain=user,$(address_with churn '\tdiv'),$back" "sample chain=user,$(at churn),$back" \
+		"sample chain=user,$(at complain)"
+	for pattern in '^churn$' churn '^scramble$' main loop '^app$'; do
+		for flag in --asm --no-warnings; do
+			fg-report --annotate "(?:$pattern)" "$flag" perf.data >expected 2>err
+			fg-report --annotate "$pattern" "$flag" perf.data 2>err | diff -u expected -
+		done
+	done
+	exits 0 fg-report --annotate '^churn$' --pivot 'main \(.*:32\)' perf.data
+	exits 0 fg-report --annotate '^churn$' --budget 'c:14=100%' perf.data
 }
 
 @test "each metric has its columns" {
@@ -250,6 +265,22 @@ odd_code() {
 	user_perf buildid-cache --add old
 	rows '^churn$' address
 	diff -u expected out
+}
+
+@test "source that changed after the build is reported, even if none of its lines has a sample" {
+	needs_x86_64
+	echo 'static inline __attribute__((always_inline)) int twice(int n) { return n * 2; }' >twice.h
+	lines '#include "twice.h"' 'int main(int argc, char **argv) { return twice(argc); }' >app.c
+	touch -d '3 hours ago' twice.h app.c
+	cc -O0 -g -fPIE -pie app.c -o app
+	touch -d '2 hours ago' app
+	samples "sample chain=user,$(at main)"
+	exits 0 fg-report --annotate '^main$' --asm perf.data
+	run -1 grep twice.h err
+	echo >>twice.h
+	touch -d '1 hour ago' twice.h
+	exits 0 fg-report --annotate '^main$' --asm perf.data
+	grep -qE 'twice.h (is newer than|has changed since)' err
 }
 
 @test "a recording of fg-record, and one from a pipe" {

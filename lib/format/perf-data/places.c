@@ -45,6 +45,41 @@ struct fg_perf_place *fg_perf_places_get(struct fg_perf_places *places,
 	return place;
 }
 
+static bool holds(struct fg_str text, struct fg_str part)
+{
+	return text.len && memmem(text.data, text.len, part.data, part.len);
+}
+
+static bool is_in_focus(const struct fg_perf_places *places, const struct fg_perf_module *module)
+{
+	struct fg_str focus = places->modules->opts->focus;
+	for (size_t i = 0; i < places->locations.count; i++)
+		if (holds(places->locations.items[i].function, focus) ||
+		    holds(places->locations.items[i].file, focus))
+			return true;
+	return holds(fg_module_name(module->name), focus);
+}
+
+/* Lines make many frames of each function, so they are left out where nobody will look. */
+static struct fg_error *resolve(struct fg_perf_places *places, const struct fg_perf_module *module,
+				struct fg_code_address at)
+{
+	const struct fg_symbol_opts *opts = places->modules->opts;
+	struct fg_locations *locations = &places->locations;
+	at.without_lines = opts->focus.len && opts->focus_is_whole;
+	struct fg_error *err = fg_binary_resolve(module->binary, &at, locations);
+	if (err || !opts->focus.len)
+		return err;
+	if (is_in_focus(places, module)) {
+		at.without_lines = false;
+		return opts->focus_is_whole ? fg_binary_resolve(module->binary, &at, locations)
+					    : NULL;
+	}
+	for (size_t i = 0; i < locations->count; i++)
+		locations->items[i].file = fg_str(NULL);
+	return NULL;
+}
+
 static struct fg_error *locate(struct fg_perf_places *places, const struct fg_perf_place_key *key)
 {
 	const struct fg_perf_module *module = key->module;
@@ -57,8 +92,10 @@ static struct fg_error *locate(struct fg_perf_places *places, const struct fg_pe
 			       : fg_error_no_memory();
 	if (!module || !module->binary)
 		return NULL;
-	struct fg_code_address place = { module->base + key->offset, key->offset, key->returns };
-	struct fg_error *err = fg_binary_resolve(module->binary, &place, locations);
+	struct fg_code_address place = { .address = module->base + key->offset,
+					 .offset = key->offset,
+					 .returns = key->returns };
+	struct fg_error *err = resolve(places, module, place);
 	return err || !places->modules->opts->code
 		       ? err
 		       : fg_binary_find_routine(module->binary, &place, &places->code);

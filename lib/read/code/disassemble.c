@@ -68,6 +68,10 @@ static uint32_t name_location(struct sweep *sweep, const struct fg_location *loc
 				    .file = location->file,
 				    .line = location->line,
 				    .native = true };
+	if (sweep->reader->stamps && symbol.file.len)
+		fail(sweep,
+		     fg_stamps_add(sweep->reader->stamps, symbol.file, symbol.module,
+				   (struct fg_build_stamp){ location->md5, location->built }));
 	sweep->name.len = 0;
 	fg_name_frame(&sweep->name, &symbol, &sweep->reader->naming);
 	return sweep->name.failed ? FG_NONE

@@ -17,13 +17,15 @@ static void free_reader(struct fg_code_reader *reader)
 	free(reader);
 }
 
-struct fg_error *fg_code_start(struct fg_code *code, struct fg_intern *names,
+struct fg_error *fg_code_start(const struct fg_input *input, struct fg_intern *names,
 			       const struct fg_naming_opts *naming)
 {
+	struct fg_code *code = input->wants.code;
 	if (!code->reader && !(code->reader = fg_calloc(1, sizeof(*code->reader))))
 		return fg_error_no_memory();
 	code->reader->names = names;
 	code->reader->naming = *naming;
+	code->reader->stamps = input->facts ? &input->facts->stamps : NULL;
 	code->disassemble = fg_disassemble;
 	code->free = free_reader;
 	return NULL;

@@ -5,8 +5,8 @@
 
 #include "read/code/state.h"
 
-/* Sets up `code`, unless that was done. `names` must outlive it. */
-struct fg_error *fg_code_start(struct fg_code *code, struct fg_intern *names,
+/* Sets up the code that `input` wants, unless that was done. `names` must outlive it. */
+struct fg_error *fg_code_start(const struct fg_input *input, struct fg_intern *names,
 			       const struct fg_naming_opts *naming);
 
 /* Replaces the last of a site's `frames` with a twin. `symbol` is the site's outermost. */

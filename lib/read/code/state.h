@@ -16,6 +16,7 @@ struct fg_known_routine {
 struct fg_code_reader {
 	struct fg_intern *names;
 	struct fg_naming_opts naming;
+	struct fg_stamps *stamps; /* hears of the source files of instructions; may be NULL */
 	FG_ARRAY(struct fg_binaries *) stores; /* one for each recording */
 	struct fg_intern modules, routine_keys;
 	FG_ARRAY(struct fg_known_routine) routines; /* by id in `routine_keys` */

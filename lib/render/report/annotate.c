@@ -143,10 +143,7 @@ static struct fg_error *write_listings(struct annotation *job, struct fg_table *
 				job->functions->costs.names[function]);
 		err = start_function(job, function);
 		if (!err)
-			err = fg_table_write(table, listing_rows, job);
-		fg_table_release(table);
-		/* Once is enough to hear that columns did not fit. */
-		table->log = NULL;
+			err = fg_table_write_one_of_many(table, listing_rows, job);
 	}
 	return err;
 }

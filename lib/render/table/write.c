@@ -132,3 +132,13 @@ struct fg_error *fg_table_write(struct fg_table *table, fg_table_rows *add_rows,
 		fg_buf_printf(out, "\n%s\n", table->note);
 	return table->scratch.failed ? fg_error_no_memory() : fg_sink_drain(table->sink);
 }
+
+struct fg_error *fg_table_write_one_of_many(struct fg_table *table, fg_table_rows *add_rows,
+					    void *context)
+{
+	struct fg_error *err = fg_table_write(table, add_rows, context);
+	fg_table_release(table);
+	/* Once is enough to hear that columns did not fit. */
+	table->log = NULL;
+	return err;
+}

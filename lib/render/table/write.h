@@ -11,4 +11,8 @@ typedef struct fg_error *fg_table_rows(void *context, struct fg_table *table);
  * columns. Without rows, text and Markdown are empty. */
 struct fg_error *fg_table_write(struct fg_table *table, fg_table_rows *add_rows, void *context);
 
+/* The same, and leaves `table` ready for the columns of the next. */
+struct fg_error *fg_table_write_one_of_many(struct fg_table *table, fg_table_rows *add_rows,
+					    void *context);
+
 #endif

@@ -12,6 +12,7 @@ struct fg_code_address {
 	uint64_t address; /* in the process, or the kernel */
 	uint64_t offset;  /* in the file: address - start + pgoff; for a module, address - start */
 	bool returns;	  /* a return address: the frames are those of the byte before */
+	bool without_lines; /* they need not be looked up, whatever the options say */
 };
 
 /* Replaces `frames` with those at `at`, outermost first; none if it has no symbol, or is a JIT. */

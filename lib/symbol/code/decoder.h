@@ -27,7 +27,7 @@ struct fg_decoded {
 
 struct fg_decoder;
 
-struct fg_error *fg_decoder_new(enum fg_arch arch, struct fg_decoder **decoder);
+struct fg_error *fg_decoder_new(enum fg_arch arch, struct fg_decoder **result);
 void fg_decoder_free(struct fg_decoder *decoder);
 
 /* `code` is not empty, and lies at `address`. x86-64 is written in AT&T's syntax, as by perf. */

@@ -10,6 +10,7 @@ struct plt {
 	Elf *image;
 	struct fg_elf_symbols imports;
 	const struct fg_symtab *functions;
+	const GElf_Shdr *table; /* if set, only its slots are read */
 	FG_ARRAY(struct slot) slots;
 	struct fg_symtab *stubs;
 };
@@ -56,6 +57,8 @@ static bool read_slots(struct plt *plt, const char *section, unsigned only_type)
 	GElf_Rela relocation;
 	for (int i = 0; data && read_relocation(data, i, &relocation); i++)
 		if ((!only_type || GELF_R_TYPE(relocation.r_info) == only_type) &&
+		    (!plt->table ||
+		     relocation.r_offset - plt->table->sh_addr < plt->table->sh_size) &&
 		    !FG_PUSH(&plt->slots,
 			     (struct slot){ relocation.r_offset, target_of(plt, &relocation) }))
 			return false;
@@ -153,13 +156,14 @@ static bool add_slots_in(struct plt *plt, const char *section)
 	GElf_Shdr header;
 	if (!fg_elf_section(plt->image, section, &header))
 		return true;
-	for (size_t i = 0; i < plt->slots.count; i++) {
-		const struct slot *slot = &plt->slots.items[i];
-		if (slot->address - header.sh_addr < header.sh_size &&
-		    !add_stub(plt, slot->address, sizeof(uint64_t), slot))
-			return false;
-	}
-	return true;
+	plt->table = &header;
+	plt->slots.count = 0;
+	bool good = read_slots(plt, ".rela.plt", 0) && read_slots(plt, ".rela.dyn", 0);
+	plt->table = NULL;
+	for (size_t i = 0; good && i < plt->slots.count; i++)
+		good = add_stub(plt, plt->slots.items[i].address, sizeof(uint64_t),
+				&plt->slots.items[i]);
+	return good;
 }
 
 struct fg_error *fg_got_load(Elf *image, const struct fg_symtab *functions, struct fg_symtab *slots)
@@ -170,8 +174,7 @@ struct fg_error *fg_got_load(Elf *image, const struct fg_symtab *functions, stru
 		.functions = functions,
 		.stubs = slots,
 	};
-	bool enough_memory = read_slots(&plt, ".rela.plt", 0) && read_slots(&plt, ".rela.dyn", 0) &&
-			     add_slots_in(&plt, ".got") && add_slots_in(&plt, ".got.plt");
+	bool enough_memory = add_slots_in(&plt, ".got") && add_slots_in(&plt, ".got.plt");
 	free(plt.slots.items);
 	return enough_memory ? fg_symtab_finish(slots) : fg_error_no_memory();
 }

@@ -116,7 +116,8 @@ static struct fg_error *note_row(struct listing *job, const char *address, const
 	return fg_table_end_row(job->table, 0);
 }
 
-/* "list.h:12 in list_next: return node->next;", with a mark for each level of inlining. */
+/* "list.h:12: return node->next;  [list_next]", with a mark for each level of inlining. The name is
+ * last, as a template's would leave no room for the rest. */
 static struct fg_error *source_row(struct listing *job, uint32_t frame, uint32_t depth)
 {
 	const struct fg_frame *parts = &job->sources.by_frame.items[frame].frame;
@@ -131,10 +132,6 @@ static struct fg_error *source_row(struct listing *job, uint32_t frame, uint32_t
 		fg_buf_putc(cell, ':');
 		fg_buf_number(cell, parts->line, 10, 1);
 	}
-	if (depth) {
-		fg_buf_puts(cell, parts->file.len ? " in " : "in ");
-		fg_buf_add(cell, parts->function);
-	}
 	struct fg_str rest =
 		fg_listing_line(fg_asm_source_listing(&job->sources, frame), parts->line);
 	const char *gap = ": ";
@@ -144,6 +141,11 @@ static struct fg_error *source_row(struct listing *job, uint32_t frame, uint32_t
 		fg_buf_puts(cell, gap);
 		fg_buf_add(cell, piece);
 		gap = " ";
+	}
+	if (depth) {
+		fg_buf_puts(cell, parts->file.len ? "  [" : "[");
+		fg_buf_add(cell, parts->function);
+		fg_buf_putc(cell, ']');
 	}
 	job->table->tone = FG_TONE_FAINT;
 	return fg_table_end_row(job->table, 0);
@@ -234,10 +236,7 @@ static struct fg_error *write_listings(struct listing *job, struct fg_table *tab
 				job->functions.names.items[function]);
 		err = start_function(job, function);
 		if (!err)
-			err = fg_table_write(table, listing_rows, job);
-		fg_table_release(table);
-		/* Once is enough to hear that columns did not fit. */
-		table->log = NULL;
+			err = fg_table_write_one_of_many(table, listing_rows, job);
 	}
 	return err;
 }

@@ -146,22 +146,25 @@ static struct fg_error *weigh(struct gathering *job, struct fg_asm_costs *costs,
 	return good ? NULL : fg_error_no_memory();
 }
 
+static struct fg_error *list_sampled(struct gathering *job)
+{
+	for (size_t frame = 0; frame < job->frames; frame++) {
+		const struct fg_code_place *place = &job->code->places.items[frame];
+		if (job->sampled[frame] &&
+		    !FG_PUSH(&job->functions->routines[place->routine].sampled, place->address))
+			return fg_error_no_memory();
+	}
+	return NULL;
+}
+
 static struct fg_error *disassemble(struct gathering *job, uint32_t id)
 {
 	struct fg_asm_routine *routine = &job->functions->routines[id];
 	if (routine->disassembled)
 		return NULL;
 	routine->disassembled = true;
-	FG_ARRAY(uint64_t) sampled = { 0 };
-	bool good = true;
-	for (size_t frame = 0; good && frame < job->frames; frame++)
-		if (job->sampled[frame] && job->code->places.items[frame].routine == id)
-			good = FG_PUSH(&sampled, job->code->places.items[frame].address);
-	struct fg_error *err = good ? job->code->disassemble(job->code->reader, id, sampled.items,
-							     sampled.count, &routine->code)
-				    : fg_error_no_memory();
-	free(sampled.items);
-	return err;
+	return job->code->disassemble(job->code->reader, id, routine->sampled.items,
+				      routine->sampled.count, &routine->code);
 }
 
 static const struct fg_disassembly *code_of(const struct fg_asm_functions *functions, uint32_t id)
@@ -265,6 +268,8 @@ struct fg_error *fg_asm_functions_gather(struct fg_asm_functions *functions)
 	if (!err)
 		err = weigh(&job, &functions->of_functions, functions->items.count);
 	if (!err)
+		err = list_sampled(&job);
+	if (!err)
 		err = choose(&job);
 	if (!err)
 		err = weigh_instructions(&job);
@@ -277,8 +282,10 @@ struct fg_error *fg_asm_functions_gather(struct fg_asm_functions *functions)
 void fg_asm_functions_release(struct fg_asm_functions *functions)
 {
 	for (size_t i = 0; functions->routines && i < functions->report->opts.code->routine_count;
-	     i++)
+	     i++) {
+		free(functions->routines[i].sampled.items);
 		free(functions->routines[i].code.instructions.items);
+	}
 	free(functions->routines);
 	fg_intern_release(&functions->keys);
 	free(functions->items.items);

@@ -13,6 +13,7 @@ struct fg_asm_costs {
 
 struct fg_asm_routine {
 	bool whole; /* its own function matches, and not only some that were inlined */
+	FG_ARRAY(uint64_t) sampled; /* the addresses at which stacks end */
 	bool disassembled;
 	struct fg_disassembly code;
 	uint32_t first_item; /* of its instructions, in their costs */

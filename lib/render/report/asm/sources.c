@@ -34,22 +34,18 @@ struct fg_error *fg_asm_sources_load(struct fg_asm_sources *sources)
 	struct fg_error *err = NULL;
 	struct fg_str example = { 0 };
 	size_t missing = 0;
-	sources->listings->log = NULL;
+	sources->listings->ignores_missing = true;
 	for (size_t id = 0; !err && id < sources->files.count; id++) {
 		struct fg_asm_file *file = &sources->files.items[id];
 		err = fg_listings_get(sources->listings, sources->file_names.items[id],
 				      file->last_line, &file->listing);
-		struct fg_str warning = file->listing.warning;
-		if (!err && file->listing.found && warning.len)
-			fg_warn(log, "%.*s", (int)warning.len, warning.data);
-		else if (!err && !file->listing.found && !missing++)
-			example = warning;
+		if (!err && file->listing.missing && !missing++)
+			example = file->listing.warning;
 	}
-	sources->listings->log = log;
 	if (!err && missing == 1)
 		fg_warn(log, "%.*s", (int)example.len, example.data);
 	else if (!err && missing)
-		fg_warn(log, "%zu source files are not shown; the first: %.*s", missing,
+		fg_warn(log, "%zu source files are missing; the first: %.*s", missing,
 			(int)example.len, example.data);
 	return err;
 }
