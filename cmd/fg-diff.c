@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 #include "cli/outfile.h"
-#include "render/report/verdict.h"
+#include "render/verdict/verdict.h"
 #include "stack/folded/writer.h"
 
 static struct fg_diff diff;

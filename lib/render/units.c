@@ -16,6 +16,12 @@ static const struct fg_unit_step times[] = {
 	{ "ms", 1e6 },
 	{ 0 },
 };
+static const struct fg_unit_step multiples[] = {
+	{ "", 1 },
+	{ "million", 1e6 },
+	{ "billion", 1e9 },
+	{ 0 },
+};
 
 struct fg_unit fg_unit_of(const struct fg_series *series, const char *name)
 {
@@ -73,14 +79,19 @@ void fg_format_grouped(struct fg_buf *buf, fg_weight weight)
 	}
 }
 
+static const struct fg_unit_step *step_for(const struct fg_unit_step *step, double amount)
+{
+	while (step[1].name && amount >= step[1].size)
+		step++;
+	return step;
+}
+
 void fg_unit_format(struct fg_buf *buf, const struct fg_unit *unit, fg_weight weight)
 {
 	struct fg_str name = unit->name;
 	if (unit->steps) {
 		double amount = fg_weight_to_double(weight) * unit->size;
-		const struct fg_unit_step *step = unit->steps;
-		while (step[1].name && amount >= step[1].size)
-			step++;
+		const struct fg_unit_step *step = step_for(unit->steps, amount);
 		name = fg_str(step->name);
 		/* Past 10^28 the multiple would not fit a weight. */
 		if (amount / step->size > 1e28)
@@ -92,6 +103,33 @@ void fg_unit_format(struct fg_buf *buf, const struct fg_unit *unit, fg_weight we
 	fg_format_grouped(buf, weight);
 	fg_buf_puts(buf, name.len ? " " : "");
 	fg_buf_add(buf, weight == FG_WEIGHT_ONE && !unit->always_plural ? singular(name) : name);
+}
+
+void fg_unit_format_near(struct fg_buf *buf, const struct fg_unit *unit, fg_weight weight,
+			 fg_weight distance)
+{
+	double size = unit->steps ? unit->size : 1;
+	const struct fg_unit_step *step =
+		step_for(unit->steps ? unit->steps : multiples, fg_weight_to_double(weight) * size);
+	struct fg_unit plain = { .name = unit->name };
+	/* A weight that is too large for the lesser step keeps its own unit. */
+	struct fg_ratio ratio = { (fg_weight)size, (fg_weight)step->size };
+	if (weight / ratio.denominator < FG_WEIGHT_LIMIT / ratio.numerator / 2) {
+		fg_error_free(fg_weight_scale(&weight, ratio));
+		fg_error_free(fg_weight_scale(&distance, ratio));
+		plain.name = unit->steps ? fg_str(step->name) : unit->name;
+	}
+	fg_weight place = 1;
+	while (place < FG_WEIGHT_ONE && place * 1000 <= weight &&
+	       (!distance || place * 100 <= distance))
+		place *= 10;
+	weight = (weight + place / 2) / place * place;
+	if (unit->steps || step == multiples) {
+		fg_unit_format(buf, &plain, weight);
+		return;
+	}
+	fg_format_grouped(buf, weight);
+	fg_buf_printf(buf, " %s%s%.*s", step->name, unit->name.len ? " " : "", FG_SHOW(unit->name));
 }
 
 void fg_format_percent(struct fg_buf *buf, fg_weight part, fg_weight whole)

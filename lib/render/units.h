@@ -29,6 +29,11 @@ struct fg_unit fg_unit_of_title(const struct fg_series *series, const char *name
 /* Exact, except that sizes and times are rounded to three decimals. */
 void fg_unit_format(struct fg_buf *buf, const struct fg_unit *unit, fg_weight weight);
 
+/* For a weight that stands beside another, `distance` from it: with three significant digits, or as
+ * many as show two of that distance. Large counts are in millions or billions. */
+void fg_unit_format_near(struct fg_buf *buf, const struct fg_unit *unit, fg_weight weight,
+			 fg_weight distance);
+
 /* Means and scaled weights have nine decimals. People get three, or three significant digits. */
 fg_weight fg_weight_rounded(fg_weight weight);
 

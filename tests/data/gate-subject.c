@@ -1,6 +1,6 @@
-/* gate-subject PERMILLE: a program for bench/rows/gate.bash to record. It formats, parses, sorts
- * and indexes random numbers. checksum() takes about 2% of the time, and PERMILLE makes it do
- * that many thousandths more. */
+/* gate-subject CHECKING FORMATTING: a program for bench/rows/gate.bash to record. It formats,
+ * parses, sorts, indexes and checks random numbers. The arguments are the percent of their usual
+ * work that checksum() and format_records() do. The first is a loop; the second is all callees. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@ enum {
 	ROUNDS = 25,
 	RECORDS = 4000,
 	SLOTS = 1 << 18,
-	CHECKED_BYTES = 40000,
+	CHECKED_BYTES = 750000,
 };
 
 static uint64_t state = 1;
@@ -19,9 +19,9 @@ static double numbers[RECORDS];
 static char *slots[SLOTS];
 static volatile uint64_t result;
 
-static void format_records(void)
+static void format_records(long percent)
 {
-	for (size_t i = 0; i < RECORDS; i++) {
+	for (long i = 0; i < RECORDS * percent / 100; i++) {
 		state = state * 6364136223846793005u + 1442695040888963407u;
 		snprintf(texts[i], sizeof(*texts), "%.6f", (double)(state >> 30) / 977);
 	}
@@ -61,20 +61,23 @@ static uint64_t checksum(size_t length)
 	return sum;
 }
 
-static void store_records(long permille)
+static void store_records(long percent)
 {
 	index_records();
-	result = checksum(CHECKED_BYTES + CHECKED_BYTES / 1000 * permille);
+	result = checksum(CHECKED_BYTES / 100 * percent);
 }
 
 int main(int argc, char **argv)
 {
-	long permille = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
+	if (argc != 3)
+		return 2;
+	long checking = strtol(argv[1], NULL, 10), formatting = strtol(argv[2], NULL, 10);
 	for (int round = 0; round < ROUNDS; round++) {
-		format_records();
+		/* The first round fills every text, so that the later stages' work stays the same. */
+		format_records(round ? formatting : 100);
 		parse_records();
 		sort_records();
-		store_records(permille);
+		store_records(checking);
 	}
 	return 0;
 }

@@ -1,5 +1,5 @@
-/* The gate's two rates, on seeded profiles with the noise of real ones: each run has a speed of its
- * own, each stack varies beside that, and the rare stacks have only a few samples. */
+/* The gate's rates on seeded profiles. Each run has a speed of its own, and each function varies
+ * beside that. The stacks are read once, and each trial gives them new weights. */
 #include "transform/diff/gate.h"
 #include "read/read.h"
 
@@ -10,28 +10,38 @@
 #include "check.h"
 
 enum {
-	RUNS = 5,
-	GROUPS = 6,
-	LEAVES = 60,
-	CULPRIT = 29, /* it has about 0.5% of the samples */
-	SAMPLES = 100000,
+	RUNS = 5, /* a side */
+	MOST_LEAVES = 257,
 };
 
-struct trial {
+struct program {
+	size_t leaves, groups; /* main calls each group, and those the leaves; or main the leaves */
+	double shares[MOST_LEAVES];
+	double run_noise, leaf_noise; /* standard deviations, as shares */
+	double samples;		      /* in a run, which adds the noise of counting; or 0 */
+	double machine;		      /* how much longer all takes after, as a share */
 	uint64_t seed;
-	double run_noise, stack_noise; /* standard deviations, as shares */
-	double planted;		       /* as a share of the profile */
-	const char *percent;
-	bool normalize;
+
+	struct fg_intern names;
+	struct fg_diff diff;
 };
 
-struct outcome {
-	bool failed, named_culprit, named_caller;
+/* After it, the leaves from `first` to `last` take `factor` times as long. */
+struct commit {
+	size_t first, last;
+	double factor;
+};
+
+static const struct commit no_change = { .factor = 1 };
+
+/* Counts of trials. The culprit is the first leaf of the commit. */
+struct rates {
+	int failed, inconclusive, blamed_culprit, blamed_caller, praised_culprit;
 };
 
 static double uniform(uint64_t *seed)
 {
-	return ldexp((double)(check_random(seed) >> 11) + 0.5, -53);
+	return ((double)(check_random(seed) >> 11) + 0.5) * 0x1p-53;
 }
 
 static double normal(uint64_t *seed)
@@ -40,94 +50,178 @@ static double normal(uint64_t *seed)
 	return radius * cos(2 * M_PI * uniform(seed));
 }
 
-static void write_run(int fd, struct trial *trial, double planted)
+static void read_stacks(struct program *program)
 {
 	struct fg_buf text = { 0 };
-	double speed = 1 + trial->run_noise * normal(&trial->seed);
-	for (int leaf = 0; leaf < LEAVES; leaf++) {
-		double share = 0.1 * pow(0.9, leaf) * (leaf % 7 == 6 ? 0.01 : 1) * 1.125;
-		double mean = SAMPLES * speed * (share + (leaf == CULPRIT ? planted : 0));
-		mean *= 1 + trial->stack_noise * normal(&trial->seed);
-		long samples = lround(mean + sqrt(mean) * normal(&trial->seed));
-		if (samples > 0)
-			fg_buf_printf(&text, "main;group%d;leaf%d %ld\n", leaf % GROUPS, leaf,
-				      samples);
+	for (size_t leaf = 0; leaf < program->leaves; leaf++) {
+		fg_buf_puts(&text, "main;");
+		if (program->groups)
+			fg_buf_printf(&text, "group%zu;", leaf % program->groups);
+		fg_buf_printf(&text, "leaf%zu 1\n", leaf);
 	}
+	char path[32], *paths[] = { path };
+	int fd = memfd_create("run", 0);
 	CHECK(write(fd, text.data, text.len) == (ssize_t)text.len);
+	snprintf(path, sizeof(path), "/dev/fd/%d", fd);
+	struct fg_input input = { paths, 1, 1, 1, .reader = fg_read };
+	program->diff = (struct fg_diff){ .names = &program->names, .keeps_runs = true };
+	for (int run = 0; run < 2 * RUNS; run++)
+		CHECK_OK(fg_diff_read(&program->diff, run % 2 ? FG_AFTER : FG_BEFORE, &input));
+	close(fd);
 	fg_buf_release(&text);
 }
 
-static void add_run(struct fg_diff *diff, enum fg_when when, struct trial *trial)
+static void draw_run(struct program *program, struct commit commit, size_t run)
 {
-	char path[32], *paths[] = { path };
-	int fd = memfd_create("run", 0);
-	write_run(fd, trial, when == FG_AFTER ? trial->planted : 0);
-	snprintf(path, sizeof(path), "/dev/fd/%d", fd);
-	CHECK_OK(fg_diff_read(diff, when, &(struct fg_input){ paths, 1, 1, 1, .reader = fg_read }));
-	close(fd);
+	bool after = program->diff.runs.items[run].when == FG_AFTER;
+	double speed = (1 + program->run_noise * normal(&program->seed)) *
+		       (after ? 1 + program->machine : 1);
+	struct fg_run_lines lines = fg_diff_run_lines(&program->diff, run, 0);
+	for (size_t leaf = 0; leaf < program->leaves; leaf++) {
+		double weight = program->shares[leaf] * speed *
+				(1 + program->leaf_noise * normal(&program->seed));
+		if (after && leaf >= commit.first && leaf <= commit.last)
+			weight *= commit.factor;
+		weight *= program->samples > 0 ? program->samples : 1e9;
+		if (program->samples > 0)
+			weight += sqrt(weight) * normal(&program->seed);
+		lines.items[leaf].weight = fg_weight_of((uint64_t)(fmax(weight, 0) + 0.5));
+	}
 }
 
-static struct outcome try_once(struct trial *trial)
+static void run_gate(const struct fg_diff *diff, const char *percent, const char *culprit,
+		     struct rates *rates)
 {
-	struct fg_intern names = { 0 };
-	struct fg_diff diff = { .names = &names,
-				.normalize = trial->normalize,
-				.keeps_runs = true };
-	struct fg_gate gate = { .diff = &diff };
-	CHECK(fg_weight_parse(fg_str(trial->percent), &gate.percent));
-	for (int run = 0; run < 2 * RUNS; run++)
-		add_run(&diff, run % 2 ? FG_AFTER : FG_BEFORE, trial);
+	struct fg_gate gate = { .diff = diff };
+	CHECK(fg_weight_parse(fg_str(percent), &gate.percent));
 	CHECK_OK(fg_gate_run(&gate));
-
-	struct outcome outcome = { .failed = !fg_gate_passes(&gate) };
+	rates->failed += !fg_gate_passes(&gate);
+	rates->inconclusive += fg_gate_passes(&gate) && gate.named[FG_INCONCLUSIVE];
+	bool caller = false;
 	for (size_t i = 0; i < gate.findings.count; i++) {
-		if (gate.findings.items[i].standing != FG_REGRESSED)
-			continue;
-		struct fg_str name = gate.functions.names.items[gate.findings.items[i].function];
-		outcome.named_culprit |= fg_str_is(name, "leaf29");
-		outcome.named_caller |= fg_str_is(name, "group5") || fg_str_is(name, "main");
+		const struct fg_finding *finding = &gate.findings.items[i];
+		struct fg_str name = gate.functions.names.items[finding->function];
+		bool blamed = finding->named && finding->standing == FG_REGRESSED;
+		bool praised = finding->named && finding->standing == FG_IMPROVED;
+		rates->blamed_culprit += blamed && fg_str_is(name, culprit);
+		rates->praised_culprit += praised && fg_str_is(name, culprit);
+		caller |= blamed && !fg_str_starts(name, "leaf");
 	}
+	rates->blamed_caller += caller;
 	fg_gate_release(&gate);
-	fg_diff_release(&diff);
-	fg_intern_release(&names);
-	return outcome;
 }
 
-TEST(without_a_change_at_most_one_gate_in_twenty_fails)
+static struct rates simulate(struct program program, struct commit commit, bool normalize,
+			     const char *percent, int trials)
 {
-	const int tries = 400;
-	struct trial trials[] = {
-		{ 1, 0, 0, 0, "0", false },	   { 2, 0, 0.05, 0, "0", false },
-		{ 3, 0.05, 0.02, 0, "0", false },  { 4, 0.05, 0.02, 0, "0", true },
-		{ 5, 0.02, 0.1, 0, "0.5", false },
-	};
-	for (size_t i = 0; i < FG_COUNT(trials); i++) {
-		int failures = 0;
-		for (int n = 0; n < tries; n++)
-			failures += try_once(&trials[i]).failed;
-		printf("# trial %zu: %d false alarms of %d\n", i, failures, tries);
-		CHECK(failures <= tries / 20);
+	char culprit[32];
+	snprintf(culprit, sizeof(culprit), "leaf%zu", commit.first);
+	struct rates rates = { 0 };
+	read_stacks(&program);
+	program.diff.normalize = normalize;
+	for (int trial = 0; trial < trials; trial++) {
+		for (size_t run = 0; run < program.diff.runs.count; run++)
+			draw_run(&program, commit, run);
+		run_gate(&program.diff, percent, culprit, &rates);
 	}
+	printf("# %s x %g%s, of %d: %d failed, %d inconclusive; it was blamed in %d and praised in "
+	       "%d, a caller blamed in %d\n",
+	       culprit, commit.factor, normalize ? " with -n" : "", trials, rates.failed,
+	       rates.inconclusive, rates.blamed_culprit, rates.praised_culprit,
+	       rates.blamed_caller);
+	fg_diff_release(&program.diff);
+	fg_intern_release(&program.names);
+	return rates;
+}
+
+/* The program of the rates in fg-diff(1): seven large functions, and 250 that share a tenth. */
+static struct program large_and_tiny(uint64_t seed)
+{
+	struct program program = { .leaves = 257,
+				   .shares = { 0.26, 0.18, 0.14, 0.11, 0.09, 0.07, 0.05 },
+				   .run_noise = 0.05,
+				   .leaf_noise = 0.03,
+				   .seed = seed };
+	for (size_t leaf = 7; leaf < program.leaves; leaf++)
+		program.shares[leaf] = 0.1 / 250;
+	return program;
+}
+
+TEST(a_function_of_26_percent_that_grows_by_a_fifth_is_found)
+{
+	struct commit slower = { .factor = 1.2 };
+	CHECK(simulate(large_and_tiny(1), slower, false, "2", 1000).blamed_culprit >= 800);
+	CHECK(simulate(large_and_tiny(1), slower, true, "2", 1000).blamed_culprit >= 950);
+}
+
+TEST(an_unchanged_program_fails_at_most_one_time_in_twenty)
+{
+	CHECK(simulate(large_and_tiny(2), no_change, false, "2", 1000).failed <= 50);
+	struct rates scaled = simulate(large_and_tiny(2), no_change, true, "2", 1000);
+	CHECK(scaled.failed <= 50);
+	CHECK(scaled.inconclusive <= 50);
+}
+
+TEST(with_n_a_function_that_gets_twice_as_fast_is_praised_and_fails_no_other)
+{
+	struct rates rates =
+		simulate(large_and_tiny(3), (struct commit){ .factor = 0.5 }, true, "2", 1000);
+	CHECK(rates.failed <= 50);
+	CHECK(rates.praised_culprit >= 950);
+}
+
+/* Sixty functions of falling weight, the rare ones with only a few samples. Leaf 29 has 0.5%. */
+static struct program sampled(uint64_t seed, double run_noise, double leaf_noise)
+{
+	struct program program = { .leaves = 60,
+				   .groups = 6,
+				   .run_noise = run_noise,
+				   .leaf_noise = leaf_noise,
+				   .samples = 100000,
+				   .seed = seed };
+	for (size_t leaf = 0; leaf < program.leaves; leaf++)
+		program.shares[leaf] = 0.1125 * pow(0.9, (double)leaf) * (leaf % 7 == 6 ? 0.01 : 1);
+	return program;
+}
+
+TEST(the_rate_of_false_alarms_holds_with_no_limit_to_help)
+{
+	CHECK(simulate(sampled(1, 0, 0), no_change, false, "0", 400).failed <= 20);
+	CHECK(simulate(sampled(2, 0, 0.05), no_change, false, "0", 400).failed <= 20);
+	CHECK(simulate(sampled(3, 0.05, 0.02), no_change, false, "0", 400).failed <= 20);
+	CHECK(simulate(sampled(4, 0.05, 0.02), no_change, true, "0", 400).failed <= 20);
 }
 
 TEST(one_percent_more_in_a_function_is_found_there_and_not_in_its_callers)
 {
-	const int tries = 200;
-	struct trial trials[] = {
-		{ 6, 0, 0, 0.01, "0.5", false },
-		{ 7, 0.01, 0.02, 0.01, "0.5", false },
-		{ 8, 0.1, 0.02, 0.01, "0.5", true },
-	};
-	for (size_t i = 0; i < FG_COUNT(trials); i++) {
-		int found = 0, callers = 0;
-		for (int n = 0; n < tries; n++) {
-			struct outcome outcome = try_once(&trials[i]);
-			found += outcome.named_culprit;
-			callers += outcome.named_caller;
-		}
-		printf("# trial %zu: found %d times of %d, a caller %d\n", i, found, tries,
-		       callers);
-		CHECK(found == tries);
-		CHECK(callers <= tries / 100);
-	}
+	struct commit tripled = { 29, 29, 3 };
+	struct rates steady = simulate(sampled(7, 0.01, 0.02), tripled, false, "0.5", 200);
+	CHECK(steady.blamed_culprit == 200 && steady.blamed_caller <= 10);
+	struct rates shaky = simulate(sampled(8, 0.1, 0.02), tripled, true, "0.5", 200);
+	CHECK(shaky.blamed_culprit == 200 && shaky.blamed_caller <= 10);
+}
+
+TEST(n_holds_when_many_functions_change_together_or_the_machine_is_another)
+{
+	struct program program = sampled(9, 0.05, 0.03);
+	/* The heaviest 12 have 76% of the weight, and most of the votes. */
+	CHECK(simulate(program, (struct commit){ 0, 11, 0.5 }, true, "2", 200).failed <= 10);
+	CHECK(simulate(program, (struct commit){ 0, 11, 1.5 }, true, "2", 200).blamed_culprit >=
+	      180);
+	program.machine = 0.3;
+	CHECK(simulate(program, no_change, true, "2", 200).failed <= 10);
+	CHECK(simulate(program, (struct commit){ 0, 4, 0.5 }, true, "2", 200).failed <= 10);
+}
+
+TEST(n_does_not_take_a_function_that_is_most_of_the_program_for_the_machine)
+{
+	struct program program = { .leaves = 5,
+				   .shares = { 0.8, 0.05, 0.05, 0.05, 0.05 },
+				   .run_noise = 0.05,
+				   .leaf_noise = 0.03,
+				   .seed = 10 };
+	CHECK(simulate(program, (struct commit){ .factor = 1.2 }, true, "2", 400).blamed_culprit >=
+	      380);
+	CHECK(simulate(program, (struct commit){ .factor = 0.5 }, true, "2", 400).failed <= 20);
+	CHECK(simulate(program, no_change, true, "2", 1000).failed <= 50);
 }

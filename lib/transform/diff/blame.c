@@ -1,200 +1,224 @@
-/* Each stack is charged to its innermost failing function, and a function is named if what it is
- * charged with fails the gate too. So callers go unnamed even when noise adds to their totals. */
+/* Each stack is charged to its innermost suspect, and a suspect is named if what it is charged with
+ * would give it the same standing. So callers go unnamed even when noise adds to their totals. */
 #include "transform/diff/blame.h"
 
-#include "stack/labels.h"
-
-/* A function that fails the gate. */
-struct failure {
+struct suspect {
 	struct fg_finding *finding;
 	fg_weight *charged; /* by run */
-	double growth;	    /* of that */
+	double change;	    /* of that, in the finding's direction */
 	bool calls_named;
 	size_t last_call; /* in the `calls`, plus one; or 0 */
 };
 
-/* A frame of a failing function. The next entry is its nearest failing caller on that stack. */
+/* A frame of a suspect. The next entry is the nearest suspect that calls it on that stack. */
 struct call {
-	struct failure *failure; /* NULL above the root, and once it is marked */
-	size_t previous;	 /* the same failure's, as `last_call` */
+	struct suspect *suspect; /* NULL above the root, and once it is marked */
+	size_t previous;	 /* the same suspect's, as `last_call` */
 };
 
+/* In `findings`, `by_function` and `by_line` hold a suspect plus one, or 0. */
 struct blame {
-	const struct fg_comparison *comparison;
-	struct fg_functions *functions;
-	bool leaf_first;
-	FG_ARRAY(struct failure) failures;
-	uint32_t *of_function; /* the failure plus one, or 0 */
-	fg_weight *charged;    /* what the failures point into */
-	size_t run;
-	FG_ARRAY(struct call) calls; /* of the failures that call no named one */
+	const struct fg_findings *findings;
+	enum fg_standing standing; /* of the suspects that may be named now */
+	FG_ARRAY(struct suspect) suspects;
+	fg_weight *charged;	     /* what the suspects point into */
+	size_t unexplained;	     /* how many of that standing call no named one */
+	FG_ARRAY(struct call) calls; /* of those */
 };
 
-/* The function that is `level` calls away from the leaf, if it fails. */
-static struct failure *failure_at(const struct blame *blame, const struct fg_stack *stack,
+static uint32_t number_at(const struct blame *blame, struct fg_ascent ascent, uint32_t level)
+{
+	const struct fg_findings *findings = blame->findings;
+	uint32_t function = fg_function_of(findings->functions, fg_ascent_frame(ascent, level));
+	return findings->by_function[function];
+}
+
+static struct suspect *suspect_at(const struct blame *blame, struct fg_ascent ascent,
 				  uint32_t level)
 {
-	uint32_t frame = stack->frames[blame->leaf_first ? level : stack->depth - 1 - level];
-	uint32_t number = blame->of_function[fg_function_of(blame->functions, frame)];
-	return number ? &blame->failures.items[number - 1] : NULL;
+	uint32_t number = number_at(blame, ascent, level);
+	return number ? &blame->suspects.items[number - 1] : NULL;
 }
 
-static struct fg_error *charge(struct blame *blame, const struct fg_stack *stack)
+static bool is_unexplained(const struct blame *blame, const struct suspect *suspect)
 {
-	struct failure *innermost = NULL;
-	for (uint32_t level = 0; !innermost && level < stack->depth; level++)
-		innermost = failure_at(blame, stack, level);
-	return innermost ? fg_weight_add(&innermost->charged[blame->run], stack->weight) : NULL;
+	return suspect->finding->standing == blame->standing && !suspect->calls_named;
 }
 
-static struct fg_error *mark_callers(struct blame *blame, const struct fg_stack *stack)
+/* Growth that is confirmed also explains a caller's that is not. */
+static bool is_suspect(const struct blame *blame, const struct fg_finding *finding)
 {
-	bool named_below = false;
-	for (uint32_t level = 0; level < stack->depth; level++) {
-		struct failure *failure = failure_at(blame, stack, level);
-		if (failure) {
-			named_below |= failure->finding->standing == FG_REGRESSED;
-			failure->calls_named |= named_below;
+	return finding->standing == blame->standing ||
+	       (finding->standing == FG_REGRESSED && blame->standing == FG_INCONCLUSIVE);
+}
+
+static bool list_suspects(struct blame *blame)
+{
+	const struct fg_findings *findings = blame->findings;
+	for (size_t i = 0; i < findings->count; i++) {
+		struct fg_finding *finding = &findings->items[i];
+		if (!is_suspect(blame, finding))
+			continue;
+		if (!FG_PUSH(&blame->suspects, (struct suspect){ .finding = finding }))
+			return false;
+		findings->by_function[finding->function] = blame->suspects.count;
+		blame->unexplained += finding->standing == blame->standing;
+	}
+	size_t runs = findings->comparison->diff->runs.count;
+	blame->charged = fg_calloc(blame->suspects.count, runs * sizeof(fg_weight));
+	for (size_t i = 0; blame->charged && i < blame->suspects.count; i++)
+		blame->suspects.items[i].charged = blame->charged + i * runs;
+	return blame->charged;
+}
+
+/* No sum can pass the run's total, so none overflows. */
+static void charge(struct blame *blame)
+{
+	const struct fg_findings *findings = blame->findings;
+	const struct fg_ids *lines = fg_findings_lines(findings);
+	for (size_t i = 0; i < lines->count; i++) {
+		struct fg_ascent ascent = fg_findings_ascent(findings, lines->items[i]);
+		uint32_t innermost = 0;
+		for (uint32_t level = 0; !innermost && level < ascent.depth; level++)
+			innermost = number_at(blame, ascent, level);
+		findings->by_line[lines->items[i]] = innermost;
+	}
+	const struct fg_comparison *comparison = findings->comparison;
+	for (size_t run = 0; run < comparison->diff->runs.count; run++) {
+		struct fg_run_lines kept =
+			fg_diff_run_lines(comparison->diff, run, comparison->series);
+		for (size_t i = 0; i < kept.count; i++) {
+			uint32_t innermost = findings->by_line[kept.items[i].line];
+			if (innermost)
+				blame->suspects.items[innermost - 1].charged[run] +=
+					kept.items[i].weight;
 		}
 	}
-	return NULL;
 }
 
-static struct fg_error *
-each_stack(struct blame *blame, struct fg_error *(*visit)(struct blame *, const struct fg_stack *))
+static void explain(struct blame *blame, struct suspect *suspect)
 {
-	struct fg_error *err = NULL;
-	struct fg_stack stack;
-	for (blame->run = 0; blame->run < blame->comparison->diff->runs.count; blame->run++)
-		for (size_t i = 0;
-		     !err && fg_comparison_stack(blame->comparison, blame->run, i, &stack); i++)
-			err = visit(blame, &stack);
-	return err;
-}
-
-static bool list_failures(struct blame *blame, struct fg_finding *findings, size_t count)
-{
-	size_t runs = blame->comparison->diff->runs.count;
-	blame->charged = fg_calloc(count, runs * sizeof(fg_weight));
-	if (!blame->charged)
-		return false;
-	for (size_t i = 0; i < count; i++) {
-		if (findings[i].standing != FG_EXPLAINED)
-			continue;
-		struct failure failure = { .finding = &findings[i],
-					   .charged = blame->charged + i * runs };
-		if (!FG_PUSH(&blame->failures, failure))
-			return false;
-		blame->of_function[findings[i].function] = blame->failures.count;
-	}
-	return true;
+	blame->unexplained -= is_unexplained(blame, suspect);
+	suspect->calls_named = true;
 }
 
 static struct fg_error *name_by_charge(struct blame *blame)
 {
-	struct fg_error *err = each_stack(blame, charge);
-	for (size_t i = 0; !err && i < blame->failures.count; i++) {
-		struct failure *failure = &blame->failures.items[i];
-		struct fg_change own = { 0 };
-		err = fg_compare(blame->comparison, failure->charged, &own);
-		failure->growth = (double)own.after - (double)own.before;
-		if (own.too_large && own.p * (double)failure->finding->test.factor <= FG_GATE_LEVEL)
-			failure->finding->standing = FG_REGRESSED;
+	charge(blame);
+	for (size_t i = 0; i < blame->suspects.count; i++) {
+		struct suspect *suspect = &blame->suspects.items[i];
+		struct fg_finding *finding = suspect->finding;
+		if (finding->standing != blame->standing)
+			continue;
+		struct fg_change own;
+		struct fg_error *err = fg_compare(finding->comparison, suspect->charged, &own);
+		if (err)
+			return err;
+		enum fg_direction direction = finding->total.past_limit;
+		double growth = fg_weight_change(own.before, own.after);
+		suspect->change = direction == FG_GROWTH ? growth : -growth;
+		finding->named = own.past_limit == direction &&
+				 (finding->standing == FG_INCONCLUSIVE ||
+				  fg_change_p(&own, direction) * (double)finding->outcome.factor <=
+					  FG_GATE_LEVEL);
+		if (finding->named)
+			explain(blame, suspect);
 	}
-	return err;
+	return NULL;
 }
 
-static struct fg_error *list_calls(struct blame *blame, const struct fg_stack *stack)
+static void mark_callers(struct blame *blame, struct fg_ascent ascent)
+{
+	bool named_below = false;
+	for (uint32_t level = 0; level < ascent.depth; level++) {
+		struct suspect *suspect = suspect_at(blame, ascent, level);
+		named_below |= suspect && suspect->finding->named;
+		if (suspect && named_below)
+			explain(blame, suspect);
+	}
+}
+
+static bool list_calls(struct blame *blame, struct fg_ascent ascent)
 {
 	size_t before = blame->calls.count;
-	for (uint32_t level = 0; level < stack->depth; level++) {
-		struct failure *failure = failure_at(blame, stack, level);
-		if (!failure || failure->calls_named)
+	for (uint32_t level = 0; level < ascent.depth; level++) {
+		struct suspect *suspect = suspect_at(blame, ascent, level);
+		if (!suspect || !is_unexplained(blame, suspect))
 			continue;
-		if (!FG_PUSH(&blame->calls, (struct call){ failure, failure->last_call }))
-			return fg_error_no_memory();
-		failure->last_call = blame->calls.count;
+		if (!FG_PUSH(&blame->calls, (struct call){ suspect, suspect->last_call }))
+			return false;
+		suspect->last_call = blame->calls.count;
 	}
-	return blame->calls.count == before || FG_PUSH(&blame->calls, (struct call){ 0 })
-		       ? NULL
-		       : fg_error_no_memory();
+	return blame->calls.count == before || FG_PUSH(&blame->calls, (struct call){ 0 });
 }
 
 /* Also marks its callers. Clearing each call that it visits keeps the total work linear. */
-static void name_failure(struct call *calls, struct failure *named)
+static void name_suspect(struct call *calls, struct suspect *named)
 {
-	named->finding->standing = FG_REGRESSED;
+	named->finding->named = true;
 	for (size_t place = named->last_call; place; place = calls[place - 1].previous) {
-		for (struct call *call = &calls[place - 1]; call->failure; call++) {
-			call->failure->calls_named = true;
-			call->failure = NULL;
+		for (struct call *call = &calls[place - 1]; call->suspect; call++) {
+			call->suspect->calls_named = true;
+			call->suspect = NULL;
 		}
 	}
 }
 
-static int compare_growth(const void *left, const void *right, void *names)
+static int compare_changes(const void *left, const void *right, void *names)
 {
-	const struct failure *a = *(struct failure *const *)left;
-	const struct failure *b = *(struct failure *const *)right;
+	const struct suspect *a = *(struct suspect *const *)left;
+	const struct suspect *b = *(struct suspect *const *)right;
 	const struct fg_str *items = names;
-	return a->growth != b->growth
-		       ? FG_COMPARE(b->growth, a->growth)
+	return a->change != b->change
+		       ? FG_COMPARE(b->change, a->change)
 		       : fg_str_compare(items[a->finding->function], items[b->finding->function]);
 }
 
-/* Functions that call each other can split their growth so that no part is large enough. Of those
- * that call no named one, the one that grew most is named, until none is left. */
+/* Functions that call each other can split their change so that no part is large enough. Of those
+ * that call no named one, the one that changed most is named, until none is left. */
 static struct fg_error *name_the_unexplained(struct blame *blame)
 {
-	FG_ARRAY(struct failure *) left = { 0 };
-	struct fg_error *err = each_stack(blame, mark_callers);
-	for (size_t i = 0; !err && i < blame->failures.count; i++)
-		if (!blame->failures.items[i].calls_named &&
-		    !FG_PUSH(&left, &blame->failures.items[i]))
-			err = fg_error_no_memory();
-	if (!err && left.count) {
-		qsort_r(left.items, left.count, sizeof(*left.items), compare_growth,
-			blame->functions->names.items);
-		err = each_stack(blame, list_calls);
-	}
-	for (size_t i = 0; !err && i < left.count; i++)
+	const struct fg_findings *findings = blame->findings;
+	const struct fg_ids *lines = fg_findings_lines(findings);
+	for (size_t i = 0; blame->unexplained && i < lines->count; i++)
+		if (findings->by_line[lines->items[i]])
+			mark_callers(blame, fg_findings_ascent(findings, lines->items[i]));
+	if (!blame->unexplained)
+		return NULL;
+
+	FG_ARRAY(struct suspect *) left = { 0 };
+	bool fits = true;
+	for (size_t i = 0; fits && i < blame->suspects.count; i++)
+		if (is_unexplained(blame, &blame->suspects.items[i]))
+			fits = FG_PUSH(&left, &blame->suspects.items[i]);
+	for (size_t i = 0; fits && i < lines->count; i++)
+		if (findings->by_line[lines->items[i]])
+			fits = list_calls(blame, fg_findings_ascent(findings, lines->items[i]));
+	if (fits && left.count)
+		qsort_r(left.items, left.count, sizeof(*left.items), compare_changes,
+			findings->functions->names.items);
+	for (size_t i = 0; fits && i < left.count; i++)
 		if (!left.items[i]->calls_named)
-			name_failure(blame->calls.items, left.items[i]);
+			name_suspect(blame->calls.items, left.items[i]);
 	free(left.items);
-	return err;
+	return fits ? NULL : fg_error_no_memory();
 }
 
-static struct fg_error *blame_series(struct blame *blame, struct fg_finding *findings, size_t count)
+struct fg_error *fg_blame(const struct fg_findings *findings)
 {
-	const struct fg_comparison *comparison = blame->comparison;
-	blame->leaf_first =
-		fg_labels_leaf_first(comparison->diff->series.items[comparison->series].labels);
-	struct fg_error *err = list_failures(blame, findings, count) ? NULL : fg_error_no_memory();
-	if (!err && blame->failures.count)
-		err = name_by_charge(blame);
-	if (!err && blame->failures.count)
-		err = name_the_unexplained(blame);
-	for (size_t i = 0; i < count; i++)
-		blame->of_function[findings[i].function] = 0;
-	free(blame->failures.items);
-	free(blame->charged);
-	free(blame->calls.items);
-	return err;
-}
-
-struct fg_error *fg_blame(const struct fg_comparison *comparisons, struct fg_functions *functions,
-			  struct fg_finding *findings, size_t count)
-{
-	uint32_t *of_function = fg_calloc(functions->names.count, sizeof(*of_function));
-	struct fg_error *err = of_function ? NULL : fg_error_no_memory();
-	for (size_t start = 0, end = 0; !err && start < count; start = end) {
-		while (end < count && findings[end].series == findings[start].series)
-			end++;
-		struct blame blame = { .comparison = &comparisons[findings[start].series],
-				       .functions = functions,
-				       .of_function = of_function };
-		err = blame_series(&blame, findings + start, end - start);
+	struct fg_error *err = NULL;
+	for (enum fg_standing standing = 0; !err && standing < FG_STANDING_COUNT; standing++) {
+		struct blame blame = { .findings = findings, .standing = standing };
+		err = list_suspects(&blame) ? NULL : fg_error_no_memory();
+		if (!err && blame.unexplained)
+			err = name_by_charge(&blame);
+		if (!err)
+			err = name_the_unexplained(&blame);
+		for (size_t i = 0; i < blame.suspects.count; i++)
+			findings->by_function[blame.suspects.items[i].finding->function] = 0;
+		free(blame.suspects.items);
+		free(blame.charged);
+		free(blame.calls.items);
 	}
-	free(of_function);
 	return err;
 }

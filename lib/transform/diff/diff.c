@@ -62,8 +62,13 @@ static struct fg_error *add(void *context, const struct fg_stack *original)
 	struct fg_diff_presence *presence = &diff->presence.items[series];
 	presence->runs[reading->when] += presence->last_run != reading->run;
 	presence->last_run = reading->run;
+	size_t new_line = diff->sums.lines.count;
 	err = fg_profile_add(&diff->sums, &sided);
-	return err || !diff->keeps_runs ? err : keep_in_run(reading, series, stack.weight);
+	if (err || !diff->keeps_runs)
+		return err;
+	if (diff->sums.last_line == new_line && !FG_PUSH(&presence->lines, new_line))
+		return fg_error_no_memory();
+	return keep_in_run(reading, series, stack.weight);
 }
 
 static struct fg_error *read_run(struct reading *reading, const struct fg_input *file,
@@ -266,5 +271,7 @@ void fg_diff_release(struct fg_diff *diff)
 	free(diff->runs.items);
 	fg_profile_release(&diff->sums);
 	fg_series_release(&diff->series);
+	for (size_t i = 0; i < diff->presence.count; i++)
+		free(diff->presence.items[i].lines.items);
 	free(diff->presence.items);
 }

@@ -41,6 +41,7 @@ struct fg_diff {
 	FG_ARRAY(struct fg_diff_presence {
 		size_t runs[2]; /* that have the series, by fg_when */
 		size_t last_run;
+		struct fg_ids lines; /* of the sums, if runs are kept */
 	})
 	presence; /* by series */
 	bool read_fractions;
@@ -59,6 +60,21 @@ static inline bool fg_diff_shares(const struct fg_diff *diff, size_t series)
 {
 	const size_t *runs = diff->presence.items[series].runs;
 	return runs[FG_BEFORE] && runs[FG_AFTER];
+}
+
+#define FG_RUNS_FOR_A_TEST 3
+
+static inline bool fg_diff_can_test(const struct fg_diff *diff)
+{
+	return FG_MIN(diff->run_count[FG_BEFORE], diff->run_count[FG_AFTER]) >= FG_RUNS_FOR_A_TEST;
+}
+
+/* What a run that was kept has of a series. */
+static inline struct fg_run_lines fg_diff_run_lines(const struct fg_diff *diff, size_t run,
+						    uint32_t series)
+{
+	const struct fg_run *kept = &diff->runs.items[run];
+	return series < kept->lines.count ? kept->lines.items[series] : (struct fg_run_lines){ 0 };
 }
 
 /* Gives `consumer` each stack with its mean weights, in the order of folded output. */

@@ -47,16 +47,73 @@ static double variance_of_mean(struct fg_moments side)
 	return side.squares / (double)(side.count - 1) / (double)side.count;
 }
 
+double fg_standard_error(struct fg_moments before, struct fg_moments after)
+{
+	return sqrt(variance_of_mean(before) + variance_of_mean(after));
+}
+
+/* By Welch and Satterthwaite. Some side varies. */
+static double freedom_of(struct fg_moments before, struct fg_moments after)
+{
+	double part =
+		variance_of_mean(before) / (variance_of_mean(before) + variance_of_mean(after));
+	return 1 / (part * part / (double)(before.count - 1) +
+		    (1 - part) * (1 - part) / (double)(after.count - 1));
+}
+
 double fg_welch_p(struct fg_moments before, struct fg_moments after)
 {
-	double growth = after.mean - before.mean;
-	double variance = variance_of_mean(before) + variance_of_mean(after);
-	if (variance == 0)
+	double growth = after.mean - before.mean, error = fg_standard_error(before, after);
+	if (error == 0)
 		return growth > 0 ? 0 : 1;
-	double part = variance_of_mean(before) / variance;
-	double freedom = 1 / (part * part / (double)(before.count - 1) +
-			      (1 - part) * (1 - part) / (double)(after.count - 1));
-	return fg_student_tail(growth / sqrt(variance), freedom);
+	return fg_student_tail(growth / error, freedom_of(before, after));
+}
+
+/* The t that leaves 2.5% above it. That is 12.7 at most, with one degree of freedom. */
+static double t_of_interval(double freedom)
+{
+	double low = 0, high = 16;
+	while (high - low > 1e-6) {
+		double middle = (low + high) / 2;
+		*(fg_student_tail(middle, freedom) > 0.025 ? &low : &high) = middle;
+	}
+	return high;
+}
+
+/* By the delta method: the noise before counts `ratio` times. */
+double fg_ratio_margin(struct fg_moments before, struct fg_moments after, double base, double ratio)
+{
+	before.squares *= ratio * ratio;
+	double error = fg_standard_error(before, after);
+	return error == 0 ? 0 : t_of_interval(freedom_of(before, after)) * error / base;
+}
+
+static struct fg_moments with_count(struct fg_moments side, size_t count)
+{
+	side.squares *= (double)(count - 1) / (double)(side.count - 1);
+	side.count = count;
+	return side;
+}
+
+static bool runs_suffice(struct fg_moments before, struct fg_moments after, double level,
+			 size_t runs)
+{
+	const double four_in_five = 0.8416; /* of a normal distribution lie below this */
+	before = with_count(before, runs);
+	after = with_count(after, runs);
+	after.mean -= four_in_five * fg_standard_error(before, after);
+	return fg_welch_p(before, after) <= level;
+}
+
+size_t fg_runs_needed(struct fg_moments before, struct fg_moments after, double level)
+{
+	size_t too_few = FG_MIN(before.count, after.count);
+	size_t enough = FG_MAX(too_few, FG_MOST_RUNS) + 1;
+	while (enough - too_few > 1) {
+		size_t middle = (too_few + enough) / 2;
+		*(runs_suffice(before, after, level, middle) ? &enough : &too_few) = middle;
+	}
+	return enough;
 }
 
 static int compare_p(const void *a, const void *b)

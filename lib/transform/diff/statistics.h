@@ -20,6 +20,21 @@ double fg_student_tail(double t, double freedom);
  * neither varies, it is 0 for any growth and 1 for none. */
 double fg_welch_p(struct fg_moments before, struct fg_moments after);
 
+/* The standard error of the difference between the two means. */
+double fg_standard_error(struct fg_moments before, struct fg_moments after);
+
+/* Half the width of the 95% interval of `ratio`, the mean after over the mean before, which is
+ * `base`. The moments' own means may be measured from anywhere. */
+double fg_ratio_margin(struct fg_moments before, struct fg_moments after, double base,
+		       double ratio);
+
+#define FG_MOST_RUNS 1000
+
+/* The fewest values a side with which Welch's test would, four times in five, confirm at `level` a
+ * growth and a noise like these. It is more than the lesser side has, and past FG_MOST_RUNS only a
+ * bound. */
+size_t fg_runs_needed(struct fg_moments before, struct fg_moments after, double level);
+
 struct fg_hypothesis {
 	double p;
 	double adjusted; /* reject at any level from this on */
