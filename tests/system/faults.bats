@@ -129,6 +129,9 @@ write_large() {
 	survives fg-group --roles "$SEEDS/option-files/roles" role,thread,module,line,modules,callers in
 	survives fg-diff -ns in slower
 	survives fg-diff --before=in{,,} --after=slower{,,} --fail-above 1 --summary summary
+	lines 'main (/old/m.c:1);'{a,b,c,d,e}' (/old/m.c:5) 100' >built
+	sed 's|/old/|/new/|g; /;a /s/100/200/; /;b /s/100/50/' built >rebuilt
+	survives fg-diff -n --before=built{,,} --after=rebuilt{,,} --fail-above 1 --summary summary
 }
 
 @test "the views" {

@@ -173,8 +173,9 @@ fails_twice() {
 	cp "$DATA/programs/app.c" old
 	sed 's/define WORK 1/define WORK 2/' old/app.c >new/app.c
 	recipe 'A gate for pull requests' | sed -n '/- run: |/,/- if:/ { /^ *- /!p }' >step.sh
-	exits 1 env -u MAKEFLAGS -u CFLAGS bash -e step.sh
-	grep -q compute verdict.md
+	exits 1 env -u MAKEFLAGS CFLAGS=-g bash -e step.sh
+	grep -E '^\| app..compute \|.* \| app..main \| app\.c:2[3-5] \|' verdict.md
+	grep -E '<title>app.compute \(.*total \+' diff.svg
 }
 
 # examples PAGE: the commands under EXAMPLES.
