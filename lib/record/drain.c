@@ -130,8 +130,12 @@ static void take_other(struct fg_drain *drain, struct fg_ring *ring, uint32_t ty
 	fg_buf_add(out, FG_KEY(trailer));
 }
 
+/* Forks go first. The reader looks for a file as soon as it meets the mapping, also through the
+ * process's ancestors, and the fork may lie in another CPU's ring. */
 static void take_rings(struct fg_drain *drain, struct fg_buf *out, size_t room)
 {
+	struct fg_buf forks = { 0 };
+	size_t start = out->len;
 	for (size_t i = 0; i < drain->rings->count; i++) {
 		struct fg_ring *ring = &drain->rings->items[i];
 		fg_ring_look(ring);
@@ -141,9 +145,17 @@ static void take_rings(struct fg_drain *drain, struct fg_buf *out, size_t room)
 			if (header.type == PERF_RECORD_SAMPLE)
 				take_sample(drain, record, out, room);
 			else
-				take_other(drain, ring, header.type, record, out);
+				take_other(drain, ring, header.type, record,
+					   header.type == PERF_RECORD_FORK ? &forks : out);
 		}
 	}
+	out->failed |= forks.failed;
+	if (forks.len && fg_buf_reserve(out, forks.len)) {
+		memmove(out->data + start + forks.len, out->data + start, out->len - start);
+		memcpy(out->data + start, forks.data, forks.len);
+		out->len += forks.len;
+	}
+	fg_buf_release(&forks);
 }
 
 /* As in perf's files, LOST_SAMPLES counts all losses, those of LOST records too. */
