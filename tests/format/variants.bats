@@ -26,7 +26,7 @@ stream|bpftrace/json|@comm=app;main;g;vfs_read 7|
 page|../../data/html/version-1-differential.html|@pid=1;a 3 0|
 document|chrome-trace/samples|Chrome`main;Skia`draw(int) 0.1|
 document|chrome-trace/slices|@comm=stream;k 1|
-document|cpuprofile/flat|a.js`main (/a.js:1) 1|
+document|cpuprofile/flat|a.js`main (/a.js:3) 1|
 document|speedscope/sampled|a (a.py:3:1) 2|
 document|../../data/xctrace.xml|app`main (/src/main.cc:3)|
 symbols|proguard/mapping|com.shop.Cart.add|fg-collapse --proguard palette.map android
