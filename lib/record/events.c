@@ -9,14 +9,25 @@
 #include "record/event-names.h"
 #include "record/refusal.h"
 
-/* The general registers, by the numbers of asm/perf_regs.h. */
+/* By the numbers of asm/perf_regs.h: the general registers, those that place a frame, and the link
+ * register. */
 #if defined(__x86_64__)
 #define USER_REGISTERS 0xff0fff /* the kernel refuses ds, es, fs and gs */
+#define FRAME_REGISTERS 0x1c0
+#define LINK_REGISTER 0
 #elif defined(__aarch64__)
 #define USER_REGISTERS 0x1ffffffff
+#define FRAME_REGISTERS 0x1e0000000
+#define LINK_REGISTER 0x40000000
 #else
 #define USER_REGISTERS 0
+#define FRAME_REGISTERS 0
+#define LINK_REGISTER 0
 #endif
+
+enum {
+	FRAMELESS_BYTES = 512, /* of the stack, for the callers that frame pointers skip */
+};
 
 static bool is_software(const struct perf_event_attr *attr, uint64_t config)
 {
@@ -29,6 +40,24 @@ static bool fires_in_kernel(const struct perf_event_attr *attr)
 	return attr->type == PERF_TYPE_TRACEPOINT ||
 	       is_software(attr, PERF_COUNT_SW_CONTEXT_SWITCHES) ||
 	       is_software(attr, PERF_COUNT_SW_CPU_MIGRATIONS);
+}
+
+static void describe_callers(struct perf_event_attr *attr, const struct fg_record_opts *opts)
+{
+	if (!opts->frame_pointers) {
+		attr->exclude_callchain_user = 1;
+		attr->sample_regs_user = USER_REGISTERS;
+		attr->sample_stack_user =
+			opts->stack_bytes ? (opts->stack_bytes + 7) & ~7U : FG_RECORD_STACK_BYTES;
+	} else if (opts->data_name) { /* perf would append what it unwinds of a copy to the chain */
+		attr->sample_regs_user = LINK_REGISTER;
+	} else {
+		attr->sample_regs_user = FRAME_REGISTERS;
+		attr->sample_stack_user = FRAME_REGISTERS ? FRAMELESS_BYTES : 0;
+	}
+	attr->sample_type |= PERF_SAMPLE_CALLCHAIN |
+			     (attr->sample_regs_user ? PERF_SAMPLE_REGS_USER : 0) |
+			     (attr->sample_stack_user ? PERF_SAMPLE_STACK_USER : 0);
 }
 
 static void describe_samples(struct perf_event_attr *attr, const struct fg_record_opts *opts,
@@ -46,17 +75,10 @@ static void describe_samples(struct perf_event_attr *attr, const struct fg_recor
 	attr->sample_id_all = 1;
 	attr->use_clockid = 1;
 	attr->clockid = CLOCK_MONOTONIC; /* as in jitdumps */
-	attr->sample_type =
-		FG_TRAILER_FIELDS | PERF_SAMPLE_IP | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
+	attr->sample_type = FG_TRAILER_FIELDS | PERF_SAMPLE_IP | PERF_SAMPLE_PERIOD;
 	if (attr->type == PERF_TYPE_TRACEPOINT) /* perf report dies without their fields */
 		attr->sample_type |= PERF_SAMPLE_RAW;
-	if (opts->frame_pointers)
-		return;
-	attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-	attr->exclude_callchain_user = 1;
-	attr->sample_regs_user = USER_REGISTERS;
-	attr->sample_stack_user =
-		opts->stack_bytes ? (opts->stack_bytes + 7) & ~7U : FG_RECORD_STACK_BYTES;
+	describe_callers(attr, opts);
 }
 
 static void describe_tracking(struct perf_event_attr *attr, const struct fg_record_opts *opts)

@@ -125,6 +125,32 @@ build_arm64() {
 	out_is '_start;signed;leaf 1'
 }
 
+@test "arm64: a signature takes all bits above the highest mapping's, however many those are" {
+	build_arm64
+	for bits in 39 48 52; do
+		top=$(((1 << bits) - 0x100000))
+		make_up 'format arch=aarch64' "mmap start=$top len=0x100000 pgoff=0 path=$PWD/arm64.so" \
+			"sample r31=$SP r32=$((top + leaf)) r30=$((top + in_signed)) r29=$SP s8=$((top + in_start | 5 << bits))"
+		collapse --mark-truncated
+		heaviest_is '*1;_start;signed;leaf'
+	done
+}
+
+@test "arm64: with frame pointers, the link register is the caller until the frame pointer is set" {
+	build_arm64
+	lines 'format arch=aarch64' "event name=cycles fields=ip,tid,time,chain,regs registers=$((1 << 30))" \
+		"mmap start=0 len=0x100000 pgoff=0 path=$PWD/arm64.so" \
+		"sample chain=user,$leaf,$in_start abi=2 regs=$((in_signed | 0x2a << 48))" \
+		"sample chain=user,$(address_of arm64.so saved),$in_start abi=2 regs=$in_bare" \
+		"sample chain=user,$(address_of arm64.so framed),$in_start abi=2 regs=$in_start" \
+		"sample chain=user,$in_signed,$in_start abi=2 regs=$in_signed" \
+		"sample chain=user,$in_bare,$in_start abi=2 regs=$in_bare" |
+		node "$TESTS_DIR/support/make-perf-data.js" >perf.data
+	collapse
+	sed -i 's/^[^;]*;//' out
+	out_is '_start;bare 1' '_start;bare;signed 1' '_start;signed 2' '_start;signed;leaf 1'
+}
+
 @test "arm64: a stub has no rule, and a frame record need not top its frame" {
 	build_arm64
 	stub=$((0x$(readelf -SW arm64.so | sed -n 's/.* \.plt  *PROGBITS  *\([0-9a-f]*\).*/\1/p') + 32))

@@ -108,10 +108,12 @@ void fuzz_unwind(struct fg_str input)
 		.register_mask = mask,
 		.registers = piece.data,
 		.stack = input,
+		.code_end = (uint64_t)1 << 48,
 		.find = find,
 		.context = program,
 	};
 	fuzz_succeed(fg_unwind(&unwinder, &snapshot));
+	fuzz_succeed(fg_unwind_frameless(&unwinder, &snapshot, mask >> 48));
 	fg_unwinder_release(&unwinder);
 	fg_binaries_free(binaries);
 }

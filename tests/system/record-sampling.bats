@@ -18,6 +18,17 @@ lost_samples() {
 	shares_are_right
 }
 
+@test "with fp, a function that has no frame keeps its callers" {
+	cc -O2 -fno-omit-frame-pointer "$DATA/programs/frameless.c" -o app
+	exits 0 fg-record --call-graph fp -e cpu-clock:u ./app
+	local leaf all
+	for leaf in 'app`by_leaf;app`leaf' 'app`by_pair;app`upper;app`lower' 'app`by_frame;app`framed'; do
+		all=$(weight_of "${leaf##*;} ")
+		((all > 0))
+		within "$(weight_of "_main;app\`main;$leaf ")" "$all" "$all"
+	done
+}
+
 @test "an ordinary user gets the same shares, and is told what is missing" {
 	needs_paranoid_2
 	local mode

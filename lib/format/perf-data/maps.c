@@ -106,3 +106,11 @@ bool fg_perf_maps_find(const struct fg_perf_maps *maps, uint64_t address,
 	}
 	return false;
 }
+
+uint64_t fg_perf_maps_end(const struct fg_perf_maps *maps)
+{
+	uint64_t end = 0;
+	for (; maps; maps = maps->older)
+		end = FG_MAX(end, maps->items[maps->count - 1].end);
+	return end;
+}

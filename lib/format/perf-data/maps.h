@@ -33,6 +33,9 @@ struct fg_error *fg_perf_maps_add(struct fg_perf_maps **maps, const struct fg_pe
 bool fg_perf_maps_find(const struct fg_perf_maps *maps, uint64_t address,
 		       struct fg_perf_mapping *found);
 
+/* Where the highest mapping ends; 0 if there is none. */
+uint64_t fg_perf_maps_end(const struct fg_perf_maps *maps);
+
 /* Both from any thread. */
 struct fg_perf_maps *fg_perf_maps_hold(struct fg_perf_maps *maps);
 void fg_perf_maps_drop(struct fg_perf_maps *maps);

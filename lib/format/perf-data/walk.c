@@ -16,7 +16,9 @@ struct walk {
 	struct fg_perf_walker *walker;
 	const struct fg_perf_fields *sample;
 	const struct fg_perf_context *context;
-	size_t first; /* in the walker's frames */
+	struct fg_str arch;
+	size_t first;	 /* in the walker's frames */
+	size_t restored; /* callers that the chain had skipped */
 	bool by_simpleperf;
 	struct fg_perf_mapping unwound_in;
 	struct fg_error *err;
@@ -91,6 +93,70 @@ static bool reserve(struct walk *walk, size_t more)
 	return !walk->err;
 }
 
+static bool find_code(void *context, uint64_t address, struct fg_binary **binary, uint64_t *offset)
+{
+	struct walk *walk = context;
+	struct fg_perf_mapping *mapping = &walk->unwound_in;
+	if (!fg_perf_maps_find(walk->context->user, address, mapping) ||
+	    mapping->module->kind == FG_PERF_MODULE_DATA)
+		return false;
+	*binary = binary_of(walk, mapping->module);
+	*offset = address + mapping->bias;
+	return true;
+}
+
+/* A file that was cut has lost the name of its machine, but the registers tell. */
+static bool choose_arch(struct fg_str name, uint64_t registers, enum fg_arch *arch)
+{
+	bool x86 = name.len ? fg_str_is(name, "x86_64") : (uint32_t)registers == X86_64_REGISTERS;
+	*arch = x86 ? FG_ARCH_X86_64 : FG_ARCH_ARM64;
+	return x86 ||
+	       (name.len ? fg_str_is(name, "aarch64") || fg_str_is(name, "arm64")
+			 : (registers & 0x1ffffffff) == 0x1ffffffff && !(registers >> 33 & 1));
+}
+
+/* False if the sample is of a machine that we cannot unwind. */
+static bool take_snapshot(struct walk *walk, struct fg_snapshot *snapshot)
+{
+	const struct fg_perf_fields *sample = walk->sample;
+	*snapshot = (struct fg_snapshot){
+		.register_mask = sample->event->attr.sample_regs_user,
+		.registers = sample->registers.data,
+		.stack = sample->stack,
+		.code_end = fg_perf_maps_end(walk->context->user),
+		.time = fg_perf_monotonic_time(sample),
+		.find = find_code,
+		.context = walk,
+	};
+	if (sample->register_abi != PERF_SAMPLE_REGS_ABI_64 ||
+	    !choose_arch(walk->arch, snapshot->register_mask, &snapshot->arch))
+		return false;
+	const struct fg_perf_module *jit = walk->context->jit;
+	if (!walk->err && jit && jit->has_jitdump && walk->walker->since)
+		walk->err =
+			fg_binary_follow(jit->binary, walk->walker->since, &snapshot->jit_version);
+	return true;
+}
+
+/* Frame pointers skip the caller of a function that has no frame. Adds those that the registers
+ * tell of, and leaves room for the rest of the chain. */
+static void add_skipped_callers(struct walk *walk, uint64_t leaf)
+{
+	struct fg_unwinder *unwinder = &walk->walker->unwinder;
+	struct fg_snapshot snapshot;
+	if (!take_snapshot(walk, &snapshot) || walk->err)
+		return;
+	walk->err = fg_unwind_frameless(unwinder, &snapshot, leaf);
+	size_t count = unwinder->addresses.count;
+	/* A precise event's registers may be of another instruction than its chain. */
+	if (!count || unwinder->addresses.items[0] != leaf ||
+	    !reserve(walk, count + walk->sample->chain.len / sizeof(uint64_t)))
+		return;
+	walk->restored = count - 1;
+	for (size_t i = 1; i < count; i++)
+		add_frame(walk, PERF_RECORD_MISC_USER, unwinder->addresses.items[i], false);
+}
+
 static unsigned mode_of(uint64_t marker)
 {
 	return marker == (uint64_t)PERF_CONTEXT_USER	 ? PERF_RECORD_MISC_USER
@@ -114,7 +180,9 @@ static size_t add_chain(struct walk *walk, bool with_user)
 			returns = false;
 		} else if (with_user || mode != PERF_RECORD_MISC_USER) {
 			add_frame(walk, mode, address, returns);
-			user_frames += mode == PERF_RECORD_MISC_USER;
+			if (mode == PERF_RECORD_MISC_USER && !user_frames++ &&
+			    walk->sample->registers.len && !walk->by_simpleperf)
+				add_skipped_callers(walk, address);
 			returns = !walk->by_simpleperf; /* which has moved them back into their
 							   calls */
 		}
@@ -138,29 +206,7 @@ static enum fg_truncation add_calls(struct walk *walk)
 	return FG_TRUNCATED_BRANCH_RECORDS;
 }
 
-static bool find_code(void *context, uint64_t address, struct fg_binary **binary, uint64_t *offset)
-{
-	struct walk *walk = context;
-	struct fg_perf_mapping *mapping = &walk->unwound_in;
-	if (!fg_perf_maps_find(walk->context->user, address, mapping) ||
-	    mapping->module->kind == FG_PERF_MODULE_DATA)
-		return false;
-	*binary = binary_of(walk, mapping->module);
-	*offset = address + mapping->bias;
-	return true;
-}
-
-/* A file that was cut has lost the name of its machine, but the registers tell. */
-static bool choose_arch(struct fg_str name, uint64_t registers, enum fg_arch *arch)
-{
-	bool x86 = name.len ? fg_str_is(name, "x86_64") : (uint32_t)registers == X86_64_REGISTERS;
-	*arch = x86 ? FG_ARCH_X86_64 : FG_ARCH_ARM64;
-	return x86 ||
-	       (name.len ? fg_str_is(name, "aarch64") || fg_str_is(name, "arm64")
-			 : (registers & 0x1ffffffff) == 0x1ffffffff && !(registers >> 33 & 1));
-}
-
-static enum fg_truncation add_unwound(struct walk *walk, struct fg_str arch)
+static enum fg_truncation add_unwound(struct walk *walk)
 {
 	static const enum fg_truncation limits[] = {
 		[FG_UNWIND_COMPLETE] = FG_WHOLE,
@@ -169,22 +215,10 @@ static enum fg_truncation add_unwound(struct walk *walk, struct fg_str arch)
 		[FG_UNWIND_LOST] = FG_TRUNCATED_UNWIND_RULES,
 	};
 	const struct fg_perf_fields *sample = walk->sample;
-	struct fg_snapshot snapshot = {
-		.register_mask = sample->event->attr.sample_regs_user,
-		.registers = sample->registers.data,
-		.stack = sample->stack,
-		.time = fg_perf_monotonic_time(sample),
-		.find = find_code,
-		.context = walk,
-	};
-	if (sample->register_abi != PERF_SAMPLE_REGS_ABI_64 ||
-	    !choose_arch(arch, snapshot.register_mask, &snapshot.arch))
+	struct fg_snapshot snapshot;
+	if (!take_snapshot(walk, &snapshot))
 		return FG_TRUNCATED_MACHINE;
 	struct fg_unwinder *unwinder = &walk->walker->unwinder;
-	const struct fg_perf_module *jit = walk->context->jit;
-	if (!walk->err && jit && jit->has_jitdump && walk->walker->since)
-		walk->err =
-			fg_binary_follow(jit->binary, walk->walker->since, &snapshot.jit_version);
 	if (!walk->err)
 		walk->err = fg_unwind(unwinder, &snapshot);
 	if (!reserve(walk, unwinder->addresses.count))
@@ -196,7 +230,7 @@ static enum fg_truncation add_unwound(struct walk *walk, struct fg_str arch)
 	return sample->stack.len ? limits[unwinder->end] : FG_TRUNCATED_STACK_ABSENT;
 }
 
-static enum fg_truncation add_callers(struct walk *walk, struct fg_str arch)
+static enum fg_truncation add_callers(struct walk *walk)
 {
 	const struct fg_perf_fields *sample = walk->sample;
 	const struct perf_event_attr *attr = &sample->event->attr;
@@ -204,10 +238,10 @@ static enum fg_truncation add_callers(struct walk *walk, struct fg_str arch)
 	if (sample->calls.len)
 		return add_calls(walk);
 	if (!user_frames && sample->registers.len && (attr->sample_type & PERF_SAMPLE_STACK_USER))
-		return add_unwound(walk, arch);
+		return add_unwound(walk);
 	if (!(attr->sample_type & PERF_SAMPLE_CALLCHAIN) && !sample->chain.len)
 		return FG_TRUNCATED_NOT_RECORDED;
-	size_t depth = walk->walker->frames.count - walk->first;
+	size_t depth = walk->walker->frames.count - walk->first - walk->restored;
 	if (depth >= (attr->sample_max_stack ? attr->sample_max_stack : USUAL_MAX_STACK))
 		return FG_TRUNCATED_MAX_STACK;
 	/* Kernel threads have no user part. */
@@ -225,7 +259,7 @@ static bool chain_starts_at_ip(const struct fg_perf_fields *sample)
 }
 
 /* simpleperf unwinds as it records, unless it was told not to. */
-static enum fg_truncation add_simpleperf_stack(struct walk *walk, struct fg_str arch)
+static enum fg_truncation add_simpleperf_stack(struct walk *walk)
 {
 	const struct fg_perf_fields *sample = walk->sample;
 	uint64_t fields = sample->event->attr.sample_type;
@@ -235,7 +269,7 @@ static enum fg_truncation add_simpleperf_stack(struct walk *walk, struct fg_str 
 	if (!user_frames && sample->registers.len && sample->stack.len) {
 		if (sample->mode == PERF_RECORD_MISC_USER)
 			walk->walker->frames.count = walk->first;
-		enum fg_truncation limit = add_unwound(walk, arch);
+		enum fg_truncation limit = add_unwound(walk);
 		if (walk->walker->frames.count == walk->first)
 			add_frame(walk, sample->mode, sample->ip, false);
 		return limit == FG_TRUNCATED_MACHINE ? FG_TRUNCATED_LEFT_TO_HOST : limit;
@@ -285,6 +319,7 @@ struct fg_error *fg_perf_walk(struct fg_perf_walker *walker, const struct fg_per
 		.walker = walker,
 		.sample = sample,
 		.context = context,
+		.arch = arch,
 		.first = walker->frames.count,
 		.by_simpleperf = fg_perf_simpleperf(walker->places)->recorded,
 	};
@@ -293,7 +328,7 @@ struct fg_error *fg_perf_walk(struct fg_perf_walker *walker, const struct fg_per
 	if (!walker->memos)
 		return fg_error_no_memory();
 	if (reserve(&walk, sample->chain.len / sizeof(uint64_t) + 1))
-		*limit = (walk.by_simpleperf ? add_simpleperf_stack : add_callers)(&walk, arch);
+		*limit = (walk.by_simpleperf ? add_simpleperf_stack : add_callers)(&walk);
 	if (!walk.by_simpleperf)
 		start_at_ip(&walk);
 	return walk.err;

@@ -33,7 +33,6 @@ static const struct fg_abi abis[] = {
 	[FG_ARCH_X86_64] = {
 		.machine = EM_X86_64,
 		.pc = IP, .sp = SP, .fp = BP, .link = IP,
-		.code_mask = UINT64_MAX,
 		.from_perf = { AX, BX, CX, DX, SI, DI, BP, SP, IP,
 			       NONE, NONE, NONE, NONE, NONE, NONE, NONE, /* flags and segments */
 			       R8, R9, R10, R11, R12, R13, R14, R15,
@@ -46,7 +45,7 @@ static const struct fg_abi abis[] = {
 	[FG_ARCH_ARM64] = {
 		.machine = EM_AARCH64,
 		.pc = 32, .sp = 31, .fp = 29, .link = 30,
-		.code_mask = ((uint64_t)1 << 48) - 1,
+		.signs_returns = true,
 		.from_perf = IN_ORDER,
 		.sigreturn = { "\x68\x11\x80\xd2\x01\x00\x00\xd4", 8 }, /* mov x8, #139; svc #0 */
 		.context_offset = 128 + 184, /* a siginfo_t, then ucontext_t's regs */

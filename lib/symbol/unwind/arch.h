@@ -18,7 +18,7 @@ struct fg_abi {
 	unsigned machine; /* ELF's number for it */
 	uint8_t pc, sp, fp;
 	uint8_t link;	    /* holds the return address; `pc` where a call pushes that instead */
-	uint64_t code_mask; /* clears the signature from a return address */
+	bool signs_returns; /* in the bits above those of an address */
 	uint8_t from_perf[FG_REGISTER_COUNT]; /* by bit of perf's register mask */
 
 	/* The code that a signal handler returns to, and the registers that lie above the stack

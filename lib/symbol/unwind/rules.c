@@ -224,6 +224,36 @@ static void go_rule(const struct fg_go_table *table, const struct fg_abi *abi, u
 	rule->recipes[rule->count++] = saved_at(abi->fp, pushed ? -16 : -frame.size - 8);
 }
 
+/* Whether arm64's code at `offset` runs straight into "add x29, sp, #N". Until then the link
+ * register still holds the return address, though a rule says that it has been saved. */
+static bool is_about_to_set_fp(Elf *image, uint64_t offset)
+{
+	enum {
+		LONGEST_PROLOGUE = 16
+	};
+	struct fg_str file = { 0 };
+	file.data = image ? elf_rawfile(image, &file.len) : NULL;
+	for (int i = 0; i < LONGEST_PROLOGUE && offset % 4 == 0 && offset < file.len / 4 * 4;
+	     i++, offset += 4) {
+		uint32_t instruction;
+		memcpy(&instruction, file.data + offset, sizeof(instruction));
+		if ((instruction & 0xffc003ff) == 0x910003fd)
+			return true;
+		/* The group of branches, but for the hints and system instructions in it. */
+		if ((instruction & 0x1c000000) == 0x14000000 && instruction >> 24 != 0xd5)
+			break;
+	}
+	return false;
+}
+
+static void prefer_link_register(const struct fg_abi *abi, struct fg_rule *rule)
+{
+	for (uint32_t i = 0; i < rule->count; i++)
+		if (rule->recipes[i].target == abi->pc)
+			rule->recipes[i] =
+				(struct fg_recipe){ .target = abi->pc, .base = abi->link };
+}
+
 static void make_rule(struct fg_rules *rules, const struct fg_abi *abi, uint64_t offset,
 		      struct fg_rule *rule)
 {
@@ -238,6 +268,8 @@ static void make_rule(struct fg_rules *rules, const struct fg_abi *abi, uint64_t
 		go_rule(rules->object->go, abi, address, rule);
 	if (rule->kind == FG_RULE_NONE && fg_symtab_find(&rules->object->stubs, address))
 		stub_rule(abi, rule);
+	if (abi->machine == EM_AARCH64 && is_about_to_set_fp(rules->image, offset))
+		prefer_link_register(abi, rule);
 	const struct fg_symtab_entry *function = fg_symtab_find(&rules->object->functions, address);
 	/* Its rule is for the stack that it has left, and would make a caller of a stale word. */
 	if (function && fg_is_go_stack_switch(fg_symtab_name(function)))

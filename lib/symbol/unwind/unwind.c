@@ -12,6 +12,8 @@ enum {
 	READ_AHEAD = 1024,
 };
 
+#define SMALLEST_SPACE ((uint64_t)1 << 36) /* of addresses, on arm64 */
+
 struct fg_rule_cache {
 	struct cached_rule {
 		const struct fg_binary *binary;
@@ -27,6 +29,8 @@ struct fg_rule_cache {
 struct walk {
 	const struct fg_abi *abi;
 	struct fg_machine machine;
+	uint64_t code_mask; /* clears the signature from a return address */
+	bool only_frameless;
 	bool interrupted;  /* the program counter is no return address */
 	bool sp_is_guess;  /* on arm64, a frame record need not be at the top of its frame */
 	bool from_python;  /* the frame is in a JIT, and has called the loop of CPython */
@@ -210,7 +214,7 @@ static bool step(struct walk *walk, const struct fg_rule *rule)
 			return stop(walk, FG_UNWIND_STACK_SHORT);
 		return stop(walk, has_rule ? FG_UNWIND_LOST : FG_UNWIND_NO_RULE);
 	}
-	machine->values[abi->pc] &= abi->code_mask;
+	machine->values[abi->pc] &= walk->code_mask;
 	if (!machine->values[abi->pc])
 		return stop(walk, has_rule ? FG_UNWIND_COMPLETE : FG_UNWIND_NO_RULE);
 	walk->interrupted = rule->kind == FG_RULE_SIGNAL;
@@ -220,8 +224,32 @@ static bool step(struct walk *walk, const struct fg_rule *rule)
 	return true;
 }
 
-static bool start(struct walk *walk, const struct fg_snapshot *snapshot)
+/* Whether the return address is known not to follow the word that the frame pointer points at. */
+static bool is_frameless(struct walk *walk, const struct fg_rule *rule)
 {
+	uint64_t fp, cfa;
+	for (uint32_t i = 0; rule->kind == FG_RULE_CALL && i < rule->count; i++) {
+		const struct fg_recipe *recipe = &rule->recipes[i];
+		if (recipe->target != walk->abi->pc)
+			continue;
+		if (!recipe->load)
+			return true;
+		/* A realigned frame keeps a copy of it there, and its CFA is an expression. */
+		return recipe->base == FG_BASE_CFA && !rule->cfa.load &&
+		       fg_machine_get(&walk->machine, walk->abi->fp, &fp) &&
+		       find_cfa(walk, rule, &cfa) && cfa + recipe->offset != fp + 8;
+	}
+	return false;
+}
+
+static void start(struct walk *walk, const struct fg_snapshot *snapshot)
+{
+	*walk = (struct walk){ .abi = fg_abi_of(snapshot->arch),
+			       .code_mask = UINT64_MAX,
+			       .interrupted = true,
+			       .end = FG_UNWIND_LOST };
+	if (walk->abi->signs_returns)
+		walk->code_mask >>= __builtin_clzll(FG_MAX(snapshot->code_end, SMALLEST_SPACE) - 1);
 	struct fg_machine *machine = &walk->machine;
 	const char *next = snapshot->registers;
 	for (unsigned bit = 0; bit < FG_REGISTER_COUNT; bit++) {
@@ -234,40 +262,63 @@ static bool start(struct walk *walk, const struct fg_snapshot *snapshot)
 			fg_machine_set(machine, walk->abi->from_perf[bit], value);
 	}
 	machine->stack = snapshot->stack;
-	return fg_machine_get(machine, walk->abi->sp, &machine->stack_start) &&
-	       machine->known >> walk->abi->pc & 1;
 }
 
-struct fg_error *fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapshot *snapshot)
+static struct fg_error *climb(struct fg_unwinder *unwinder, const struct fg_snapshot *snapshot,
+			      struct walk *walk)
 {
-	struct walk walk = { .abi = fg_abi_of(snapshot->arch),
-			     .interrupted = true,
-			     .end = FG_UNWIND_LOST };
 	unwinder->addresses.count = 0;
 	if (!unwinder->rules && !(unwinder->rules = calloc(1, sizeof(*unwinder->rules))))
 		return fg_error_no_memory();
 	const struct fg_rule *rule = &no_rule;
-	for (bool more = start(&walk, snapshot); more && unwinder->addresses.count < MOST_FRAMES;) {
-		uint64_t pc = walk.machine.values[walk.abi->pc], address = pc - !walk.interrupted,
-			 offset = 0;
+	bool more = fg_machine_get(&walk->machine, walk->abi->sp, &walk->machine.stack_start) &&
+		    walk->machine.known >> walk->abi->pc & 1;
+	while (more && unwinder->addresses.count < MOST_FRAMES) {
+		uint64_t pc = walk->machine.values[walk->abi->pc],
+			 address = pc - !walk->interrupted, offset = 0;
 		struct fg_binary *binary = NULL;
-		read_ahead(&walk);
+		read_ahead(walk);
 		if (!snapshot->find(snapshot->context, address, &binary, &offset) &&
 		    unwinder->addresses.count)
 			break;
-		walk.from_python =
+		walk->from_python =
 			rule->runs_python && binary && binary->spec.kind == FG_BINARY_JIT;
 		struct fg_error *err =
-			find_rule(unwinder->rules, walk.abi, snapshot, binary, offset, &rule);
+			find_rule(unwinder->rules, walk->abi, snapshot, binary, offset, &rule);
 		if (err)
 			return err;
 		/* No call comes before the code that a signal handler returns to. */
 		if (!FG_PUSH(&unwinder->addresses, rule->kind == FG_RULE_SIGNAL ? pc : address))
 			return fg_error_no_memory();
-		more = step(&walk, rule);
+		more = (!walk->only_frameless || is_frameless(walk, rule)) && step(walk, rule);
 	}
-	unwinder->end = walk.end;
+	unwinder->end = walk->end;
 	return NULL;
+}
+
+struct fg_error *fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapshot *snapshot)
+{
+	struct walk walk;
+	start(&walk, snapshot);
+	return climb(unwinder, snapshot, &walk);
+}
+
+struct fg_error *fg_unwind_frameless(struct fg_unwinder *unwinder,
+				     const struct fg_snapshot *snapshot, uint64_t pc)
+{
+	struct walk walk;
+	start(&walk, snapshot);
+	walk.only_frameless = true;
+	struct fg_machine *machine = &walk.machine;
+	const struct fg_abi *abi = walk.abi;
+	if (!(machine->known >> abi->pc & 1))
+		fg_machine_set(machine, abi->pc, pc);
+	/* Any stack pointer serves the link register, but no frame can be placed by a false one. */
+	if (!(machine->known >> abi->sp & 1)) {
+		machine->known &= ~((uint64_t)1 << abi->fp);
+		fg_machine_set(machine, abi->sp, 0);
+	}
+	return climb(unwinder, snapshot, &walk);
 }
 
 void fg_unwinder_release(struct fg_unwinder *unwinder)

@@ -12,6 +12,7 @@ struct fg_snapshot {
 	uint64_t register_mask; /* perf's sample_regs_user */
 	const void *registers;	/* 8 bytes for each bit of the mask */
 	struct fg_str stack;	/* from the stack pointer up: the dyn_size bytes that are real */
+	uint64_t code_end;	/* no code lies past it, which tells how wide an address is */
 	uint64_t time;		/* as for fg_binary_find_code */
 	uint64_t jit_version;	/* of its process's JIT, from fg_binary_follow */
 
@@ -41,6 +42,12 @@ struct fg_unwinder {
 
 /* Gives no address if the snapshot lacks the program counter or the stack pointer. */
 struct fg_error *fg_unwind(struct fg_unwinder *unwinder, const struct fg_snapshot *snapshot);
+
+/* Gives `pc`, and then the callers that a chain of frame pointers from there skips: up to the first
+ * that has set that pointer, as far as the snapshot tells. A link register alone may do. */
+struct fg_error *fg_unwind_frameless(struct fg_unwinder *unwinder,
+				     const struct fg_snapshot *snapshot, uint64_t pc);
+
 void fg_unwinder_release(struct fg_unwinder *unwinder);
 
 #endif

@@ -25,7 +25,10 @@ in_start:
 	.cfi_def_cfa_offset 48
 	.cfi_offset x29, -48
 	.cfi_offset x30, -40
+saved:
+	nop
 	mov x29, sp
+framed:
 	bl leaf
 in_signed:
 	nop
