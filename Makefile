@@ -5,6 +5,7 @@
 # make py-spy     fetch it with micromamba; without it, its test skips
 # make runtimes   likewise Python 3.13, JDK 8 and Node 10, for the tests of fg-record
 # make test-spark the manual's Spark recipe; micromamba fetches pyspark
+# make test-arm64 real arm64 recordings, and the commands built for it, under qemu
 # make surface    accept a new command, flag or part of fg.h into tests/surface.txt
 # make sanitize   the tests again, under ASan and UBSan
 # make races      the tests of threads, under ThreadSanitizer
@@ -65,7 +66,7 @@ TEST_ENV = FG_BUILD=$(call quote,$(abspath $(BUILD))) \
 	NODE_PATH=$(call quote,$(abspath $(NODE_DIR))/node_modules)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all setup demo test py-spy runtimes test-spark surface sanitize races bench clean
+.PHONY: all setup demo test py-spy runtimes test-spark test-arm64 surface sanitize races bench clean
 .SUFFIXES:
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -77,7 +78,7 @@ include lib/render/web/embed.mk
 
 setup:
 	@.make/setup $(if $(filter test% sanitize races fuzz% lint bench,$(MAKECMDGOALS)),build test,build) \
-		$(filter fuzz lint bench deb,$(patsubst web-manual,lint,$(MAKECMDGOALS:fuzz-brief=fuzz)))
+		$(filter fuzz lint bench deb test-arm64,$(patsubst web-manual,lint,$(MAKECMDGOALS:fuzz-brief=fuzz)))
 
 $(BUILD)/libraries.ok: | $(AFTER_SETUP)
 	@mkdir -p $(@D)
@@ -184,6 +185,17 @@ $(BUILD)/spark.ok:
 test-spark: $(COMMANDS) $(BUILD)/spark.ok
 	@$(TEST_ENV) micromamba run -p $(call quote,$(abspath $(BUILD))/spark) \
 		tests/run tests/spark/recipe.bats
+
+ARM64 = $(abspath $(BUILD))/arm64
+$(ARM64)/root.ok: .make/packages | $(AFTER_SETUP)
+	rm -rf $(ARM64)/root $(ARM64)/root.debug
+	tests/arm64/sysroot $(ARM64)/root
+	@touch $@
+
+test-arm64: $(COMMANDS) $(ARM64)/root.ok
+	$(MAKE) --no-print-directory $(COMMAND_SOURCES:cmd/%.c=$(ARM64)/bin/%) BUILD=$(ARM64) \
+		CC='aarch64-linux-gnu-gcc --sysroot=$(ARM64)/root' AR=aarch64-linux-gnu-ar
+	@$(TEST_ENV) FG_ARM64=$(ARM64) tests/run tests/arm64/guest.bats
 
 surface: all
 	@$(TEST_ENV) tests/surface >$(BUILD)/surface.txt

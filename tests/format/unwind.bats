@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
-# --call-graph dwarf: real recordings on this machine, and made-up stacks for arm64.
+# --call-graph dwarf: real recordings on this machine; for arm64, stored ones and made-up stacks.
 load ../support/helpers
 load ../support/programs
+load ../support/frameless
 
 # unwind [ARGUMENT]...: records ./app, which has no frame pointers, and collapses that.
 unwind() {
@@ -99,6 +100,16 @@ err_lacks_early() {
 	collapse --mark-truncated
 	heaviest_is 'app;\[truncated\];*'
 	err_has 'its build id differs'
+}
+
+# `make test-arm64` leaves these files in build/arm64/job.
+@test "arm64: real recordings have perf's stacks, and signed return addresses change nothing" {
+	tar -xf "$DATA/recordings/arm64.tar.xz"
+	for name in {plain,signed}-{fp,dwarf}; do
+		fg-collapse --symfs . --no-inline --no-warnings "$name.data" >out
+		has_its_chains "$name" <out
+		[[ $name == signed-* ]] || same_as_perf "$name.txt" <out
+	done
 }
 
 SP=0x7000

@@ -1,4 +1,5 @@
 /* Spends its time in a leaf without a frame, in two such functions, and in one with a frame. */
+#include <stdlib.h>
 #include <time.h>
 
 #define CALLED __attribute__((noinline))
@@ -60,5 +61,5 @@ int main(void)
 		by_pair();
 		by_frame();
 	}
-	return 0;
+	exit(0); /* so that main can be the entry, with no start-up code */
 }
