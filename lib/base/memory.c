@@ -19,6 +19,16 @@ bool fg_grow(void *items_address, size_t *capacity, size_t total, size_t item_si
 	return true;
 }
 
+void fg_shrink(void *items_address, size_t *capacity, size_t count, size_t item_size)
+{
+	void *items;
+	memcpy(&items, items_address, sizeof(items));
+	if (!count || count == *capacity || !(items = realloc(items, count * item_size)))
+		return;
+	memcpy(items_address, &items, sizeof(items));
+	*capacity = count;
+}
+
 void fg_zero_tail(void *items, size_t *count, size_t total, size_t item_size)
 {
 	memset((char *)items + *count * item_size, 0, (total - *count) * item_size);

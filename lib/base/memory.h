@@ -27,8 +27,12 @@
 	 (FG_RESERVE(array, total) &&                                                              \
 	  (fg_zero_tail((array)->items, &(array)->count, (total), sizeof(*(array)->items)),        \
 	   true)))
+/* Gives back the spare room of an array that is complete. */
+#define FG_SHRINK(array)                                                                           \
+	fg_shrink(&(array)->items, &(array)->capacity, (array)->count, sizeof(*(array)->items))
 
 bool fg_grow(void *items_address, size_t *capacity, size_t total, size_t item_size);
+void fg_shrink(void *items_address, size_t *capacity, size_t count, size_t item_size);
 void fg_zero_tail(void *items, size_t *count, size_t total, size_t item_size);
 
 /* calloc that succeeds for no items too. */

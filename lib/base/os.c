@@ -106,6 +106,23 @@ void fg_os_evict(struct fg_str bytes)
 	madvise((void *)(bytes.data - into_page), bytes.len + into_page, MADV_DONTNEED);
 }
 
+void fg_os_evict_within(struct fg_str bytes)
+{
+	size_t page = getpagesize(), before = -(uintptr_t)bytes.data % page;
+	if (bytes.len >= before + page)
+		fg_os_evict(
+			(struct fg_str){ bytes.data + before, (bytes.len - before) / page * page });
+}
+
+void fg_os_prefer_huge_pages(struct fg_str memory)
+{
+	const size_t huge = 2 << 20;
+	size_t before = -(uintptr_t)memory.data % huge;
+	if (memory.len >= before + huge)
+		madvise((void *)(memory.data + before), (memory.len - before) / huge * huge,
+			MADV_HUGEPAGE);
+}
+
 const char *fg_os_temporary_folder(void)
 {
 	const char *folder = getenv("TMPDIR");

@@ -37,6 +37,12 @@ bool fg_os_map_zeros(struct fg_str mapping);
 /* Gives back the memory of some mapped bytes. They can still be read. */
 void fg_os_evict(struct fg_str bytes);
 
+/* The same for only the pages that hold nothing else, where their neighbours may be written to. */
+void fg_os_evict_within(struct fg_str bytes);
+
+/* Says that all of this fresh memory will be written, so that fewer faults may provide it. */
+void fg_os_prefer_huge_pages(struct fg_str memory);
+
 /* $TMPDIR, or else the usual place. */
 const char *fg_os_temporary_folder(void);
 

@@ -136,3 +136,40 @@ struct fg_error *fg_workers_run(const struct fg_stages *stages, unsigned threads
 		pthread_join(pool.threads[i], NULL);
 	return pool.error;
 }
+
+/* Each worker takes one piece, and draws numbers in it, so that a slow job holds up no other. */
+struct each {
+	struct fg_error *(*job)(void *context, size_t number);
+	void *context;
+	size_t count, pieces_left;
+	atomic_size_t next;
+};
+
+static struct fg_error *take_part(void *context, void *local, const atomic_bool *stop, bool *last)
+{
+	(void)local, (void)stop;
+	*last = !--((struct each *)context)->pieces_left;
+	return NULL;
+}
+
+static struct fg_error *draw_numbers(void *context, void *local)
+{
+	(void)local;
+	struct each *each = context;
+	struct fg_error *err = NULL;
+	for (size_t number; !err && (number = each->next++) < each->count;)
+		err = each->job(each->context, number);
+	each->next = each->count;
+	return err;
+}
+
+struct fg_error *fg_workers_each(size_t count,
+				 struct fg_error *(*job)(void *context, size_t number),
+				 void *context, unsigned threads)
+{
+	threads = fg_workers_count(threads);
+	threads = FG_MIN(threads, count);
+	struct each each = { job, context, count, threads, 0 };
+	struct fg_stages stages = { .context = &each, .take = take_part, .work = draw_numbers };
+	return count ? fg_workers_run(&stages, threads) : NULL;
+}

@@ -34,4 +34,9 @@ unsigned fg_workers_count(unsigned threads);
  * caller is one of them, and the others start only when there is work for them. */
 struct fg_error *fg_workers_run(const struct fg_stages *stages, unsigned threads);
 
+/* Calls `job` for each number below `count`, side by side and in no order, until one fails. */
+struct fg_error *fg_workers_each(size_t count,
+				 struct fg_error *(*job)(void *context, size_t number),
+				 void *context, unsigned threads);
+
 #endif

@@ -25,6 +25,7 @@ struct fg_binaries {
 	pthread_t loaders[MOST_LOADERS];
 	unsigned loader_count;
 	bool closing;
+	atomic_uint loading; /* binaries that are queued, or that a loader has */
 };
 
 /* A mistyped path would else show only as missing names, or not at all. */
@@ -167,6 +168,7 @@ static struct fg_binary *find_or_add(struct fg_binaries *binaries, struct fg_bin
 		.opts = &binaries->opts,
 		.spec = spec,
 		.load_lock = PTHREAD_MUTEX_INITIALIZER,
+		.debug_lock = PTHREAD_MUTEX_INITIALIZER,
 		.resolve_lock = PTHREAD_MUTEX_INITIALIZER,
 		.rules_lock = PTHREAD_MUTEX_INITIALIZER,
 	};
@@ -215,24 +217,24 @@ static struct fg_binary *dequeue(struct fg_binaries *binaries)
 	return binary;
 }
 
-static void *run_loader(void *binaries)
+static void *run_loader(void *context)
 {
-	for (struct fg_binary *binary; (binary = dequeue(binaries));)
+	struct fg_binaries *binaries = context;
+	for (struct fg_binary *binary; (binary = dequeue(binaries)); binaries->loading--)
 		fg_binary_warm(binary);
 	return NULL;
 }
 
 /* Without a loader, the binary is loaded by whoever needs it first. */
-void fg_binary_prefetch(struct fg_binary *binary)
+static void enqueue(struct fg_binary *binary)
 {
-	if (binary->spec.kind == FG_BINARY_MODULE)
-		binary = binary->spec.kernel;
 	if (!binary || binary->prefetched || atomic_exchange(&binary->prefetched, true))
 		return;
 	struct fg_binaries *binaries = binary->store;
 	unsigned threads = binaries->opts.threads;
 	unsigned wanted = threads ? FG_MIN(threads - 1, MOST_LOADERS) : MOST_LOADERS;
 	pthread_mutex_lock(&binaries->lock);
+	binaries->loading++;
 	*binaries->queue_end = binary;
 	binaries->queue_end = &binary->next_queued;
 	if (binaries->loader_count < wanted &&
@@ -241,4 +243,17 @@ void fg_binary_prefetch(struct fg_binary *binary)
 		binaries->loader_count++;
 	pthread_cond_signal(&binaries->queued);
 	pthread_mutex_unlock(&binaries->lock);
+}
+
+/* kallsyms names a module, whose own file adds only what DWARF knows. */
+void fg_binary_prefetch(struct fg_binary *binary)
+{
+	enqueue(binary->spec.kernel);
+	if (binary->spec.kind != FG_BINARY_MODULE || fg_wants_dwarf(binary->opts))
+		enqueue(binary);
+}
+
+bool fg_binaries_are_loading(const struct fg_binaries *binaries)
+{
+	return binaries->loading;
 }

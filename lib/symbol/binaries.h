@@ -32,4 +32,7 @@ struct fg_error *fg_binaries_pin(struct fg_binaries *binaries, const struct fg_b
  * meanwhile. Costs next to nothing after the first call. */
 void fg_binary_prefetch(struct fg_binary *binary);
 
+/* Whether resolving one that was prefetched might still have to wait. */
+bool fg_binaries_are_loading(const struct fg_binaries *binaries);
+
 #endif

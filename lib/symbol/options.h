@@ -26,4 +26,9 @@ struct fg_symbol_opts {
 	unsigned threads; /* with 1, nothing is loaded in the background */
 };
 
+static inline bool fg_wants_dwarf(const struct fg_symbol_opts *opts)
+{
+	return !opts->no_inline || opts->lines;
+}
+
 #endif

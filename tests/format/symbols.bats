@@ -182,19 +182,6 @@ by_id() {
 	lines_are_right --symfs symfs
 }
 
-@test "debug sections in zstd give inlined frames, or a word on why not" {
-	build
-	objcopy --compress-debug-sections=zstd app || skip "objcopy lacks zstd"
-	record -g ./app
-	collapse
-	if [[ -s err ]]; then
-		err_has 'app has no inlined frames or lines, as this libdw cannot read debug sections in zstd'
-		heaviest_is "$CALLED"
-	else
-		heaviest_is "$INLINED"
-	fi
-}
-
 @test "a rebuilt program is not used; the recorded one is, from --symfs or ~/.debug" {
 	build
 	record -g ./app

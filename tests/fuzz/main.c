@@ -27,6 +27,7 @@ static const struct {
 	{ "proguard", fuzz_proguard },
 	{ "unwind", fuzz_unwind },
 	{ "go", fuzz_go },
+	{ "dwarf", fuzz_dwarf },
 	{ "option-files", fuzz_option_files },
 };
 

@@ -104,6 +104,28 @@ write_large() {
 	survives fg-collapse perf.data
 }
 
+@test "split units, sections in zstd and a module's DWARF" {
+	needs dwp
+	build -gdwarf-4 -gsplit-dwarf
+	objcopy --compress-debug-sections=zstd app || :
+	make_up_spin
+	survives fg-collapse --lines perf.data
+	grep -q ';middle ' result
+	dwp -o app.dwp app-chain.dwo
+	rm app-chain.dwo
+	survives fg-collapse --lines perf.data
+	grep -q ';middle ' result
+	rm app.dwp
+	survives fg-collapse perf.data
+
+	build -c
+	make_up 'format release=0.1' "mmap kernel start=0xf8000 len=0x1000 pgoff=0 path=$PWD/snd.ko" \
+		"sample abi=0 chain=kernel,$((0xf8000 + $(return_into outer) - 1))"
+	mv app snd.ko
+	survives fg-collapse --lines perf.data
+	grep -q ';middle ' result
+}
+
 @test "fg-collapse's other files and flags" {
 	write_folded
 	zstd <in | gzip >in.zst.gz

@@ -144,6 +144,26 @@ total_is() {
 	alike 2 cut.data fg-collapse --strict --kallsyms kallsyms --perf-map 1=map
 }
 
+# The enumerators make .debug_info large enough to be expanded beside the other sections.
+@test "large DWARF is expanded, and its units are read, side by side" {
+	needs_x86_64
+	local unit flags
+	for unit in {1..6}; do
+		{ echo "enum { $(seq -s, -f 'e%g' 32000) } used$unit;" &&
+			sed "s/outer/outer$unit/" "$DATA/programs/first-byte.c"; } >"$unit.c"
+	done
+	for flags in -gz -gsplit-dwarf; do
+		cc -O1 -g "$flags" -shared -fPIC ./[1-6].c -o app
+		make_up 'comm name=app' "mmap start=0 len=0x10000 path=$PWD/app" "$(nm -St d app | awk '
+			$4 ~ /^outer/ { start[units++] = $1; size = $2 }
+			END { for (i = 0; i < 12000; i++) printf "sample abi=0 chain=user,%d\n%s",
+				start[i % units] + int(i / 200) % size, i % 200 ? "" : "round\n" }')"
+		alike 0 perf.data fg-collapse --lines
+		total_is 12000
+		[[ $(grep -o 'outer[1-6] .*;middle .*;inner ' out | cut -c 6 | sort -u | xargs) == '1 2 3 4 5 6' ]]
+	done
+}
+
 @test "a real recording of several processes" {
 	build -fomit-frame-pointer
 	record --call-graph dwarf sh -c './app & ./app thread & ./app vdso & ./app signal; wait'

@@ -25,21 +25,17 @@ struct fg_error *fg_perf_backlog_drain(struct fg_perf_backlog *backlog,
 	return err;
 }
 
-static bool is_loading(const struct fg_binary *binary)
-{
-	return binary && fg_binary_is_loading(binary);
-}
-
 struct fg_error *fg_perf_backlog_pass(struct fg_perf_backlog *backlog,
 				      struct fg_perf_output *output, struct fg_perf_batch *batch,
 				      struct fg_perf_walker *walker)
 {
-	if (!is_loading(backlog->awaited))
-		backlog->awaited = walker->awaited;
-	bool waits = is_loading(backlog->awaited) && !batch->idle &&
+	bool waits = fg_binaries_are_loading(output->places->modules->binaries) && !batch->idle &&
 		     backlog->bytes < BACKLOG_SIZE && output->emitter->wants.threads != 1;
-	if (waits &&
-	    FG_PUSH(&backlog->batches, (struct fg_perf_walked){ *batch, walker->frames.items })) {
+	if (waits && FG_RESERVE(&backlog->batches, backlog->batches.count + 1)) {
+		FG_SHRINK(batch);
+		FG_SHRINK(&walker->frames);
+		backlog->batches.items[backlog->batches.count++] =
+			(struct fg_perf_walked){ *batch, walker->frames.items };
 		backlog->bytes += batch->capacity * sizeof(*batch->items) +
 				  walker->frames.capacity * sizeof(struct fg_perf_place *);
 		*batch = (struct fg_perf_batch){ 0 };

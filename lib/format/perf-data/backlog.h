@@ -11,7 +11,6 @@
 struct fg_perf_backlog {
 	FG_ARRAY(struct fg_perf_walked) batches;
 	size_t bytes;
-	struct fg_binary *awaited;
 };
 
 /* Emits what waits and then the batch, or takes over the batch and the walker's frames. */

@@ -36,14 +36,6 @@ static struct fg_binary *binary_of(const struct walk *walk, const struct fg_perf
 	return (module->timed && walk->context->jit ? walk->context->jit : module)->binary;
 }
 
-/* The kernel is met first and takes longest, so the first binary stays the one awaited. */
-static void prefetch(struct fg_perf_walker *walker, struct fg_binary *binary)
-{
-	fg_binary_prefetch(binary);
-	if (!walker->awaited || !fg_binary_is_loading(walker->awaited))
-		walker->awaited = binary;
-}
-
 /* Sets the place of a memo; NULL after an error. */
 static void find_place(struct walk *walk, unsigned mode, bool returns, struct fg_perf_memo *memo)
 {
@@ -65,7 +57,7 @@ static void find_place(struct walk *walk, unsigned mode, bool returns, struct fg
 		key.returns = returns;
 	}
 	if (module && module->binary)
-		prefetch(walk->walker, binary_of(walk, module));
+		fg_binary_prefetch(binary_of(walk, module));
 	memo->place = fg_perf_places_get(walk->walker->places, &key);
 	if (!memo->place && !walk->err)
 		walk->err = fg_error_no_memory();

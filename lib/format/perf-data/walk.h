@@ -13,7 +13,6 @@ struct fg_perf_walker {
 	uint64_t since;	      /* as for fg_binary_follow; 0 unless the recording is ongoing */
 
 	FG_ARRAY(struct fg_perf_place *) frames;
-	struct fg_binary *awaited; /* of some frame, and perhaps still loading; or NULL */
 	struct fg_perf_memo *memos;
 	struct fg_unwinder unwinder;
 };

@@ -4,9 +4,6 @@
 
 #include "symbol/spec.h"
 
-/* Whether it was prefetched and is not loaded yet, so that resolving it would wait. */
-bool fg_binary_is_loading(const struct fg_binary *binary);
-
 /* An instruction, by each of the numbers that some kind of binary knows it by. */
 struct fg_code_address {
 	uint64_t address; /* in the process, or the kernel */

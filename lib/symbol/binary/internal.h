@@ -35,6 +35,7 @@ struct fg_binary {
 	struct fg_str pinned_image; /* the bytes of the image, if that came from the pin */
 	uint64_t fingerprint;	    /* of those */
 	bool unverified;
+	int64_t debug_written; /* when the file that has its lines was */
 	uint64_t vmlinux_shift;
 	struct fg_kernel_names kallsyms;
 
@@ -42,13 +43,13 @@ struct fg_binary {
 	const struct fg_kernel_names *module_names;
 	struct fg_kernel_names second_kallsyms;
 
+	pthread_mutex_t debug_lock; /* held while the next is set */
+	struct fg_debug_info *_Atomic debug;
+
 	pthread_mutex_t resolve_lock;
 	struct fg_jit_file jit_map, jit_dump; /* as they grow, they may change `trouble` too */
-	bool debug_opened;
-	struct fg_debug_info *debug;
-	int64_t debug_written;
-	struct fg_intern raw_names;    /* by where they lie, so that none is hashed twice */
-	FG_ARRAY(struct fg_str) names; /* as shown, by id in `raw_names` */
+	struct fg_intern raw_names;	      /* by where they lie, so that none is hashed twice */
+	FG_ARRAY(struct fg_str) names;	      /* as shown, by id in `raw_names` */
 	struct fg_arena name_arena;
 	struct fg_buf scratch;
 
@@ -63,11 +64,11 @@ struct fg_binary {
 /* Finds the binary's files and reads its symbols, unless that was done. */
 struct fg_error *fg_binary_load(struct fg_binary *binary);
 
-/* Demangles `name`, once for each distinct one. Needs `resolve_lock`. */
-struct fg_error *fg_binary_show_name(struct fg_binary *binary, struct fg_str *name, bool stub);
-
 /* The same, and opens its DWARF. A failure is left for the next caller to meet. */
 void fg_binary_warm(struct fg_binary *binary);
+
+/* Demangles `name`, once for each distinct one. Needs `resolve_lock`. */
+struct fg_error *fg_binary_show_name(struct fg_binary *binary, struct fg_str *name, bool stub);
 
 /* Whether a live recording's loaded file is no longer what it was. */
 bool fg_binary_is_overwritten(struct fg_binary *binary);

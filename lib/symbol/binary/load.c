@@ -54,6 +54,9 @@ static struct fg_error *load_object(struct fg_binary *binary)
 	}
 	if (!err)
 		err = fg_object_load(&binary->object, !binary->opts->no_demangle);
+	if (files->debug_path || binary->object.go)
+		binary->debug_written = fg_elf_written(
+			files->handles[files->debug_path ? FG_ROLE_DEBUG : FG_ROLE_IMAGE]);
 	explain_stripped_go(binary);
 	return err;
 }
@@ -164,12 +167,12 @@ struct fg_error *fg_binary_check(struct fg_binary *binary)
 		return NULL;
 	struct fg_error *err = fg_binary_load(binary);
 	pthread_mutex_lock(&binary->rules_lock);
-	pthread_mutex_lock(&binary->resolve_lock);
+	pthread_mutex_lock(&binary->debug_lock);
 	if (!err)
 		err = fg_object_check(&binary->object);
 	if (!err && binary->debug)
 		err = fg_debug_info_check(binary->debug);
-	pthread_mutex_unlock(&binary->resolve_lock);
+	pthread_mutex_unlock(&binary->debug_lock);
 	pthread_mutex_unlock(&binary->rules_lock);
 	return err;
 }
@@ -188,11 +191,6 @@ struct fg_error *fg_binary_rule(struct fg_binary *binary, const struct fg_abi *a
 	*rule = binary->rules ? fg_rules_get(binary->rules, abi, offset) : NULL;
 	pthread_mutex_unlock(&binary->rules_lock);
 	return *rule ? NULL : fg_error_no_memory();
-}
-
-bool fg_binary_is_loading(const struct fg_binary *binary)
-{
-	return binary->prefetched && !binary->loaded;
 }
 
 enum fg_binary_state fg_binary_state(struct fg_binary *binary)
@@ -227,6 +225,8 @@ bool fg_binary_explain(struct fg_binary *binary, struct fg_buf *text)
 		    "cp --remove-destination");
 	else
 		fg_buf_add(text, fg_buf_str(&binary->trouble.text));
+	if (binary->debug && !binary->overwritten)
+		fg_debug_info_explain(binary->debug, text->len > start ? "; " : "", text);
 	if (binary->untimed)
 		say(text, start, fg_str("the jitdump"),
 		    "reuses addresses, which got their last names: record with -k mono");

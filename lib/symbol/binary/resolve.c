@@ -35,28 +35,24 @@ struct fg_error *fg_binary_show_name(struct fg_binary *binary, struct fg_str *na
 	return shown->data ? fg_buf_error(&binary->scratch) : fg_error_no_memory();
 }
 
-/* A module's DWARF would have to be relocated first, and is not read. Needs `resolve_lock`. */
 static struct fg_error *open_debug_info(struct fg_binary *binary)
 {
-	const struct fg_symbol_opts *opts = binary->opts;
 	const struct fg_files *files = &binary->object.files;
-	if (binary->object.go && !files->debug_path)
-		binary->debug_written = fg_elf_written(files->handles[FG_ROLE_IMAGE]);
-	if (binary->debug_opened || !files->debug_path || binary->spec.kind == FG_BINARY_MODULE ||
-	    (opts->no_inline && !opts->lines))
+	if (binary->debug || !files->debug_path || !fg_wants_dwarf(binary->opts))
 		return NULL;
-	struct fg_error *err = fg_debug_info_open(files, opts, binary->spec.pid, &binary->debug);
-	binary->debug_opened = !err;
-	binary->debug_written = fg_elf_written(files->handles[FG_ROLE_DEBUG]);
+	pthread_mutex_lock(&binary->debug_lock);
+	struct fg_debug_info *debug = binary->debug;
+	struct fg_error *err =
+		debug ? NULL : fg_debug_info_open(files, binary->opts, &binary->spec, &debug);
+	binary->debug = debug;
+	pthread_mutex_unlock(&binary->debug_lock);
 	return err;
 }
 
 void fg_binary_warm(struct fg_binary *binary)
 {
 	struct fg_error *err = fg_binary_load(binary);
-	pthread_mutex_lock(&binary->resolve_lock);
 	fg_error_free(err ? err : open_debug_info(binary));
-	pthread_mutex_unlock(&binary->resolve_lock);
 }
 
 /* A call that never returns may be the last of its function, so a return address counts as the byte
@@ -71,21 +67,24 @@ uint64_t fg_step_back(const struct fg_symtab *table, uint64_t address, bool retu
 	return address - !(fg_str_starts(name, "__pfx_") || fg_str_starts(name, "__cfi_"));
 }
 
-struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t address, bool returns,
-					   struct fg_locations *frames)
+/* `address` is the object's own, so only the flags of `at` count. */
+static struct fg_error *resolve_in_object(struct fg_binary *binary, uint64_t address,
+					  const struct fg_code_address *at,
+					  struct fg_locations *frames)
 {
-	address = fg_step_back(&binary->object.functions, address, returns);
+	address = fg_step_back(&binary->object.functions, address, at->returns);
 	const struct fg_symtab_entry *stub = fg_symtab_find(&binary->object.stubs, address);
 	const struct fg_symtab_entry *entry =
 		stub ? stub : fg_symtab_find(&binary->object.functions, address);
 	struct fg_error *err = add_symbol(frames, entry);
 	if (err || !entry)
 		return err;
-	pthread_mutex_lock(&binary->resolve_lock);
 	err = open_debug_info(binary);
 	if (!err && binary->debug && !stub)
-		err = fg_debug_info_expand(binary->debug, address, frames);
-	else if (!err && binary->object.go)
+		err = fg_debug_info_expand(binary->debug, address,
+					   binary->opts->lines && !at->without_lines, frames);
+	pthread_mutex_lock(&binary->resolve_lock);
+	if (!err && !binary->debug && binary->object.go)
 		err = fg_go_table_expand(binary->object.go, binary->opts, address, frames);
 	for (size_t i = 0; !err && i < frames->count; i++) {
 		frames->items[i].built = binary->debug_written;
@@ -93,6 +92,13 @@ struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t ad
 	}
 	pthread_mutex_unlock(&binary->resolve_lock);
 	return err;
+}
+
+struct fg_error *fg_binary_resolve_address(struct fg_binary *binary, uint64_t address, bool returns,
+					   struct fg_locations *frames)
+{
+	return resolve_in_object(binary, address, &(struct fg_code_address){ .returns = returns },
+				 frames);
 }
 
 /* Rust in the kernel has mangled names in kallsyms too. */
@@ -113,8 +119,8 @@ static struct fg_error *resolve_in_kernel(struct fg_binary *kernel,
 					  const struct fg_code_address *at,
 					  struct fg_locations *frames)
 {
-	struct fg_error *err = fg_binary_resolve_address(
-		kernel, at->address - kernel->vmlinux_shift, at->returns, frames);
+	struct fg_error *err =
+		resolve_in_object(kernel, at->address - kernel->vmlinux_shift, at, frames);
 	if (err || frames->count)
 		return err;
 	const struct fg_kernel_names *names = &kernel->kallsyms;
@@ -129,7 +135,29 @@ static struct fg_error *resolve_in_kernel(struct fg_binary *kernel,
 		   : add_kernel_symbol(kernel, fg_symtab_find(&names->table, at->address), frames);
 }
 
-/* kallsyms knows where each function was put, so the file is read only if that fails. */
+/* Only where the module's file has the same function in the same place are its frames right. */
+static struct fg_error *add_module_symbol(struct fg_binary *module,
+					  const struct fg_code_address *at,
+					  const struct fg_symtab_entry *entry, uint64_t address,
+					  struct fg_locations *frames)
+{
+	bool wants_dwarf = fg_wants_dwarf(module->opts);
+	struct fg_error *err = wants_dwarf ? fg_binary_load(module) : NULL;
+	if (err)
+		return err;
+	uint64_t start = at->address - at->offset;
+	const struct fg_symtab_entry *own =
+		wants_dwarf && module->object.files.debug_path
+			? fg_symtab_find(&module->object.functions, address - start)
+			: NULL;
+	if (!own || own->start != entry->start - start ||
+	    !fg_str_equal(fg_symtab_name(own), fg_symtab_name(entry)))
+		return add_kernel_symbol(module, entry, frames);
+	struct fg_code_address stepped_back = { .without_lines = at->without_lines };
+	return resolve_in_object(module, address - start, &stepped_back, frames);
+}
+
+/* kallsyms knows where each function was put, so the file names it only if that fails. */
 static struct fg_error *resolve_in_module(struct fg_binary *module,
 					  const struct fg_code_address *at,
 					  struct fg_locations *frames)
@@ -142,10 +170,10 @@ static struct fg_error *resolve_in_module(struct fg_binary *module,
 		uint64_t address = fg_step_back(&names->table, at->address, at->returns);
 		const struct fg_symtab_entry *entry = fg_symtab_find(&names->table, address);
 		if (entry && fg_kernel_names_in_module(names, entry, module->spec.path))
-			return add_kernel_symbol(module, entry, frames);
+			return add_module_symbol(module, at, entry, address, frames);
 	}
 	struct fg_error *err = fg_binary_load(module);
-	return err ? err : fg_binary_resolve_address(module, at->offset, at->returns, frames);
+	return err ? err : resolve_in_object(module, at->offset, at, frames);
 }
 
 struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_code_address *at,
@@ -163,5 +191,5 @@ struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_cod
 	if (fg_binary_is_overwritten(binary) ||
 	    !fg_object_address(&binary->object, at->offset, &address))
 		return NULL;
-	return fg_binary_resolve_address(binary, address, at->returns, frames);
+	return resolve_in_object(binary, address, at, frames);
 }

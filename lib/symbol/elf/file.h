@@ -13,6 +13,9 @@ struct fg_str fg_elf_build_id(Elf *elf);
 /* The name of a section, or "", and its header. */
 const char *fg_elf_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header);
 
+/* "info" for ".debug_info" and ".zdebug_info"; empty for a section of another kind. */
+struct fg_str fg_elf_debug_part(const char *section);
+
 /* The section of this name that has content, or NULL. ".debug_x" also finds ".zdebug_x". */
 Elf_Scn *fg_elf_section(Elf *elf, const char *name, GElf_Shdr *header);
 bool fg_elf_has(Elf *elf, const char *section);
@@ -20,15 +23,8 @@ bool fg_elf_has(Elf *elf, const char *section);
 /* False for a separate debug file, whose code is left out. */
 bool fg_elf_has_code(Elf *elf);
 
-/* Whether its debug sections are compressed in a way that libelf cannot undo. */
-bool fg_elf_has_zstd(Elf *elf);
-
 /* Adds ranges of file offsets, each with its first address as the value, and finishes them. False
  * when memory runs out. */
 bool fg_elf_segments(Elf *elf, struct fg_ranges *segments);
-
-/* libdw inflates every debug section as it begins, so this hides all from `elf` but the `wanted`,
- * a list such as { "info", NULL }. NULL if there is no DWARF to read. */
-Dwarf *fg_elf_dwarf(Elf *elf, const char *const *wanted);
 
 #endif

@@ -1,5 +1,7 @@
 #include "symbol/elf/symbols.h"
 
+#include "symbol/elf/module.h"
+
 struct section {
 	uint64_t base; /* to add to its symbols' values */
 	bool has_code, takes_labels;
@@ -35,17 +37,6 @@ const char *fg_elf_symbol(const struct fg_elf_symbols *symbols, size_t index, GE
 	return symbols->names.data + symbol->st_name;
 }
 
-/* The kernel lays a module's code out in the order of its sections, leaving out what runs once. */
-static void place_in_module(struct section *section, const GElf_Shdr *header, const char *name,
-			    uint64_t *end)
-{
-	section->has_code &= !fg_str_starts(fg_str(name), ".init");
-	if (!section->has_code)
-		return;
-	section->base = *end + -*end % FG_MAX(header->sh_addralign, 1);
-	*end = section->base + header->sh_size;
-}
-
 static bool read_sections(struct loader *loader, Elf *elf, bool fence)
 {
 	GElf_Ehdr file;
@@ -62,7 +53,8 @@ static bool read_sections(struct loader *loader, Elf *elf, bool fence)
 			.takes_labels = strstr(name, "text"),
 		};
 		if (file.e_type == ET_REL)
-			place_in_module(&section, &header, name, &module_end);
+			section.has_code =
+				fg_module_place(&header, name, &module_end, &section.base);
 		/* Else _init, which has no size, would take in the stubs that follow it. */
 		if (fence && section.has_code &&
 		    !fg_symtab_fence(loader->table, section.base + header.sh_addr + header.sh_size))

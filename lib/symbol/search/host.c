@@ -29,6 +29,19 @@ bool fg_build_id_matches(struct fg_str recorded, struct fg_str actual)
 	return actual.len && fg_str_equal(recorded, actual);
 }
 
+void fg_build_id_mention(struct fg_buf *text, struct fg_str build_id)
+{
+	if (!build_id.len)
+		return;
+	/* Ids come in whole words, so a word of zeros is perf's padding. */
+	while (build_id.len > 4 && memcmp(fg_str_end(build_id) - 4, "\0\0\0", 4) == 0)
+		build_id.len -= 4;
+	fg_buf_puts(text, " (build id ");
+	for (size_t i = 0; i < build_id.len; i++)
+		fg_buf_number(text, (unsigned char)build_id.data[i], 16, 2);
+	fg_buf_putc(text, ')');
+}
+
 bool fg_host_has_release(struct fg_str release)
 {
 	struct utsname host;

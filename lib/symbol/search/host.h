@@ -2,10 +2,13 @@
 #ifndef FG_SYMBOL_SEARCH_HOST_H
 #define FG_SYMBOL_SEARCH_HOST_H
 
-#include "base/str.h"
+#include "base/memory.h"
 
 /* perf pads a short build id with zeros, and cuts a long one at 20 bytes. */
 bool fg_build_id_matches(struct fg_str recorded, struct fg_str actual);
+
+/* Ends a message about a file that is wanted with its build id, if it has one. */
+void fg_build_id_mention(struct fg_buf *text, struct fg_str build_id);
 
 /* The build id in these ELF notes; empty if there is none. */
 struct fg_str fg_build_id_among(struct fg_str notes);

@@ -1,5 +1,6 @@
 #include "symbol/search/paths.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -150,6 +151,34 @@ void fg_paths_add_everywhere(struct fg_paths *paths, struct fg_str path)
 {
 	fg_paths_add_symfs(paths, path, (struct fg_str){ 0 }, NULL);
 	fg_paths_add_own(paths, path);
+}
+
+void fg_paths_add_joined(struct fg_paths *paths, const char *before, struct fg_str middle,
+			 const char *after, struct fg_str last)
+{
+	struct fg_buf path = { 0 };
+	fg_buf_puts(&path, before);
+	fg_buf_add(&path, middle);
+	fg_buf_puts(&path, after);
+	fg_buf_add(&path, last);
+	fg_paths_add_everywhere(paths, fg_buf_str(&path));
+	paths->failed |= path.failed;
+	fg_buf_release(&path);
+}
+
+void fg_paths_add_beside(struct fg_paths *paths, struct fg_str neighbour, struct fg_str name,
+			 const char *ending)
+{
+	if (!neighbour.len || !name.len || name.data[0] == '/')
+		return;
+	char *link = strndup(neighbour.data, neighbour.len);
+	char *real = link ? realpath(link, NULL) : NULL;
+	paths->failed |= !real && errno == ENOMEM;
+	if (real)
+		fg_paths_add(paths, "%.*s/%.*s%s", (int)(strrchr(real, '/') - real), real,
+			     WHOLE(name), ending);
+	free(real);
+	free(link);
 }
 
 void fg_paths_add_debug(struct fg_paths *paths, struct fg_str build_id)

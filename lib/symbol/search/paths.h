@@ -30,6 +30,14 @@ void fg_paths_add_own(struct fg_paths *paths, struct fg_str path);
 /* Each --symfs, then fg_paths_add_own. */
 void fg_paths_add_everywhere(struct fg_paths *paths, struct fg_str path);
 
+/* The same for the path that these four make. */
+void fg_paths_add_joined(struct fg_paths *paths, const char *before, struct fg_str middle,
+			 const char *after, struct fg_str last);
+
+/* A relative `name` and its `ending` in the folder of the file that `neighbour` leads to. */
+void fg_paths_add_beside(struct fg_paths *paths, struct fg_str neighbour, struct fg_str name,
+			 const char *ending);
+
 /* Where distributions put the debug file of a build id. */
 void fg_paths_add_debug(struct fg_paths *paths, struct fg_str build_id);
 

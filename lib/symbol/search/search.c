@@ -24,7 +24,7 @@ struct search {
 	struct fg_buf build_id;
 	struct fg_buf link; /* the name in .gnu_debuglink */
 	GElf_Word link_crc;
-	bool found, zstd;
+	bool found;
 	int network_error;
 };
 
@@ -66,10 +66,6 @@ static void adopt(struct search *search, const char *path, Elf *elf)
 		assign(search, FG_ROLE_EH_FRAME, path);
 	if (fg_elf_has(elf, ".symtab"))
 		assign(search, FG_ROLE_SYMBOLS, path);
-	if (fg_elf_has_zstd(elf)) {
-		search->zstd = true;
-		return;
-	}
 	if (fg_elf_has(elf, ".debug_info"))
 		assign(search, FG_ROLE_DEBUG, path);
 	if (fg_elf_has(elf, ".debug_frame"))
@@ -105,10 +101,8 @@ static bool has(const struct search *search, enum fg_role role)
 
 static bool lacks_debug_file(const struct search *search)
 {
-	const struct fg_symbol_opts *opts = search->paths.opts;
-	bool uses_dwarf =
-		search->spec->kind != FG_BINARY_MODULE && (!opts->no_inline || opts->lines);
-	return !has(search, FG_ROLE_SYMBOLS) || (uses_dwarf && !has(search, FG_ROLE_DEBUG));
+	return !has(search, FG_ROLE_SYMBOLS) ||
+	       (fg_wants_dwarf(search->paths.opts) && !has(search, FG_ROLE_DEBUG));
 }
 
 /* Only unwinding needs the code, and only user code is unwound. */
@@ -127,19 +121,6 @@ static void try_paths(struct search *search)
 		examine(search, path);
 }
 
-static void add_joined(struct search *search, const char *before, struct fg_str middle,
-		       const char *after, struct fg_str last)
-{
-	struct fg_buf path = { 0 };
-	fg_buf_puts(&path, before);
-	fg_buf_add(&path, middle);
-	fg_buf_puts(&path, after);
-	fg_buf_add(&path, last);
-	fg_paths_add_everywhere(&search->paths, fg_buf_str(&path));
-	search->paths.failed |= path.failed;
-	fg_buf_release(&path);
-}
-
 static void add_kernels(struct search *search)
 {
 	static const char *const places[][2] = {
@@ -156,7 +137,8 @@ static void add_kernels(struct search *search)
 	fg_paths_add_symfs(&search->paths, fg_str("vmlinux"), spec->build_id, "elf");
 	fg_paths_add_cached(&search->paths, spec->build_id, "elf");
 	for (size_t i = 0; spec->release.len && i < FG_COUNT(places); i++)
-		add_joined(search, places[i][0], spec->release, places[i][1], fg_str(""));
+		fg_paths_add_joined(&search->paths, places[i][0], spec->release, places[i][1],
+				    fg_str(""));
 }
 
 static void add_images(struct search *search)
@@ -172,7 +154,7 @@ static void add_images(struct search *search)
 	fg_paths_add_cached(paths, spec->build_id, vdso ? "vdso" : "elf");
 	if (spec->kind == FG_BINARY_MODULE && fg_str_drop_prefix(&name, "[") &&
 	    fg_str_drop_suffix(&name, "]"))
-		add_joined(search, "", name, ".ko", fg_str(""));
+		fg_paths_add_joined(&search->paths, "", name, ".ko", fg_str(""));
 	if (fg_str_is(search->path, FG_VDSO) &&
 	    (spec->build_id.len || fg_host_has_release(spec->release)))
 		fg_paths_add(paths, FG_VDSO);
@@ -194,14 +176,14 @@ static void add_debug_files(struct search *search)
 		return;
 	folder.len -= fg_str_base_name(folder).len;
 	if (link.len) {
-		add_joined(search, "", folder, "", link);
-		add_joined(search, "", folder, ".debug/", link);
-		add_joined(search, root, folder, "", link);
+		fg_paths_add_joined(&search->paths, "", folder, "", link);
+		fg_paths_add_joined(&search->paths, "", folder, ".debug/", link);
+		fg_paths_add_joined(&search->paths, root, folder, "", link);
 	}
 	if (search->build_id.len) {
-		add_joined(search, "", search->path, ".debug", fg_str(""));
-		add_joined(search, root, search->path, ".debug", fg_str(""));
-		add_joined(search, root, search->path, "", fg_str(""));
+		fg_paths_add_joined(&search->paths, "", search->path, ".debug", fg_str(""));
+		fg_paths_add_joined(&search->paths, root, search->path, ".debug", fg_str(""));
+		fg_paths_add_joined(&search->paths, root, search->path, "", fg_str(""));
 	}
 }
 
@@ -238,6 +220,7 @@ static void conclude(struct search *search)
 	if (!search->found) {
 		fg_buf_printf(&trouble->text, ": give the recorded file with %s",
 			      search->spec->kind == FG_BINARY_KERNEL ? "--vmlinux" : "--symfs");
+		fg_build_id_mention(&trouble->text, fg_buf_str(&search->build_id));
 	} else if (!named) {
 		if (!trouble->text.len)
 			trouble->state =
@@ -246,16 +229,12 @@ static void conclude(struct search *search)
 			      "%s%.*s is stripped: install its debug file, or use --symfs%s",
 			      trouble->text.len ? "; " : "", FG_SHOW(search->path),
 			      search->paths.opts->debuginfod ? "" : " or --debuginfod");
-	} else if (search->zstd && lacks_debug_file(search)) {
-		FG_TROUBLE(trouble, FG_BINARY_FOUND,
-			   "%.*s has no inlined frames or lines, as this libdw cannot read debug "
-			   "sections in zstd: convert them with objcopy "
-			   "--compress-debug-sections=zlib",
-			   FG_SHOW(search->path));
+		fg_build_id_mention(&trouble->text, fg_buf_str(&search->build_id));
 	} else if (lacks_debug_file(search) && trouble->text.len) {
 		trouble->state = FG_BINARY_FOUND;
 		fg_buf_puts(&trouble->text,
 			    ": for inlined frames and lines, give the right one with --symfs");
+		fg_build_id_mention(&trouble->text, fg_buf_str(&search->build_id));
 	} else {
 		fg_trouble_clear(trouble);
 	}

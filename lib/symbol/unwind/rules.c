@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "base/intern.h"
+#include "symbol/elf/content.h"
 #include "symbol/elf/watch.h"
 #include "symbol/unwind/cfi-check.h"
 #include "symbol/unwind/entry.h"
@@ -14,6 +15,7 @@ struct fg_rules {
 	Dwarf_CFI *eh_frame;
 	Elf *unread_debug_file;
 	Dwarf *debug_frame;
+	char *expanded_frames;
 	bool opened;
 	bool broken; /* memory ran out, perhaps in the midst of libdw */
 	struct fg_intern loose_keys;
@@ -56,6 +58,7 @@ void fg_rules_free(struct fg_rules *rules)
 		for (size_t i = 0; i < rules->loose.count; i++)
 			fg_loose_table_close(&rules->loose.items[i]);
 	}
+	free(rules->expanded_frames);
 	fg_intern_release(&rules->loose_keys);
 	free(rules->loose.items);
 	fg_intern_release(&rules->offsets);
@@ -78,7 +81,7 @@ static Dwarf_CFI *open_debug_frame(struct fg_rules *rules)
 	if (!file)
 		return dwarf_getcfi(rules->debug_frame);
 	rules->unread_debug_file = NULL;
-	rules->debug_frame = fg_elf_dwarf(file, (const char *const[]){ "frame", NULL });
+	rules->debug_frame = fg_elf_debug_frame(file, &rules->expanded_frames);
 	if (rules->debug_frame && !fg_cfi_is_sound(file, ".debug_frame")) {
 		dwarf_end(rules->debug_frame);
 		rules->debug_frame = NULL;
