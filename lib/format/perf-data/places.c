@@ -60,6 +60,13 @@ static bool is_in_focus(const struct fg_perf_places *places, const struct fg_per
 	return holds(fg_module_name(module->name), focus);
 }
 
+static struct fg_code_address address_of(const struct fg_perf_place_key *key)
+{
+	return (struct fg_code_address){ .address = key->module->base + key->offset,
+					 .offset = key->offset,
+					 .returns = key->returns };
+}
+
 /* Lines make many frames of each function, so they are left out where nobody will look. */
 static struct fg_error *resolve(struct fg_perf_places *places, const struct fg_perf_module *module,
 				struct fg_code_address at)
@@ -80,6 +87,22 @@ static struct fg_error *resolve(struct fg_perf_places *places, const struct fg_p
 	return NULL;
 }
 
+void fg_perf_places_prepare(const struct fg_perf_places *places, struct fg_perf_place **frames,
+			    size_t count)
+{
+	const struct fg_symbol_opts *opts = places->modules->opts;
+	for (size_t i = 0; i < count; i++) {
+		struct fg_perf_place *place = frames[i];
+		const struct fg_perf_module *module = place->key.module;
+		if (place->has_site || place->prepared || atomic_exchange(&place->prepared, true) ||
+		    !module || !module->binary || module->timed)
+			continue;
+		struct fg_code_address at = address_of(&place->key);
+		at.without_lines = opts->focus.len && opts->focus_is_whole;
+		fg_binary_prepare(module->binary, &at);
+	}
+}
+
 static struct fg_error *locate(struct fg_perf_places *places, const struct fg_perf_place_key *key)
 {
 	const struct fg_perf_module *module = key->module;
@@ -92,9 +115,7 @@ static struct fg_error *locate(struct fg_perf_places *places, const struct fg_pe
 			       : fg_error_no_memory();
 	if (!module || !module->binary)
 		return NULL;
-	struct fg_code_address place = { .address = module->base + key->offset,
-					 .offset = key->offset,
-					 .returns = key->returns };
+	struct fg_code_address place = address_of(key);
 	struct fg_error *err = resolve(places, module, place);
 	return err || !places->modules->opts->code
 		       ? err

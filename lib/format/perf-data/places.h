@@ -4,6 +4,7 @@
 #define FG_FORMAT_PERF_DATA_PLACES_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "format/format.h"
 #include "format/perf-data/modules.h"
@@ -21,6 +22,7 @@ struct fg_perf_place_key {
 
 struct fg_perf_place {
 	struct fg_perf_place_key key;
+	atomic_bool prepared;
 
 	/* Set by fg_perf_places_name. */
 	uint32_t site;
@@ -54,6 +56,11 @@ static inline const struct fg_simpleperf *fg_perf_simpleperf(const struct fg_per
 /* From any thread. The place never moves. NULL when memory runs out. */
 struct fg_perf_place *fg_perf_places_get(struct fg_perf_places *places,
 					 const struct fg_perf_place_key *key);
+
+/* Reads the DWARF that naming these will need. From any thread, while none names a place. A failure
+ * is left for the naming to meet. */
+void fg_perf_places_prepare(const struct fg_perf_places *places, struct fg_perf_place **frames,
+			    size_t count);
 
 /* From the emitter's thread. */
 struct fg_error *fg_perf_places_name(struct fg_perf_places *places, struct fg_perf_place *place,

@@ -16,6 +16,10 @@ struct fg_code_address {
 struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_code_address *at,
 				   struct fg_locations *frames);
 
+/* Does the slow part of that ahead of time, if the binary's DWARF is open. A failure is left for
+ * fg_binary_resolve to meet. */
+void fg_binary_prepare(struct fg_binary *binary, const struct fg_code_address *at);
+
 /* A frame in the text of perf script. */
 struct fg_printed_frame {
 	struct fg_str function;

@@ -193,3 +193,11 @@ struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_cod
 		return NULL;
 	return resolve_in_object(binary, address, at, frames);
 }
+
+void fg_binary_prepare(struct fg_binary *binary, const struct fg_code_address *at)
+{
+	struct fg_locations frames = { 0 };
+	if (binary->debug)
+		fg_error_free(fg_binary_resolve(binary, at, &frames));
+	free(frames.items);
+}
