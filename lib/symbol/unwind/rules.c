@@ -161,15 +161,19 @@ static enum fg_rule_kind read_frame(Dwarf_Frame *frame, const struct fg_abi *abi
 	return signal ? FG_RULE_SIGNAL : FG_RULE_CALL;
 }
 
-static void read_table(Dwarf_CFI *cfi, const struct fg_abi *abi, uint64_t address,
+/* Says whether the rule is a plain one that holds for the next byte too. */
+static bool read_table(Dwarf_CFI *cfi, const struct fg_abi *abi, uint64_t address,
 		       struct fg_rule *rule)
 {
 	Dwarf_Frame *frame;
 	if (!cfi || dwarf_cfi_addrframe(cfi, address, &frame) != 0)
-		return;
+		return false;
 	rule->count = 0;
 	rule->kind = read_frame(frame, abi, rule);
+	Dwarf_Addr end = 0;
+	dwarf_frame_info(frame, NULL, &end, NULL);
 	free(frame);
+	return rule->kind == FG_RULE_CALL && address + 1 < end;
 }
 
 static struct fg_recipe saved_at(uint8_t target, int32_t offset)
@@ -261,10 +265,12 @@ static void make_rule(struct fg_rules *rules, const struct fg_abi *abi, uint64_t
 		      struct fg_rule *rule)
 {
 	uint64_t address;
-	if (!fg_object_address(rules->object, offset, &address) ||
+	if (!fg_object_address(rules->object, offset, &address))
+		return;
+	/* A look at the code of every caller would bring most of a large program into memory. */
+	if (!read_table(open_eh_frame(rules), abi, address, rule) &&
 	    sigreturn_rule(rules->image, abi, offset, rule))
 		return;
-	read_table(open_eh_frame(rules), abi, address, rule);
 	if (rule->kind == FG_RULE_NONE)
 		read_table(open_debug_frame(rules), abi, address, rule);
 	if (rule->kind == FG_RULE_NONE && rules->image && rules->object->go)
