@@ -204,3 +204,25 @@ sample_inner() {
 	collapse --kallsyms kallsyms
 	out_is 'app;other 1'
 }
+
+@test "code in a second segment is named from the debug file alone" {
+	needs ld.lld eu-strip
+	cat >far.c <<-'END'
+		volatile long zeros[100000], one = 1;
+		__attribute__((section(".far"))) void far(void) { zeros[1] = one; }
+		int main(void) { far(); }
+	END
+	mkdir symfs
+	for flags in -pie -no-pie -fuse-ld=lld; do
+		cc -g $flags far.c -Wl,--build-id,--section-start=.far=0x800000 -o app
+		offset=$(readelf -SW app | sed -nE 's/.* \.far +\S+ +\S+ (\S+) .*/0x\1/p')
+		make_up 'comm name=app' \
+			"mmap start=0x800000 len=0x1000 pgoff=$offset path=/gone/app build_id=$(build_id app)" \
+			'sample abi=0 chain=user,0x800004'
+		for split in 'objcopy --only-keep-debug app symfs/app' 'eu-strip -f symfs/app app'; do
+			$split
+			collapse --lines --symfs symfs
+			out_is "app;far ($PWD/far.c:2) 1"
+		done
+	done
+}

@@ -55,20 +55,49 @@ bool fg_elf_has_code(Elf *elf)
 	return true;
 }
 
+/* objcopy empties a debug file's segments, while eu-strip copies their headers. */
+static bool has_offsets(Elf *elf)
+{
+	GElf_Phdr segment;
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X &&
+		    segment.p_filesz < segment.p_memsz)
+			return fg_elf_has_code(elf);
+	return true;
+}
+
+/* How much of a segment the program's file held. In a debug file all sections are empty, so only
+ * their names tell which were zeros that took no room. */
+static uint64_t stored_size(Elf *elf, const GElf_Phdr *segment)
+{
+	uint64_t size = 0;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		GElf_Shdr header;
+		const char *name = fg_elf_section_name(elf, section, &header);
+		uint64_t start = header.sh_addr - segment->p_vaddr;
+		if (header.sh_flags & SHF_ALLOC && start < segment->p_memsz &&
+		    !strstr(name, "bss") && strcmp(name, ".relro_padding") != 0)
+			size = FG_MAX(size, start + header.sh_size);
+	}
+	return size;
+}
+
 bool fg_elf_segments(Elf *elf, struct fg_ranges *segments)
 {
-	bool has_code = fg_elf_has_code(elf);
+	bool intact = has_offsets(elf);
 	uint64_t end = 0;
 	GElf_Phdr segment;
 	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
 		if (segment.p_type != PT_LOAD)
 			continue;
-		/* A debug file has lost the offsets, but linkers leave no more of a gap between
-		 * segments than alignment demands. */
-		uint64_t start = segment.p_offset;
-		if (!has_code)
+		/* Linkers leave no more of a gap between segments than alignment demands. */
+		uint64_t start = segment.p_offset, size = segment.p_filesz;
+		if (!intact) {
 			start = end + (segment.p_vaddr - end) % FG_MAX(segment.p_align, 1);
-		end = start + (has_code ? segment.p_filesz : segment.p_memsz);
+			size = segment.p_flags & PF_W ? stored_size(elf, &segment)
+						      : segment.p_memsz;
+		}
+		end = start + size;
 		if (!fg_ranges_add(segments, start, end, segment.p_vaddr))
 			return false;
 	}
