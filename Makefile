@@ -33,7 +33,7 @@ FG_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototyp
 	-Wmissing-prototypes -pthread -fvisibility=hidden
 # Every command reads every format, and so has libfg's libraries; only fg-view loads ncurses.
 FG_LIBS = -Wl,--as-needed -lncursesw -ltinfo $(API_LIBS)
-API_LIBS = -ldw -lelf -ldeflate -llzma -liberty -lexpat -lyajl -lpcre2-8 -lzstd -lz -lm
+API_LIBS = -ldw -lelf -ldeflate -lbz2 -llzma -liberty -lexpat -lyajl -lpcre2-8 -lzstd -lz -lm
 # yajl's static library has a name of its own.
 STATIC_LIBS = $(API_LIBS:-lyajl=-lyajl_s)
 COMPILE = $(CC) $(FG_CPPFLAGS) $(CPPFLAGS) $(FG_CFLAGS) $(CFLAGS) $(PIC)

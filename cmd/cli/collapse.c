@@ -28,8 +28,8 @@ static const char *add_symfs(void *target, const char *value)
 {
 	struct fg_symbol_opts *symbols = target;
 	struct stat status;
-	if (stat(value, &status) < 0 || !S_ISDIR(status.st_mode))
-		return "a folder";
+	if (stat(value, &status) < 0 || !(S_ISDIR(status.st_mode) || S_ISREG(status.st_mode)))
+		return "a folder or a tarball";
 	if (!FG_PUSH(&symbols->symfs, value))
 		cli_die(fg_error_no_memory());
 	return NULL;
@@ -86,7 +86,7 @@ const struct cli_option cli_collapse_options[] = {
 	{ "all", 0, NULL, "--kernel --jit", cli_flag, &mark_all },
 
 	{ .help = "Symbols of native code" },
-	{ "symfs", 0, "DIR", "look for binaries under DIR first (repeats)", add_symfs,
+	{ "symfs", 0, "DIR", "look in DIR, or perf archive's tarball, first (repeats)", add_symfs,
 	  &cli_collapse.symbols },
 	{ "kallsyms", 0, "FILE", "the recorded kernel's /proc/kallsyms", cli_text,
 	  &cli_collapse.symbols.kallsyms },

@@ -7,6 +7,7 @@
 #include "base/os.h"
 #include "symbol/binary/internal.h"
 #include "symbol/search/debuginfod.h"
+#include "symbol/search/tarball.h"
 
 enum {
 	MOST_LOADERS = 4,
@@ -14,6 +15,7 @@ enum {
 
 struct fg_binaries {
 	struct fg_symbol_opts opts;
+	struct fg_unpacked unpacked;
 	struct fg_pins pins;
 
 	pthread_mutex_t lock; /* guards all that follows */
@@ -29,27 +31,34 @@ struct fg_binaries {
 };
 
 /* A mistyped path would else show only as missing names, or not at all. */
-static struct fg_error *check_path(const char *flag, const char *path, bool folder)
+static struct fg_error *check_file(const char *flag, const char *path)
 {
 	struct stat status;
 	if (!path)
 		return NULL;
 	if (stat(path, &status) != 0)
 		return fg_error_system(errno, "%s %s", flag, path);
-	if (S_ISDIR(status.st_mode) != folder)
-		return fg_error_system(folder ? ENOTDIR : EISDIR, "%s %s", flag, path);
-	return NULL;
+	return S_ISDIR(status.st_mode) ? fg_error_system(EISDIR, "%s %s", flag, path) : NULL;
+}
+
+static struct fg_error *open_symfs(struct fg_binaries *binaries, size_t index)
+{
+	const char *path = binaries->opts.symfs.items[index];
+	struct stat status;
+	if (stat(path, &status) != 0)
+		return fg_error_system(errno, "--symfs %s", path);
+	if (S_ISREG(status.st_mode))
+		return fg_tarball_unpack(path, index, &binaries->unpacked);
+	return S_ISDIR(status.st_mode) ? NULL : fg_error_system(ENOTDIR, "--symfs %s", path);
 }
 
 static struct fg_error *check_opts(const struct fg_symbol_opts *opts)
 {
-	struct fg_error *err = check_path("--kallsyms", opts->kallsyms, false);
+	struct fg_error *err = check_file("--kallsyms", opts->kallsyms);
 	if (!err)
-		err = check_path("--vmlinux", opts->vmlinux, false);
-	for (size_t i = 0; !err && i < opts->symfs.count; i++)
-		err = check_path("--symfs", opts->symfs.items[i], true);
+		err = check_file("--vmlinux", opts->vmlinux);
 	for (size_t i = 0; !err && i < opts->perf_maps.count; i++)
-		err = check_path("--perf-map", opts->perf_maps.items[i].path, false);
+		err = check_file("--perf-map", opts->perf_maps.items[i].path);
 	if (!err && opts->debuginfod)
 		err = fg_debuginfod_check();
 	return err ? fg_error_placed(err) : NULL;
@@ -71,6 +80,13 @@ struct fg_error *fg_binaries_new(const struct fg_symbol_opts *opts, struct fg_bi
 		.queue_end = &store->queue,
 		.queued = PTHREAD_COND_INITIALIZER,
 	};
+	store->opts.unpacked = &store->unpacked;
+	for (size_t i = 0; !err && i < opts->symfs.count; i++)
+		err = open_symfs(store, i);
+	if (err) {
+		fg_binaries_free(store);
+		return fg_error_placed(err);
+	}
 	*binaries = store;
 	return NULL;
 }
@@ -89,6 +105,7 @@ void fg_binaries_free(struct fg_binaries *binaries)
 	for (size_t i = 0; i < binaries->all.count; i++)
 		fg_binary_free(binaries->all.items[i]);
 	free(binaries->all.items);
+	fg_unpacked_release(&binaries->unpacked);
 	fg_intern_release(&binaries->keys);
 	fg_intern_release(&binaries->texts);
 	free(binaries);

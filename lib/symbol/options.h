@@ -11,6 +11,8 @@ struct fg_perf_map {
 
 struct fg_symbol_opts {
 	FG_ARRAY(const char *) symfs;
+	const struct fg_unpacked
+		*unpacked; /* of those that are tarballs; fg_binaries_new sets it */
 	FG_ARRAY(struct fg_perf_map) perf_maps;
 	const char *kallsyms, *vmlinux;
 	bool debuginfod;

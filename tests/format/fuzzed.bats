@@ -37,3 +37,9 @@ FOUND=$TESTS_DIR/fuzz/found
 	lines '"main" nid=1' $'\tat a.f(A.java:1)' | exits 0 fg-collapse --proguard mapping
 	out_is 'x.Y.f 1'
 }
+
+@test "a tarball that ends within its first block of zstd is cut short" {
+	echo 'format' | node "$TESTS_DIR/support/make-perf-data.js" >perf.data
+	exits 2 fg-collapse --symfs "$FOUND/tarball/cut-zstd" perf.data
+	err_has 'cut-zstd: the tarball is cut short'
+}

@@ -6,6 +6,7 @@ load ../support/programs
 
 INLINED='*;main;outer;middle;inner;spin;count'
 CALLED='*;main;outer;spin'
+KERNEL_ID=0123456789abcdef0123456789abcdef01234567
 
 teardown() {
 	[[ ! -p input ]] || echo 1<>input
@@ -198,6 +199,72 @@ by_id() {
 	err_is
 	mv cache .debug
 	lines_are_right
+}
+
+@test "the tarball of perf archive is a --symfs" {
+	needs bzip2
+	build
+	split_debug
+	record -g ./app
+	perf buildid-cache --add app
+	cp app.dbg "$(by_id .debug /debug)"
+	perf archive >/dev/null || skip "this perf lacks its archive command"
+	rm -r app app.dbg .debug
+	lines_are_right --symfs perf.data.tar.bz2
+	err_is
+}
+
+# pack TARBALL [FLAG]...: ./app and a kallsyms, as perf's cache has them, below a long path.
+pack() {
+	local folder kernel="cache/[kernel.kallsyms]/$KERNEL_ID"
+	folder=cache/$(printf 'folder/%.0s' {1..12})app/$(build_id app)
+	mkdir -p "$folder" "$kernel"
+	cp app "$folder/elf"
+	lines 'f0000 T _text' 'f0100 T schedule' 'f0200 T _etext' >"$kernel/kallsyms"
+	tar -C cache -caf "$@" .
+}
+
+@test "a tarball may be in any format of tar, and in any of four compressions" {
+	needs bzip2 xz zstd
+	needs_x86_64
+	build
+	make_up 'comm name=app' "mmap start=0 len=0x10000 path=/gone/app build_id=$(build_id app)" \
+		"mmap kernel start=0xf0000 pgoff=0xf0000 path=[kernel.kallsyms]_text build_id=$KERNEL_ID" \
+		"sample abi=0 chain=kernel,0xf0110,user,$(($(return_into outer) - 1))"
+	for name in gnu.tar pax.tar.gz ustar.tar.xz gnu.tar.zst gnu.tar.bz2; do
+		pack "$name" --format="${name%%.*}"
+	done
+	split -n 3 --filter=bzip2 gnu.tar >streams.tar.bz2
+	for name in *.tar*; do
+		collapse --symfs "$name"
+		out_is 'app;outer;middle;inner;schedule 1'
+	done
+}
+
+@test "a --symfs that is no folder, and no whole tarball of perf archive, is an error" {
+	needs bzip2
+	build
+	make_up 'sample abi=0 chain=kernel,1'
+	pack whole.tar
+	head -c 9000 whole.tar >cut.tar
+	bzip2 <whole.tar >whole.tar.bz2
+	head -c -3 whole.tar.bz2 >cut.tar.bz2
+	{ head -c 10 whole.tar.bz2 && printf 'sum!' && tail -c +15 whole.tar.bz2; } >damaged.tar.bz2
+	gzip <app >app.gz
+	tar -cf other.tar app
+	while IFS=: read -r name cause; do
+		exits 2 fg-collapse --symfs "$name" perf.data
+		err_has "--symfs $name: $cause"
+	done <<-END
+		app:is neither a folder nor a tarball of perf archive
+		app.gz:byte 0 of the tarball is no header of a file
+		cut.tar:the tarball is cut short
+		cut.tar.bz2:the tarball is cut short
+		damaged.tar.bz2:damaged bzip2 data
+		other.tar:has no file under its build id
+	END
+	exits 2 fg-collapse --symfs nothing perf.data
+	err_has "--symfs: expected a folder or a tarball, not 'nothing'"
 }
 
 @test "a missing or cut program is named, and a pipe in its place is not opened" {

@@ -11,7 +11,7 @@
 typedef void fuzz_target(struct fg_str input);
 
 fuzz_target fuzz_sniff, fuzz_unpack, fuzz_kallsyms, fuzz_jit, fuzz_proguard, fuzz_unwind, fuzz_go,
-	fuzz_dwarf, fuzz_option_files;
+	fuzz_dwarf, fuzz_tarball, fuzz_option_files;
 
 /* Imports the input as `format`. */
 void fuzz_import(struct fg_str input, const char *format);

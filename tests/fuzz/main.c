@@ -28,6 +28,7 @@ static const struct {
 	{ "unwind", fuzz_unwind },
 	{ "go", fuzz_go },
 	{ "dwarf", fuzz_dwarf },
+	{ "tarball", fuzz_tarball },
 	{ "option-files", fuzz_option_files },
 };
 

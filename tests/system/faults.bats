@@ -104,8 +104,8 @@ write_large() {
 	survives fg-collapse perf.data
 }
 
-@test "split units, sections in zstd and a module's DWARF" {
-	needs dwp
+@test "split units, sections in zstd, a module's DWARF and a tarball" {
+	needs dwp bzip2
 	build -gdwarf-4 -gsplit-dwarf
 	objcopy --compress-debug-sections=zstd app || :
 	make_up_spin
@@ -117,6 +117,14 @@ write_large() {
 	grep -q ';middle ' result
 	rm app.dwp
 	survives fg-collapse perf.data
+
+	build
+	install -D app "app-copy/$(build_id app)/elf"
+	tar -cjf archive.tar.bz2 app-copy
+	make_up_spin "mmap start=0 len=0x10000 path=/gone/app build_id=$(build_id app)"
+	survives fg-collapse --symfs archive.tar.bz2 perf.data
+	grep -q ';middle;' result
+	FG_SWEEP=files survives fg-collapse --symfs archive.tar.bz2 perf.data
 
 	build -c
 	make_up 'format release=0.1' "mmap kernel start=0xf8000 len=0x1000 pgoff=0 path=$PWD/snd.ko" \

@@ -186,7 +186,7 @@ needed() {
 @test "a library or a command loads only what it needs" {
 	local command
 	needed "$OWN/lib/libfg.so" | grep -vE '^(libc|libm|libpthread|ld-.*)$' >out
-	out_is libdeflate libdw libelf libexpat liblzma libpcre2-8 libyajl libz libzstd
+	out_is libbz2 libdeflate libdw libelf libexpat liblzma libpcre2-8 libyajl libz libzstd
 	for command in "$OWN"/bin/*; do
 		needed "$command" | sed -nE "s/^lib(fg|ncursesw)\$/${command##*/} &/p"
 	done >out

@@ -40,11 +40,6 @@ static bool is_whole(Elf *elf)
 	       (!header.e_shoff || elf_nextscn(elf, NULL));
 }
 
-static const struct fg_codec *codec_for(struct fg_str bytes)
-{
-	return fg_str_starts(bytes, FG_XZ_MAGIC) ? &fg_codec_xz : fg_codec_for(bytes);
-}
-
 struct expansion {
 	const struct fg_codec *codec;
 	const struct limit *limit;
@@ -83,7 +78,7 @@ static struct fg_error *decode(struct expansion *job, struct fg_str bytes, size_
 /* What compressed `bytes` of the file `path` hold, or NULL. */
 static struct fg_mapped *expand(struct fg_str bytes, const char *path, const struct limit *limit)
 {
-	struct expansion job = { .codec = codec_for(bytes), .limit = limit };
+	struct expansion job = { .codec = fg_codec_or_xz_for(bytes), .limit = limit };
 	if (!job.codec)
 		return NULL;
 	int fd = fg_os_memory_file();
@@ -186,7 +181,7 @@ Elf *fg_elf_open(const char *path)
 		errno = number;
 		return NULL;
 	}
-	if (!codec_for(fg_mapped_bytes(mapped)))
+	if (!fg_codec_or_xz_for(fg_mapped_bytes(mapped)))
 		return open_mapped(mapped);
 	struct fg_mapped *expanded = expand(fg_mapped_bytes(mapped), path, &of_file);
 	fg_mapped_close(mapped);

@@ -40,4 +40,8 @@ static void xz_close(void *state)
 	free(state);
 }
 
-const struct fg_codec fg_codec_xz = { "xz", xz_open, xz_step, xz_close };
+const struct fg_codec *fg_codec_or_xz_for(struct fg_str head)
+{
+	static const struct fg_codec xz = { "xz", xz_open, xz_step, xz_close };
+	return fg_str_starts(head, "\3757zXZ") ? &xz : fg_codec_for(head);
+}

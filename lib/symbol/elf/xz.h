@@ -4,8 +4,7 @@
 
 #include "io/codec.h"
 
-#define FG_XZ_MAGIC "\3757zXZ"
-
-extern const struct fg_codec fg_codec_xz;
+/* As fg_codec_for, which lacks xz. */
+const struct fg_codec *fg_codec_or_xz_for(struct fg_str head);
 
 #endif

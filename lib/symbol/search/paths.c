@@ -10,6 +10,7 @@
 #include "symbol/elf/archive.h"
 #include "symbol/elf/watch.h"
 #include "symbol/search/host.h"
+#include "symbol/search/tarball.h"
 
 #define WHOLE(str) (int)(str).len, (str).data
 
@@ -113,6 +114,18 @@ static void add_in_binary_cache(struct fg_paths *paths, const char *root, struct
 	fg_paths_add(paths, "%s/%.*s", root, (int)(fg_str_end(path) - archive), archive);
 }
 
+static void add_unpacked(struct fg_paths *paths, size_t symfs, struct fg_str build_id,
+			 const char *leaf)
+{
+	const struct fg_unpacked *unpacked = paths->opts->unpacked;
+	for (size_t i = 0; unpacked && build_id.len && i < unpacked->count; i++) {
+		const struct fg_unpacked_file *file = &unpacked->items[i];
+		if (file->symfs == symfs && strcmp(file->kind, leaf) == 0 &&
+		    spells(fg_str(file->build_id), build_id))
+			fg_paths_add(paths, FG_OS_DESCRIPTOR, file->fd);
+	}
+}
+
 void fg_paths_add_symfs(struct fg_paths *paths, struct fg_str path, struct fg_str build_id,
 			const char *leaf)
 {
@@ -125,6 +138,7 @@ void fg_paths_add_symfs(struct fg_paths *paths, struct fg_str path, struct fg_st
 		if (leaf && strcmp(leaf, "elf") == 0)
 			add_in_binary_cache(paths, root, path, build_id);
 		if (leaf) {
+			add_unpacked(paths, i, build_id, leaf);
 			add_in_cache(paths, root, "", build_id, leaf);
 			add_in_cache(paths, root, ".debug/", build_id, leaf);
 		}
