@@ -73,7 +73,7 @@ int main(int argc, char **argv)
 		return 2;
 	long checking = strtol(argv[1], NULL, 10), formatting = strtol(argv[2], NULL, 10);
 	for (int round = 0; round < ROUNDS; round++) {
-		/* The first round fills every text, so that the later stages' work stays the same. */
+		/* The first round fills every text, so the later stages' work stays the same. */
 		format_records(round ? formatting : 100);
 		parse_records();
 		sort_records();
