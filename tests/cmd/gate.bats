@@ -129,6 +129,14 @@ steady() {
 	named parse
 }
 
+@test "light callees count as their caller, and so cannot outvote the rest on another machine" {
+	lines main\;{a,b,c,d}\ 1400 main\;parse\;{1..30}x\ 140 >old
+	lines main\;{a,b,c,d}\ 2100 main\;parse\;{1..30}x\ 105 >new
+	exits 0 fg-diff -n --fail-above 2 old new
+	err_has 'a factor of 1.5 is'
+	err_has 'parse improved'
+}
+
 @test "-n says when too few functions can tell the machine, and then blames it the least" {
 	lines 'main;f 50' 'main;g 50' >old
 	lines 'main;f 25' 'main;g 50' >new

@@ -162,12 +162,14 @@ TEST(an_unchanged_program_fails_at_most_one_time_in_twenty)
 	CHECK(scaled.inconclusive <= 50);
 }
 
-TEST(with_n_a_function_that_gets_twice_as_fast_is_praised_and_fails_no_other)
+TEST(a_function_that_gets_twice_as_fast_is_praised_and_fails_no_other)
 {
-	struct rates rates =
-		simulate(large_and_tiny(3), (struct commit){ .factor = 0.5 }, true, "2", 1000);
-	CHECK(rates.failed <= 50);
-	CHECK(rates.praised_culprit >= 950);
+	struct commit faster = { .factor = 0.5 };
+	for (int normalize = 0; normalize <= 1; normalize++) {
+		struct rates rates = simulate(large_and_tiny(3), faster, normalize, "2", 1000);
+		CHECK(rates.failed <= 50);
+		CHECK(rates.praised_culprit >= 950);
+	}
 }
 
 /* Sixty functions of falling weight, the rare ones with only a few samples. Leaf 29 has 0.5%. */

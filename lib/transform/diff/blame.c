@@ -77,7 +77,8 @@ static void charge(struct blame *blame)
 	const struct fg_findings *findings = blame->findings;
 	const struct fg_ids *lines = fg_findings_lines(findings);
 	for (size_t i = 0; i < lines->count; i++) {
-		struct fg_ascent ascent = fg_findings_ascent(findings, lines->items[i]);
+		struct fg_ascent ascent =
+			fg_diff_ascent(findings->comparison->diff, lines->items[i]);
 		uint32_t innermost = 0;
 		for (uint32_t level = 0; !innermost && level < ascent.depth; level++)
 			innermost = number_at(blame, ascent, level);
@@ -182,7 +183,8 @@ static struct fg_error *name_the_unexplained(struct blame *blame)
 	const struct fg_ids *lines = fg_findings_lines(findings);
 	for (size_t i = 0; blame->unexplained && i < lines->count; i++)
 		if (findings->by_line[lines->items[i]])
-			mark_callers(blame, fg_findings_ascent(findings, lines->items[i]));
+			mark_callers(blame,
+				     fg_diff_ascent(findings->comparison->diff, lines->items[i]));
 	if (!blame->unexplained)
 		return NULL;
 
@@ -193,7 +195,8 @@ static struct fg_error *name_the_unexplained(struct blame *blame)
 			fits = FG_PUSH(&left, &blame->suspects.items[i]);
 	for (size_t i = 0; fits && i < lines->count; i++)
 		if (findings->by_line[lines->items[i]])
-			fits = list_calls(blame, fg_findings_ascent(findings, lines->items[i]));
+			fits = list_calls(
+				blame, fg_diff_ascent(findings->comparison->diff, lines->items[i]));
 	if (fits && left.count)
 		qsort_r(left.items, left.count, sizeof(*left.items), compare_changes,
 			findings->functions->names.items);

@@ -43,7 +43,8 @@ static struct fg_error *scale_runs(struct fg_comparison *comparison, const struc
 {
 	const struct fg_diff *diff = comparison->diff;
 	fg_weight sums[2];
-	struct fg_error *err = fg_speed_estimate(diff, tallies, yardsticks, &comparison->speed);
+	struct fg_error *err = fg_speed_estimate(diff, comparison->series, tallies, yardsticks,
+						 &comparison->speed);
 	if (!err)
 		err = sum_sides(comparison, yardsticks, sums);
 	if (err)

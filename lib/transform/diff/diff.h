@@ -2,7 +2,10 @@
 #ifndef FG_TRANSFORM_DIFF_DIFF_H
 #define FG_TRANSFORM_DIFF_DIFF_H
 
+#include <stddef.h>
+
 #include "stack/input.h"
+#include "stack/labels.h"
 #include "stack/series.h"
 
 enum fg_when {
@@ -75,6 +78,27 @@ static inline struct fg_run_lines fg_diff_run_lines(const struct fg_diff *diff, 
 {
 	const struct fg_run *kept = &diff->runs.items[run];
 	return series < kept->lines.count ? kept->lines.items[series] : (struct fg_run_lines){ 0 };
+}
+
+/* A stack's frames from its leaf, whichever way they are written. */
+struct fg_ascent {
+	const uint32_t *leaf;
+	ptrdiff_t step;
+	uint32_t depth;
+};
+
+static inline struct fg_ascent fg_diff_ascent(const struct fg_diff *diff, size_t line)
+{
+	struct fg_stack stack = fg_profile_stack(&diff->sums, line);
+	if (fg_labels_leaf_first(stack.labels))
+		return (struct fg_ascent){ stack.frames, 1, stack.depth };
+	return (struct fg_ascent){ stack.frames + stack.depth - 1, -1, stack.depth };
+}
+
+/* The frame that is `level` calls away from the leaf. */
+static inline uint32_t fg_ascent_frame(struct fg_ascent ascent, uint32_t level)
+{
+	return ascent.leaf[ascent.step * level];
 }
 
 /* Gives `consumer` each stack with its mean weights, in the order of folded output. */

@@ -2,9 +2,6 @@
 #ifndef FG_TRANSFORM_DIFF_FINDING_H
 #define FG_TRANSFORM_DIFF_FINDING_H
 
-#include <stddef.h>
-
-#include "stack/labels.h"
 #include "transform/diff/comparison.h"
 
 /* The chance of a false alarm, over all functions and series together. */
@@ -49,27 +46,6 @@ static inline const struct fg_ids *fg_findings_lines(const struct fg_findings *f
 {
 	const struct fg_comparison *comparison = findings->comparison;
 	return &comparison->diff->presence.items[comparison->series].lines;
-}
-
-/* A stack's frames from its leaf, whichever way they are written. */
-struct fg_ascent {
-	const uint32_t *leaf;
-	ptrdiff_t step;
-	uint32_t depth;
-};
-
-static inline struct fg_ascent fg_findings_ascent(const struct fg_findings *findings, size_t line)
-{
-	struct fg_stack stack = fg_profile_stack(&findings->comparison->diff->sums, line);
-	if (fg_labels_leaf_first(stack.labels))
-		return (struct fg_ascent){ stack.frames, 1, stack.depth };
-	return (struct fg_ascent){ stack.frames + stack.depth - 1, -1, stack.depth };
-}
-
-/* The frame that is `level` calls away from the leaf. */
-static inline uint32_t fg_ascent_frame(struct fg_ascent ascent, uint32_t level)
-{
-	return ascent.leaf[ascent.step * level];
 }
 
 #endif

@@ -182,7 +182,8 @@ struct fg_error *fg_find_places(const struct fg_findings *findings)
 	if (fits)
 		average_stacks(&search);
 	for (size_t i = 0; fits && i < lines->count; i++)
-		fits = enter_stack(&search, i, fg_findings_ascent(findings, lines->items[i]));
+		fits = enter_stack(&search, i,
+				   fg_diff_ascent(findings->comparison->diff, lines->items[i]));
 	if (fits)
 		choose_callers(&search);
 	fits = fits && choose_lines(&search);

@@ -1,5 +1,5 @@
-/* A machine changes all functions by one ratio, and a commit only some. So the heavier functions
- * vote, each with the ratio of its self weight after to that before. Those that are within their
+/* A machine changes all functions by one ratio, and a commit only some. So the profile's parts
+ * vote, each with the ratio of its weight after to that before. Those that are within their
  * noise of the median are steady, and their sum measures each run. The median alone would not do:
  * many changed functions pull it to the edge of the steady ones, and its error would not show in
  * the runs' spread, which is all that the gate's test sees. */
@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+#include "transform/diff/parts.h"
 #include "transform/diff/statistics.h"
 
 enum {
@@ -22,7 +23,7 @@ enum {
 
 /* Ratios and their standard errors are logarithms. */
 struct voter {
-	uint32_t function;
+	const fg_weight *by_run;
 	double weight; /* its mean before plus its mean after */
 	double ratio, noise;
 	uint64_t votes;
@@ -31,26 +32,19 @@ struct voter {
 
 struct poll {
 	const struct fg_diff *diff;
-	const struct fg_tally *tallies;
+	struct fg_parts parts;
 	FG_ARRAY(struct voter) voters;
 	double drift; /* the standard error of the machine's own ratio; 0 with too few runs */
 };
 
-static fg_weight self_in(const struct poll *poll, size_t run, uint32_t function)
+/* 0 if some run lacks the part. */
+static double weight_of(const struct fg_diff *diff, const fg_weight *by_run)
 {
-	return fg_tally_cost(&poll->tallies[run], function).self;
-}
-
-/* 0 if some run lacks the function. */
-static double weight_of(const struct poll *poll, uint32_t function)
-{
-	const struct fg_diff *diff = poll->diff;
 	double weight = 0;
 	for (size_t run = 0; run < diff->runs.count; run++) {
-		fg_weight self = self_in(poll, run, function);
-		if (!self)
+		if (!by_run[run])
 			return 0;
-		weight += (double)self / (double)diff->run_count[diff->runs.items[run].when];
+		weight += (double)by_run[run] / (double)diff->run_count[diff->runs.items[run].when];
 	}
 	return weight;
 }
@@ -79,10 +73,9 @@ static int by_ratio(const void *a, const void *b)
  * Its votes go by the square root of that, as the precision of a count of samples does. */
 static bool enrol(struct poll *poll, const fg_weight *totals)
 {
-	const struct fg_tally *first = &poll->tallies[0];
-	for (size_t i = 0; i < first->entries.count; i++) {
-		struct voter voter = { .function = first->entries.items[i].function };
-		voter.weight = weight_of(poll, voter.function);
+	for (size_t i = 0; i < poll->parts.count; i++) {
+		struct voter voter = { .by_run = poll->parts.weights + i * poll->diff->runs.count };
+		voter.weight = weight_of(poll->diff, voter.by_run);
 		if (voter.weight > 0 && !FG_PUSH(&poll->voters, voter))
 			return false;
 	}
@@ -108,7 +101,7 @@ static void sum_steady(const struct poll *poll, fg_weight *sums)
 		sums[run] = 0;
 		for (size_t i = 0; i < poll->voters.count; i++)
 			if (poll->voters.items[i].steady)
-				sums[run] += self_in(poll, run, poll->voters.items[i].function);
+				sums[run] += poll->voters.items[i].by_run[run];
 	}
 }
 
@@ -136,10 +129,10 @@ static void measure_voters(struct poll *poll, fg_weight *sums)
 		struct fg_moments alone[2] = { 0 }, beside[2] = { 0 };
 		for (size_t run = 0; run < diff->runs.count; run++) {
 			enum fg_when when = diff->runs.items[run].when;
-			fg_weight self = self_in(poll, run, voter->function);
-			fg_moments_add(&alone[when], log((double)self));
+			fg_weight own = voter->by_run[run];
+			fg_moments_add(&alone[when], log((double)own));
 			fg_moments_add(&beside[when],
-				       log((double)self / (double)FG_MAX(sums[run] - self, 1)));
+				       log((double)own / (double)FG_MAX(sums[run] - own, 1)));
 		}
 		voter->ratio = alone[FG_AFTER].mean - alone[FG_BEFORE].mean;
 		voter->noise = fmax(noise_of(poll, beside), LEAST_NOISE);
@@ -234,13 +227,16 @@ static size_t drop_dominant(struct poll *poll)
 	return steady;
 }
 
-struct fg_error *fg_speed_estimate(const struct fg_diff *diff, const struct fg_tally *tallies,
-				   fg_weight *yardsticks, struct fg_speed *speed)
+struct fg_error *fg_speed_estimate(const struct fg_diff *diff, uint32_t series,
+				   const struct fg_tally *tallies, fg_weight *yardsticks,
+				   struct fg_speed *speed)
 {
-	struct poll poll = { .diff = diff, .tallies = tallies };
+	struct poll poll = { .diff = diff };
 	for (size_t run = 0; run < diff->runs.count; run++)
 		yardsticks[run] = tallies[run].total;
-	struct fg_error *err = enrol(&poll, yardsticks) ? NULL : fg_error_no_memory();
+	struct fg_error *err = fg_parts_cut(&poll.parts, diff, series, tallies);
+	if (!err && !enrol(&poll, yardsticks))
+		err = fg_error_no_memory();
 	size_t steady = 0;
 	if (!err && poll.voters.count) {
 		measure_voters(&poll, yardsticks);
@@ -255,6 +251,7 @@ struct fg_error *fg_speed_estimate(const struct fg_diff *diff, const struct fg_t
 	bool tested = fg_diff_can_test(diff);
 	speed->unsure = poll.voters.count <= FEWEST_STEADY || (tested && steady < FEWEST_STEADY);
 	speed->beyond_noise = tested && steady && log(speed->factor) > BEYOND_NOISE * poll.drift;
+	free(poll.parts.weights);
 	free(poll.voters.items);
 	return err;
 }

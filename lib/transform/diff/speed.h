@@ -13,7 +13,8 @@ struct fg_speed {
 
 /* Sets `yardsticks` to what the functions that did not change weigh in each run, or if there are
  * none to the run's total. Both arrays are by run, and each side weighs something. */
-struct fg_error *fg_speed_estimate(const struct fg_diff *diff, const struct fg_tally *tallies,
-				   fg_weight *yardsticks, struct fg_speed *speed);
+struct fg_error *fg_speed_estimate(const struct fg_diff *diff, uint32_t series,
+				   const struct fg_tally *tallies, fg_weight *yardsticks,
+				   struct fg_speed *speed);
 
 #endif

@@ -43,9 +43,9 @@ gate_row() {
 		((status < 2)) || { cat verdict >&2 && return 1; }
 		failed=$((failed + status))
 		! grep -q 'the gate is inconclusive' verdict || inconclusive=$((inconclusive + 1))
-		! grep -qE '^fg-diff: subject.checksum ' verdict || found=$((found + 1))
+		! grep -qE '^fg-diff: subject.checksum [^ ]*: ' verdict || found=$((found + 1))
 	done
-	printf '%-38s of %d: %d failed, %d inconclusive; %d named checksum\n' "gate: $*" "$trials" \
+	printf '%-38s of %d: %d failed, %d inconclusive; %d blamed checksum\n' "gate: $*" "$trials" \
 		$failed $inconclusive $found
 }
 
