@@ -41,7 +41,7 @@ static const struct cli_command command = {
 	.examples = "  fg-diff old.data new.data | fg-render -o diff.svg\n"
 		    "  fg-diff -n --keep-fractions old.data new.data | fg-report --sort change\n"
 		    "  fg-diff --before=old{1..5}.data --after=new{1..5}.data \\\n"
-		    "      --fail-above 1 --summary verdict.md -o diff.folded\n",
+		    "      -n --fail-above 1 --summary verdict.md -o diff.folded\n",
 	.options = options,
 };
 
