@@ -169,15 +169,13 @@ void cli_start(struct cli *cli)
 	cli_open_output(cli);
 }
 
+/* It frees nothing, as fg-view may leave a reader running. */
 int cli_finish(struct cli *cli, struct fg_error *err, bool yes)
 {
 	if (!err && fg_buf_any_failed())
 		err = fg_error_no_memory();
 	cli_settle_interrupt(&cli->input, yes || cli->names.count);
 	struct fg_error *close_err = cli_outfiles_close(!err);
-	fg_intern_release(&cli->names);
-	fg_intern_release(&cli->labels);
-	fg_input_facts_release(&cli->facts);
 	if (err || close_err)
 		cli_die(err ? err : close_err);
 	if (cli_was_interrupted())
