@@ -186,7 +186,7 @@ test-spark: $(COMMANDS) $(BUILD)/spark.ok
 	@$(TEST_ENV) micromamba run -p $(call quote,$(abspath $(BUILD))/spark) \
 		tests/run tests/spark/recipe.bats
 
-ARM64 = $(abspath $(BUILD))/arm64
+ARM64 = $(BUILD)/arm64
 $(ARM64)/root.ok: .make/packages | $(AFTER_SETUP)
 	rm -rf $(ARM64)/root $(ARM64)/root.debug
 	tests/arm64/sysroot $(ARM64)/root
@@ -194,8 +194,8 @@ $(ARM64)/root.ok: .make/packages | $(AFTER_SETUP)
 
 test-arm64: $(COMMANDS) $(ARM64)/root.ok
 	$(MAKE) --no-print-directory $(COMMAND_SOURCES:cmd/%.c=$(ARM64)/bin/%) BUILD=$(ARM64) \
-		CC='aarch64-linux-gnu-gcc --sysroot=$(ARM64)/root' AR=aarch64-linux-gnu-ar
-	@$(TEST_ENV) FG_ARM64=$(ARM64) tests/run tests/arm64/guest.bats
+		CC='aarch64-linux-gnu-gcc --sysroot=$(abspath $(ARM64))/root' AR=aarch64-linux-gnu-ar
+	@$(TEST_ENV) FG_ARM64=$(call quote,$(abspath $(ARM64))) tests/run tests/arm64/guest.bats
 
 surface: all
 	@$(TEST_ENV) tests/surface >$(BUILD)/surface.txt

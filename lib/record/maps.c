@@ -13,7 +13,7 @@
 #include "symbol/elf/file.h"
 #include "symbol/kernel/kallsyms.h"
 
-#define ANCHOR "_text"
+#define ANCHOR "_stext" /* arm64's kallsyms has no _text */
 
 enum {
 	ANCHOR_WITHIN = 64 << 10, /* kallsyms is sorted, and slow to read to its end */

@@ -26,7 +26,7 @@ setup_file() {
 	truncate -s 256M disk
 	timeout 900 qemu-system-aarch64 -machine virt -cpu max,pauth-impdef=on,sve=off -m 2G -nographic \
 		-nic none -no-reboot -kernel "$ROOT"/boot/vmlinuz-* -initrd initramfs -append 'quiet panic=-1' \
-		-drive file=disk,format=raw,if=none,id=disk -device virtio-blk-device,drive=disk
+		-drive file=disk,format=raw,if=none,id=disk -device virtio-blk-device,drive=disk | tee "$FG_ARM64/console"
 	rm -rf "$JOB"
 	mkdir "$JOB"
 	tar -xf disk -C "$JOB"
