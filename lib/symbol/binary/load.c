@@ -48,9 +48,8 @@ static struct fg_error *load_object(struct fg_binary *binary)
 	struct fg_error *err = fg_search(binary->opts, &spec, &origin, files, &binary->trouble);
 	fg_origin_close(&origin);
 	if (files->pinned[FG_ROLE_IMAGE]) {
-		struct fg_str *image = &binary->pinned_image;
-		image->data = elf_rawfile(files->handles[FG_ROLE_IMAGE], &image->len);
-		binary->fingerprint = fingerprint_of(*image);
+		binary->pinned_image = fg_elf_bytes(files->handles[FG_ROLE_IMAGE]);
+		binary->fingerprint = fingerprint_of(binary->pinned_image);
 	}
 	if (!err)
 		err = fg_object_load(&binary->object, !binary->opts->no_demangle);

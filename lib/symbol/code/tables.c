@@ -32,8 +32,7 @@ void fg_code_tables_release(struct fg_code_tables *tables)
 
 struct fg_str fg_object_bytes(const struct fg_object *object, uint64_t address)
 {
-	struct fg_str file = { 0 };
-	file.data = elf_rawfile(object->files.handles[FG_ROLE_IMAGE], &file.len);
+	struct fg_str file = fg_elf_bytes(object->files.handles[FG_ROLE_IMAGE]);
 	for (size_t i = 0; file.data && i < object->segments.count; i++) {
 		const struct fg_range *segment = &object->segments.items[i];
 		uint64_t end = FG_MIN(segment->end, file.len), offset = address - segment->value;

@@ -9,6 +9,13 @@ struct fg_str fg_elf_build_id(Elf *elf)
 	return len > 0 ? (struct fg_str){ bytes, len } : (struct fg_str){ 0 };
 }
 
+struct fg_str fg_elf_bytes(Elf *elf)
+{
+	struct fg_str bytes = { 0 };
+	bytes.data = elf ? elf_rawfile(elf, &bytes.len) : NULL;
+	return bytes;
+}
+
 const char *fg_elf_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 {
 	size_t names;

@@ -10,6 +10,9 @@
 /* Empty if there is none. */
 struct fg_str fg_elf_build_id(Elf *elf);
 
+/* The whole file; empty if `elf` is NULL. */
+struct fg_str fg_elf_bytes(Elf *elf);
+
 /* The name of a section, or "", and its header. */
 const char *fg_elf_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header);
 

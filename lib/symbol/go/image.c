@@ -10,7 +10,7 @@ bool fg_go_image_open(struct fg_go_image *image, Elf *elf)
 	if (!gelf_getehdr(elf, &file) || file.e_ident[EI_DATA] != ELFDATA2LSB)
 		return true;
 	image->word = gelf_fsize(elf, ELF_T_ADDR, 1, EV_CURRENT);
-	image->file.data = elf_rawfile(elf, &image->file.len);
+	image->file = fg_elf_bytes(elf);
 	GElf_Phdr segment;
 	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
 		if (segment.p_type == PT_LOAD && segment.p_offset <= image->file.len &&

@@ -34,10 +34,9 @@ static bool is_same_build(const struct search *search, Elf *elf)
 		return fg_build_id_matches(fg_buf_str(&search->build_id), fg_elf_build_id(elf));
 	if (!search->found)
 		return true;
-	size_t size;
-	const char *bytes = elf_rawfile(elf, &size);
-	return search->link.len && bytes &&
-	       crc32_z(0, (const Bytef *)bytes, size) == search->link_crc;
+	struct fg_str bytes = fg_elf_bytes(elf);
+	return search->link.len && bytes.data &&
+	       crc32_z(0, (const Bytef *)bytes.data, bytes.len) == search->link_crc;
 }
 
 static void assign(struct search *search, enum fg_role role, const char *path)

@@ -188,8 +188,7 @@ static struct fg_recipe saved_at(uint8_t target, int32_t offset)
 static bool sigreturn_rule(Elf *image, const struct fg_abi *abi, uint64_t offset,
 			   struct fg_rule *rule)
 {
-	struct fg_str file = { 0 };
-	file.data = image ? elf_rawfile(image, &file.len) : NULL;
+	struct fg_str file = fg_elf_bytes(image);
 	if (offset >= file.len || file.len - offset <= abi->sigreturn.len ||
 	    memcmp(file.data + offset + 1, abi->sigreturn.data, abi->sigreturn.len) != 0)
 		return false;
@@ -238,8 +237,7 @@ static bool is_about_to_set_fp(Elf *image, uint64_t offset)
 	enum {
 		LONGEST_PROLOGUE = 16
 	};
-	struct fg_str file = { 0 };
-	file.data = image ? elf_rawfile(image, &file.len) : NULL;
+	struct fg_str file = fg_elf_bytes(image);
 	for (int i = 0; i < LONGEST_PROLOGUE && offset % 4 == 0 && offset < file.len / 4 * 4;
 	     i++, offset += 4) {
 		uint32_t instruction;
