@@ -106,21 +106,21 @@ void fg_os_evict(struct fg_str bytes)
 	madvise((void *)(bytes.data - into_page), bytes.len + into_page, MADV_DONTNEED);
 }
 
+static void advise_whole_pages(struct fg_str bytes, size_t page, int advice)
+{
+	size_t before = -(uintptr_t)bytes.data % page;
+	if (bytes.len >= before + page)
+		madvise((void *)(bytes.data + before), (bytes.len - before) / page * page, advice);
+}
+
 void fg_os_evict_within(struct fg_str bytes)
 {
-	size_t page = getpagesize(), before = -(uintptr_t)bytes.data % page;
-	if (bytes.len >= before + page)
-		fg_os_evict(
-			(struct fg_str){ bytes.data + before, (bytes.len - before) / page * page });
+	advise_whole_pages(bytes, getpagesize(), MADV_DONTNEED);
 }
 
 void fg_os_prefer_huge_pages(struct fg_str memory)
 {
-	const size_t huge = 2 << 20;
-	size_t before = -(uintptr_t)memory.data % huge;
-	if (memory.len >= before + huge)
-		madvise((void *)(memory.data + before), (memory.len - before) / huge * huge,
-			MADV_HUGEPAGE);
+	advise_whole_pages(memory, 2 << 20, MADV_HUGEPAGE);
 }
 
 const char *fg_os_temporary_folder(void)

@@ -60,6 +60,12 @@ static bool is_in_focus(const struct fg_perf_places *places, const struct fg_per
 	return holds(fg_module_name(module->name), focus);
 }
 
+/* A whole name is never a file's. */
+static bool is_focus_told_without_lines(const struct fg_symbol_opts *opts)
+{
+	return opts->focus.len && opts->focus_is_whole;
+}
+
 static struct fg_code_address address_of(const struct fg_perf_place_key *key)
 {
 	return (struct fg_code_address){ .address = key->module->base + key->offset,
@@ -73,7 +79,7 @@ static struct fg_error *resolve(struct fg_perf_places *places, const struct fg_p
 {
 	const struct fg_symbol_opts *opts = places->modules->opts;
 	struct fg_locations *locations = &places->locations;
-	at.without_lines = opts->focus.len && opts->focus_is_whole;
+	at.without_lines = is_focus_told_without_lines(opts);
 	struct fg_error *err = fg_binary_resolve(module->binary, &at, locations);
 	if (err || !opts->focus.len)
 		return err;
@@ -98,7 +104,7 @@ void fg_perf_places_prepare(const struct fg_perf_places *places, struct fg_perf_
 		    !module || !module->binary || module->timed)
 			continue;
 		struct fg_code_address at = address_of(&place->key);
-		at.without_lines = opts->focus.len && opts->focus_is_whole;
+		at.without_lines = is_focus_told_without_lines(opts);
 		fg_binary_prepare(module->binary, &at);
 	}
 }

@@ -37,18 +37,6 @@ struct poll {
 	double drift; /* the standard error of the machine's own ratio; 0 with too few runs */
 };
 
-/* 0 if some run lacks the part. */
-static double weight_of(const struct fg_diff *diff, const fg_weight *by_run)
-{
-	double weight = 0;
-	for (size_t run = 0; run < diff->runs.count; run++) {
-		if (!by_run[run])
-			return 0;
-		weight += (double)by_run[run] / (double)diff->run_count[diff->runs.items[run].when];
-	}
-	return weight;
-}
-
 /* `weights` is by run. */
 static void means_of(const struct fg_diff *diff, const fg_weight *weights, double means[2])
 {
@@ -57,6 +45,17 @@ static void means_of(const struct fg_diff *diff, const fg_weight *weights, doubl
 		enum fg_when when = diff->runs.items[run].when;
 		means[when] += (double)weights[run] / (double)diff->run_count[when];
 	}
+}
+
+/* 0 if some run lacks the part. */
+static double weight_of(const struct fg_diff *diff, const fg_weight *by_run)
+{
+	for (size_t run = 0; run < diff->runs.count; run++)
+		if (!by_run[run])
+			return 0;
+	double means[2];
+	means_of(diff, by_run, means);
+	return means[FG_BEFORE] + means[FG_AFTER];
 }
 
 static int heavier_first(const void *a, const void *b)
