@@ -186,21 +186,25 @@ static struct program sampled(uint64_t seed, double run_noise, double leaf_noise
 	return program;
 }
 
-TEST(the_rate_of_false_alarms_holds_with_no_limit_to_help)
+TEST(the_rate_of_false_alarms_holds_with_little_or_no_limit_to_help)
 {
 	CHECK(simulate(sampled(1, 0, 0), no_change, false, "0", 400).failed <= 20);
 	CHECK(simulate(sampled(2, 0, 0.05), no_change, false, "0", 400).failed <= 20);
 	CHECK(simulate(sampled(3, 0.05, 0.02), no_change, false, "0", 400).failed <= 20);
 	CHECK(simulate(sampled(4, 0.05, 0.02), no_change, true, "0", 400).failed <= 20);
+	CHECK(simulate(sampled(5, 0.02, 0.1), no_change, false, "0.5", 400).failed <= 20);
 }
 
 TEST(one_percent_more_in_a_function_is_found_there_and_not_in_its_callers)
 {
 	struct commit tripled = { 29, 29, 3 };
-	struct rates steady = simulate(sampled(7, 0.01, 0.02), tripled, false, "0.5", 200);
-	CHECK(steady.blamed_culprit == 200 && steady.blamed_caller <= 10);
-	struct rates shaky = simulate(sampled(8, 0.1, 0.02), tripled, true, "0.5", 200);
-	CHECK(shaky.blamed_culprit == 200 && shaky.blamed_caller <= 10);
+	struct rates rates[] = {
+		simulate(sampled(6, 0, 0), tripled, false, "0.5", 200),
+		simulate(sampled(7, 0.01, 0.02), tripled, false, "0.5", 200),
+		simulate(sampled(8, 0.1, 0.02), tripled, true, "0.5", 200),
+	};
+	for (size_t i = 0; i < FG_COUNT(rates); i++)
+		CHECK(rates[i].blamed_culprit == 200 && rates[i].blamed_caller <= 2);
 }
 
 TEST(n_holds_when_many_functions_change_together_or_the_machine_is_another)
