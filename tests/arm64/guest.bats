@@ -57,17 +57,21 @@ ours() {
 	heaviest_is 'chain;_start;*;main;tell_time*'
 }
 
-# kernel_frames: the stacks on stdin, from the system call on. vmlinux has more aliases than
-# kallsyms.
+# kernel_frames: the stacks on stdin, from the system call on. Where code has no name, perf's text
+# gives the module's file, and perf.data its name.
 kernel_frames() {
-	fg-filter --rename 's/^__pi_//' --show-from '^el0t_64_sync$'
+	fg-filter --rename 's/^\[zram\.ko\]$/[[zram]]/' --show-from '^el0t_64_sync$'
 }
 
 @test "the kernel and its modules have perf's names, by kallsyms and by their files" {
 	fg-collapse "$JOB/kernel.txt" | kernel_frames >expected
 	grep -q ';zram_submit_bio;.*;lzo1x_1_do_compress' expected
 	ours kernel --kallsyms "$JOB/kallsyms" --no-inline | kernel_frames | diff -u expected -
-	ours kernel --vmlinux "$ROOT".debug/usr/lib/debug/boot/vmlinux-* --no-inline | kernel_frames | diff -u expected -
+	# The files have other aliases than kallsyms, and sizes, so both readers get only those.
+	local by_files=(--no-inline --symfs "$ROOT" --vmlinux "$ROOT".debug/usr/lib/debug/boot/vmlinux-* -i "$JOB/kernel.data")
+	perf script "${by_files[@]}" | fg-collapse | kernel_frames >expected
+	grep -q ';zram_submit_bio;.*;lzo1x_1_do_compress' expected
+	fg-collapse "${by_files[@]}" | kernel_frames | diff -u expected -
 }
 
 @test "vmlinux and a module's debug file give inlined frames and lines" {
