@@ -220,7 +220,7 @@ EOF
 	err_has 'in: the stack is over the limit of 100,000 frames'
 }
 
-@test "a trace that Node writes gives as many samples as its chunks list" {
+@test "a trace that Node writes has two profiles of its thread, whose shared time counts once" {
 	node --no-opt --trace-event-categories node,disabled-by-default-v8.cpu_profiler -e '
 		const session = new (require("inspector").Session)();
 		session.connect();
@@ -229,9 +229,51 @@ EOF
 		(function spin() { while (process.cpuUsage().user < 5e5); })();
 		session.post("Profiler.stop");'
 	local listed
-	listed=$(node -p 'JSON.parse(fs.readFileSync("node_trace.1.log")).traceEvents
-		.flatMap(event => event.args?.data?.cpuProfile?.samples ?? []).length')
+	listed=$(node -p '
+		const events = JSON.parse(fs.readFileSync("node_trace.1.log")).traceEvents;
+		const profiles = events.filter(event => event.name == "Profile").map(({ id, args }) => {
+			let time = args.data.startTime;
+			const times = events.filter(event => event.name == "ProfileChunk" && event.id == id)
+				.flatMap(event => event.args.data.timeDeltas ?? []).map(delta => time += delta);
+			return { start: args.data.startTime, end: time, times };
+		});
+		const [first] = profiles;
+		profiles.flatMap(profile => profile.times
+			.filter(time => profile == first || time <= first.start || time > first.end)).length')
 	exits 0 fg-collapse --labels comm node_trace.1.log
 	[[ $(awk '{ sum += $NF } END { print sum }' out) == "$listed" ]]
 	grep -q '^@comm=JavaScriptMainThread;.*;spin[; ]' out
+}
+
+@test "where profiles of one thread overlap, one counts, aloud" {
+	local whole='"ph":"I","name":"CpuProfile","pid":1,"tid":5,"args":{"data":{"cpuProfile":{"startTime":0'
+	# a samples at 10, 20 and 30; b at 25, 35 and 45; c at 40 and 50; and another thread at 20.
+	events "$(profile 1 1 5 0)" "$(chunk 1 2 2 "$(call 1 b)" 1,1,1 10,10,10)" "$(profile 1 2 5 15)" \
+		"$(chunk 1 1 1 "$(call 1 a)" 1,1,1 10,10,10)" \
+		"${whole%0}32,\"nodes\":[$(call 1 c)],\"samples\":[1,1],\"timeDeltas\":[8,10]}}}" \
+		"$(profile 1 3 6 0)" "$(chunk 1 3 1 "$(call 1 other)" 1 20)"
+	exits 0 fg-collapse in
+	out_is 'a 3' 'b 2' 'c 1' 'other 1'
+	err_has 'in: profiles of one thread overlap in time, so 2 samples of the later one are left out'
+	exits 0 fg-collapse --time 0.000025, --labels time in
+	out_is '@time=0.000030;a 1' '@time=0.000035;b 1' '@time=0.000045;b 1' '@time=0.000050;c 1'
+}
+
+@test "of two slices of clang that start and end together, the later is the outer" {
+	events "$(slice X inner 1 5)" "$(slice X outer 1 5)" \
+		'"ph":"X","tid":9,"name":"Total outer","ts":0,"dur":5,"args":{"count":1,"avg ms":0}'
+	exits 0 fg-collapse in
+	out_is 'outer;inner 5'
+}
+
+@test "the real clang -ftime-trace weighs as long as the compiler ran" {
+	command -v clang >/dev/null || skip "clang is not installed"
+	lines '#include <stdio.h>' 'int main(void) { return puts("a"); }' >a.c
+	clang -c -ftime-trace -ftime-trace-granularity=0 a.c
+	exits 0 fg-collapse a.json
+	run ! grep 'Total ' out
+	local ran
+	ran=$(grep -oE '"dur":[0-9]+,"name":"ExecuteCompiler"' a.json | tr -cd 0-9)
+	[[ $(fg-filter -c ExecuteCompiler out) == "$ran" ]]
+	grep -q '^ExecuteCompiler;Frontend;Source ' out
 }

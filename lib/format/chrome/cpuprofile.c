@@ -45,7 +45,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 			"%s: this JSON is no cpuprofile: it has no 'nodes' and no 'head'",
 			fg_source_name(source));
 	if (!err)
-		err = fg_v8_commit_whole(&piece, 0, 0);
+		err = fg_v8_commit_whole(&piece, 0, 0, &piece.start);
 	if (!err)
 		err = fg_v8_ticks_share(&piece.ticks, &backlog);
 	fg_v8_release(&piece);

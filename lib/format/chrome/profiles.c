@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "format/chrome/overlap.h"
+
 void fg_trace_profiles_release(struct fg_trace_profiles *profiles)
 {
 	free(profiles->list.items);
@@ -9,6 +11,8 @@ void fg_trace_profiles_release(struct fg_trace_profiles *profiles)
 	free(profiles->by_key.items);
 	fg_buf_release(&profiles->key);
 	free(profiles->chunks.items);
+	free(profiles->waiting.items);
+	free(profiles->has_leader.items);
 }
 
 struct fg_error *fg_trace_profile_new(struct fg_trace_profiles *profiles, uint32_t thread,
@@ -39,14 +43,40 @@ struct fg_error *fg_trace_profile_find(struct fg_trace_profiles *profiles, struc
 	return fg_trace_profile_new(profiles, thread, profile);
 }
 
+struct fg_error *fg_trace_profile_start(struct fg_trace_profiles *profiles, uint32_t profile,
+					uint32_t thread, fg_json_decimal start)
+{
+	if (!FG_EXTEND(&profiles->has_leader, (size_t)thread + 1))
+		return fg_error_no_memory();
+	struct fg_trace_profile *started = &profiles->list.items[profile];
+	started->thread = thread;
+	started->started = true;
+	started->start = started->clock = start;
+	started->leads = !started->chunked && !profiles->has_leader.items[thread];
+	profiles->has_leader.items[thread] |= started->leads;
+	return NULL;
+}
+
+/* Sends the piece's samples where those of the profile go, and says how many are there. */
+static size_t route(struct fg_trace_profiles *profiles, uint32_t profile, struct fg_v8_piece *piece)
+{
+	piece->waiting = profiles->list.items[profile].leads ? NULL : &profiles->waiting;
+	return piece->waiting ? piece->waiting->count : piece->backlog->samples.count;
+}
+
+static void mark_waiting(const struct fg_v8_piece *piece, size_t first, uint32_t profile)
+{
+	for (size_t i = first; piece->waiting && i < piece->waiting->count; i++)
+		piece->waiting->items[i].order = profile;
+}
+
 struct fg_error *fg_trace_profile_add_chunk(struct fg_trace_profiles *profiles, uint32_t profile,
 					    fg_json_decimal written, struct fg_v8_piece *piece,
 					    uint32_t origin)
 {
-	const struct fg_backlog *backlog = piece->backlog;
 	struct fg_trace_chunk chunk = {
 		.written = written,
-		.first = backlog->samples.count,
+		.first = route(profiles, profile, piece),
 		.profile = profile,
 	};
 	profiles->list.items[profile].chunked = true;
@@ -54,9 +84,28 @@ struct fg_error *fg_trace_profile_add_chunk(struct fg_trace_profiles *profiles, 
 	struct fg_error *err = fg_v8_commit_nodes(piece, scope);
 	if (!err)
 		err = fg_v8_commit_samples(piece, scope, origin, &chunk.span);
-	chunk.end = backlog->samples.count;
-	if (!err && backlog->keeps_each && !FG_PUSH(&profiles->chunks, chunk))
+	chunk.end = route(profiles, profile, piece);
+	mark_waiting(piece, chunk.first, profile);
+	if (!piece->waiting && !piece->backlog->keeps_each)
+		profiles->list.items[profile].clock += chunk.span;
+	else if (!err && !FG_PUSH(&profiles->chunks, chunk))
 		err = fg_error_no_memory();
+	return err;
+}
+
+struct fg_error *fg_trace_profile_add_whole(struct fg_trace_profiles *profiles, uint32_t profile,
+					    struct fg_v8_piece *piece, uint32_t origin)
+{
+	struct fg_trace_profile *whole = &profiles->list.items[profile];
+	/* The old form has its start in seconds. */
+	fg_json_decimal start =
+		piece->absolute_times && piece->times.count ? piece->times.items[0] : piece->start;
+	struct fg_error *err = fg_trace_profile_start(profiles, profile, whole->thread, start);
+	size_t first = route(profiles, profile, piece);
+	if (!err)
+		err = fg_v8_commit_whole(piece, fg_trace_profile_scope(profile), origin,
+					 &whole->clock);
+	mark_waiting(piece, first, profile);
 	return err;
 }
 
@@ -75,8 +124,10 @@ static void set_times(struct fg_trace_profiles *profiles, struct fg_backlog *bac
 	for (size_t i = 0; i < profiles->chunks.count; i++) {
 		const struct fg_trace_chunk *chunk = &profiles->chunks.items[i];
 		struct fg_trace_profile *profile = &profiles->list.items[chunk->profile];
+		struct fg_held_sample *samples =
+			profile->leads ? backlog->samples.items : profiles->waiting.items;
 		for (size_t j = chunk->first; j < chunk->end; j++) {
-			int64_t *time = &backlog->samples.items[j].time;
+			int64_t *time = &samples[j].time;
 			fg_json_decimal offset =
 				(fg_json_decimal)*time * (FG_SECOND / FG_MICROSECOND);
 			*time = profile->started && *time != FG_NO_TIME
@@ -87,12 +138,37 @@ static void set_times(struct fg_trace_profiles *profiles, struct fg_backlog *bac
 	}
 }
 
+static struct fg_error *add_waiting(const struct fg_trace_profiles *profiles,
+				    struct fg_backlog *backlog)
+{
+	size_t count = profiles->list.count;
+	struct fg_v8_period *periods = fg_calloc(count, sizeof(*periods));
+	if (!periods)
+		return fg_error_no_memory();
+	for (uint32_t i = 0; i < count; i++) {
+		const struct fg_trace_profile *profile = &profiles->list.items[i];
+		periods[i] = (struct fg_v8_period){
+			.profile = i,
+			.thread = profile->started ? profile->thread : FG_NONE,
+			.leads = profile->leads,
+			.own = { fg_backlog_time(profile->start, FG_MICROSECOND),
+				 fg_backlog_time(profile->clock, FG_MICROSECOND) },
+		};
+	}
+	struct fg_error *err =
+		fg_v8_add_without_overlap(backlog, &profiles->waiting, periods, count);
+	free(periods);
+	return err;
+}
+
 struct fg_error *fg_trace_profiles_finish(struct fg_trace_profiles *profiles,
 					  struct fg_backlog *backlog)
 {
 	set_times(profiles, backlog);
 	struct fg_symbol lost = { .function = fg_str("[truncated]") };
-	struct fg_error *err = fg_emitter_site(backlog->emitter, &lost, 1, &profiles->lost_site);
+	struct fg_error *err = add_waiting(profiles, backlog);
+	if (!err)
+		err = fg_emitter_site(backlog->emitter, &lost, 1, &profiles->lost_site);
 	for (size_t i = 0; !err && i < backlog->tree.nodes.count; i++) {
 		struct fg_call_node *node = &backlog->tree.nodes.items[i];
 		if (node->site == FG_NONE && node->scope &&

@@ -7,10 +7,12 @@
 struct fg_trace_profile {
 	uint32_t thread; /* that was sampled */
 	bool started, chunked;
-	fg_json_decimal clock;
+	bool leads; /* its thread's first, whose samples need not wait to see if they overlap */
+	fg_json_decimal start, clock;
 };
 
-/* A run of the backlog's samples, whose times count from the end of the chunk before. */
+/* A run of the backlog's samples, or of those that wait, whose times count from the end of the
+ * chunk before. */
 struct fg_trace_chunk {
 	fg_json_decimal written, span;
 	size_t first, end;
@@ -24,6 +26,8 @@ struct fg_trace_profiles {
 	struct fg_ids by_key; /* profile + 1 */
 	struct fg_buf key;
 	FG_ARRAY(struct fg_trace_chunk) chunks;
+	struct fg_v8_samples waiting; /* their `order` is their profile */
+	FG_ARRAY(bool) has_leader;    /* by thread */
 	bool lost_nodes;
 	uint32_t lost_site;
 };
@@ -49,8 +53,17 @@ struct fg_error *fg_trace_profile_add_chunk(struct fg_trace_profiles *profiles, 
 					    fg_json_decimal written, struct fg_v8_piece *piece,
 					    uint32_t origin);
 
-/* Once all events are read, gives the chunks' samples their true times. A full trace buffer drops
- * whole chunks, so a node that none defines is no damage: it becomes the root [truncated]. */
+/* Gives a profile its thread and its start. */
+struct fg_error *fg_trace_profile_start(struct fg_trace_profiles *profiles, uint32_t profile,
+					uint32_t thread, fg_json_decimal start);
+
+/* For a new profile that is all in this piece. */
+struct fg_error *fg_trace_profile_add_whole(struct fg_trace_profiles *profiles, uint32_t profile,
+					    struct fg_v8_piece *piece, uint32_t origin);
+
+/* Once all events are read, gives the chunks' samples their true times, and the backlog those that
+ * waited, less the ones of a time that another profile of their thread covers. A full trace buffer
+ * drops whole chunks, so a node that none defines is no damage: it becomes the root [truncated]. */
 struct fg_error *fg_trace_profiles_finish(struct fg_trace_profiles *profiles,
 					  struct fg_backlog *backlog);
 

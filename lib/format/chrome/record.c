@@ -17,6 +17,7 @@ static const struct fg_json_rule data_rules[] = {
 static const struct fg_json_rule args_rules[] = {
 	{ "name", ANY_TEXT, FG_TRACE_GIVEN_NAME, NULL },
 	{ "data", ANY_OBJECT, 0, data_rules },
+	{ "avg ms", ANY_TEXT, FG_TRACE_AVERAGE, NULL },
 	{ 0 },
 };
 

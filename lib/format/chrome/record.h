@@ -23,6 +23,7 @@ enum fg_trace_tag {
 	FG_TRACE_ID,
 	FG_TRACE_GIVEN_NAME,
 	FG_TRACE_START,
+	FG_TRACE_AVERAGE,
 	FG_TRACE_LEAF,
 	FG_TRACE_WEIGHT,
 	FG_TRACE_CPU,
@@ -48,6 +49,11 @@ struct fg_error *fg_trace_record_start(struct fg_trace_record *record,
 				       const struct fg_json_value *value);
 struct fg_error *fg_trace_record_set(struct fg_trace_record *record,
 				     const struct fg_json_value *value);
+
+static inline void fg_trace_record_unset(struct fg_trace_record *record, int tag)
+{
+	record->members[tag - FG_TRACE_PHASE].len = 0;
+}
 
 /* Empty if the record lacks it. */
 static inline struct fg_str fg_trace_text(const struct fg_trace_record *record, int tag)

@@ -162,6 +162,8 @@ struct fg_error *fg_slices_commit(struct fg_slices *slices, uint32_t thread,
 	struct fg_thread_slices *lists = &slices->threads.items[thread];
 	if (!pair_edges(slices, lists))
 		return fg_error_no_memory();
+	for (size_t i = 0; slices->children_first && i < lists->whole.count; i++)
+		lists->whole.items[i].order = INT32_MAX - lists->whole.items[i].order;
 	sort(&lists->whole);
 	struct sweep sweep = { .backlog = backlog, .origin = origin };
 	struct fg_error *err = NULL;

@@ -25,6 +25,7 @@ struct fg_thread_slices {
 /* Ready for use when zeroed. */
 struct fg_slices {
 	FG_ARRAY(struct fg_thread_slices) threads;
+	bool children_first; /* in the file, which tells only where two start and end together */
 	uint64_t events;
 	fg_json_decimal latest;
 	uint64_t unclosed, unopened, unfinished, overlapping;

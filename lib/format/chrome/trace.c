@@ -137,15 +137,15 @@ static struct fg_error *find_profile(struct trace *trace, bool starts, uint32_t 
 
 static struct fg_error *start_profile(struct trace *trace)
 {
-	uint32_t number;
-	struct fg_error *err = find_profile(trace, true, &number);
-	if (err)
-		return err;
-	struct fg_trace_profile *profile = &trace->profiles.list.items[number];
-	profile->started = true;
+	uint32_t profile, thread;
+	fg_json_decimal time = 0;
 	int start = text_of(trace, FG_TRACE_START).len ? FG_TRACE_START : FG_TRACE_TIME;
-	err = fg_trace_time(&trace->record, start, &profile->clock);
-	return err ? err : find_thread(trace, &profile->thread);
+	struct fg_error *err = find_profile(trace, true, &profile);
+	if (!err)
+		err = fg_trace_time(&trace->record, start, &time);
+	if (!err)
+		err = find_thread(trace, &thread);
+	return err ? err : fg_trace_profile_start(&trace->profiles, profile, thread, time);
 }
 
 static struct fg_error *add_chunk(struct trace *trace)
@@ -171,12 +171,13 @@ static struct fg_error *add_whole_profile(struct trace *trace)
 	if (!err)
 		err = find_profile_origin(trace, profile, &origin);
 	return err ? err
-		   : fg_v8_commit_whole(&trace->piece, fg_trace_profile_scope(profile), origin);
+		   : fg_trace_profile_add_whole(&trace->profiles, profile, &trace->piece, origin);
 }
 
 static bool slices_count(const struct trace *trace)
 {
-	return trace->wants_slices || !trace->backlog.samples.count;
+	return trace->wants_slices ||
+	       !(trace->backlog.samples.count + trace->profiles.waiting.count);
 }
 
 static struct fg_error *add_slice(struct trace *trace, char phase)
@@ -212,6 +213,24 @@ static struct fg_error *add_metadata(struct trace *trace)
 	return err ? err : fg_trace_name_thread(&trace->threads, thread, name);
 }
 
+/* clang ends with the sum of each kind of slice, as one more slice on a thread that it makes up. */
+static bool is_clang_total(const struct trace *trace)
+{
+	return text_of(trace, FG_TRACE_AVERAGE).len &&
+	       fg_str_starts(text_of(trace, FG_TRACE_NAME), "Total ");
+}
+
+/* Asynchronous events are no thread's time, but clang's for a header are: from version 19 they
+ * stand for a slice, which has no category. */
+static struct fg_error *add_async(struct trace *trace, char phase)
+{
+	if (!fg_str_is(text_of(trace, FG_TRACE_NAME), "Source") ||
+	    !fg_str_is(text_of(trace, FG_TRACE_CATEGORY), "Source"))
+		return NULL;
+	fg_trace_record_unset(&trace->record, FG_TRACE_CATEGORY);
+	return add_slice(trace, phase == 'b' ? 'B' : 'E');
+}
+
 static struct fg_error *add_event(struct trace *trace)
 {
 	struct fg_str phase = text_of(trace, FG_TRACE_PHASE), name = text_of(trace, FG_TRACE_NAME);
@@ -221,7 +240,13 @@ static struct fg_error *add_event(struct trace *trace)
 	case 'B':
 	case 'E':
 	case 'X':
-		return add_slice(trace, phase.data[0]);
+		if (!is_clang_total(trace))
+			return add_slice(trace, phase.data[0]);
+		trace->slices.children_first = true; /* clang writes a slice when it ends */
+		return NULL;
+	case 'b':
+	case 'e':
+		return add_async(trace, phase.data[0]);
 	case 'M':
 		return add_metadata(trace);
 	case 'P':
@@ -337,7 +362,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	const struct fg_format_wants *wants = &emitter->wants;
 	struct trace trace = {
 		.backlog = fg_backlog_for(source, emitter),
-		.piece = { .backlog = &trace.backlog },
+		.piece = { .backlog = &trace.backlog, .wants_times = true },
 		.wants_slices =
 			wants->totals_only || fg_str_is(fg_str(wants->metric), SLICE_METRIC),
 		.slice_metric = FG_NONE,

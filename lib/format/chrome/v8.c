@@ -71,12 +71,17 @@ const struct fg_json_rule fg_v8_profile_rules[] = {
 	{ 0 },
 };
 
+/* A nested node needs no id, so it gets one that no file uses. */
+static int64_t spare_id(size_t node)
+{
+	return INT64_MAX - (int64_t)node;
+}
+
 static struct fg_error *open_node(struct fg_v8_piece *piece, const struct fg_json_value *value)
 {
 	bool nested = value->tag == FG_V8_NESTED_NODE;
 	struct fg_v8_node node = {
-		/* A nested node needs no id, so it starts with one that no file uses. */
-		.id = nested ? INT64_MAX - (int64_t)piece->nodes.count : -1,
+		.id = nested ? spare_id(piece->nodes.count) : -1,
 		.parent = -1,
 		.line = -1,
 		.column = -1,
@@ -119,8 +124,11 @@ static struct fg_error *read_mention(struct fg_v8_piece *piece, const struct fg_
 
 static struct fg_error *read_time(struct fg_v8_piece *piece, const struct fg_json_value *value)
 {
-	fg_json_decimal time;
-	struct fg_error *err = fg_backlog_read_time(value, &time);
+	/* Nearly all are whole, which is quicker to read. */
+	int64_t whole = 0;
+	bool is_whole = fg_str_to_i64(value->text, &whole);
+	fg_json_decimal time = (fg_json_decimal)whole * (int64_t)FG_WEIGHT_ONE;
+	struct fg_error *err = is_whole ? NULL : fg_backlog_read_time(value, &time);
 	return err || FG_PUSH(&piece->times, time) ? err : fg_error_no_memory();
 }
 
@@ -184,7 +192,8 @@ struct fg_error *fg_v8_value(struct fg_v8_piece *piece, const struct fg_json_val
 	case FG_V8_CHILD:
 		return read_mention(piece, value);
 	case FG_V8_TIME:
-		return piece->backlog->keeps_each ? read_time(piece, value) : NULL;
+		return piece->backlog->keeps_each || piece->wants_times ? read_time(piece, value)
+									: NULL;
 	case FG_V8_POSITION:
 	case FG_V8_POSITION_LINE:
 	case FG_V8_POSITION_TICKS:
@@ -227,13 +236,16 @@ struct fg_error *fg_v8_commit_samples(struct fg_v8_piece *piece, uint32_t scope,
 		held.time = FG_NO_TIME;
 		if (i < piece->times.count) {
 			*clock = piece->times.items[i] + (piece->absolute_times ? 0 : *clock);
-			held.time = fg_backlog_time(*clock, FG_MICROSECOND);
+			if (piece->waiting || piece->backlog->keeps_each)
+				held.time = fg_backlog_time(*clock, FG_MICROSECOND);
 		}
 		const struct fg_v8_mention *leaf = &piece->samples.items[i];
 		err = fg_call_tree_mention(&piece->backlog->tree, scope, leaf->id, leaf->byte,
 					   &held.node);
-		if (!err)
+		if (!err && !piece->waiting)
 			err = fg_backlog_add(piece->backlog, &held);
+		else if (!err && !FG_PUSH(piece->waiting, held))
+			err = fg_error_no_memory();
 		if (!err && piece->lines.count == piece->samples.count)
 			err = fg_v8_ticks_add(&piece->ticks, held.node, piece->lines.items[i], 1);
 	}
@@ -314,12 +326,17 @@ struct fg_error *fg_v8_commit_nodes(struct fg_v8_piece *piece, uint32_t scope)
 	return err ? fg_error_placed(fg_json_error_at(err, piece->backlog->source, byte)) : NULL;
 }
 
-struct fg_error *fg_v8_commit_whole(struct fg_v8_piece *piece, uint32_t scope, uint32_t origin)
+struct fg_error *fg_v8_commit_whole(struct fg_v8_piece *piece, uint32_t scope, uint32_t origin,
+				    fg_json_decimal *clock)
 {
-	fg_json_decimal clock = piece->start;
+	/* Where nothing refers to the ids, some writers give every node the same. */
+	if (piece->nested && !piece->has_samples && !piece->children.count && !piece->committed)
+		for (size_t i = 0; i < piece->nodes.count; i++)
+			if (!i || piece->nodes.items[i].holder != FG_NONE)
+				piece->nodes.items[i].id = spare_id(i);
 	struct fg_error *err = fg_v8_commit_nodes(piece, scope);
 	if (err || piece->has_samples)
-		return err ? err : fg_v8_commit_samples(piece, scope, origin, &clock);
+		return err ? err : fg_v8_commit_samples(piece, scope, origin, clock);
 	for (size_t i = 0; !err && i < piece->nodes.count; i++) {
 		const struct fg_v8_node *node = &piece->nodes.items[i];
 		struct fg_held_sample hits = {

@@ -58,9 +58,16 @@ struct fg_v8_position {
 	uint32_t line, ticks;
 };
 
+struct fg_v8_samples {
+	struct fg_held_sample *items;
+	size_t count, capacity;
+};
+
 /* Set `backlog`, and zero the rest. */
 struct fg_v8_piece {
 	struct fg_backlog *backlog;
+	bool wants_times;	       /* even if the backlog keeps none */
+	struct fg_v8_samples *waiting; /* if set, takes the samples in place of the backlog */
 	struct fg_intern texts;
 	struct fg_v8_ticks ticks; /* like the texts, of all pieces so far */
 	FG_ARRAY(struct fg_v8_node) nodes;
@@ -87,7 +94,8 @@ struct fg_error *fg_v8_commit_samples(struct fg_v8_piece *piece, uint32_t scope,
 struct fg_error *fg_v8_commit_nodes(struct fg_v8_piece *piece, uint32_t scope);
 
 /* Both, for a piece that is a whole profile. If it lists no samples, its hit counts stand in. */
-struct fg_error *fg_v8_commit_whole(struct fg_v8_piece *piece, uint32_t scope, uint32_t origin);
+struct fg_error *fg_v8_commit_whole(struct fg_v8_piece *piece, uint32_t scope, uint32_t origin,
+				    fg_json_decimal *clock);
 
 /* Makes ready for the next piece. */
 void fg_v8_clear(struct fg_v8_piece *piece);
