@@ -79,3 +79,29 @@ dump() {
 	out_is '@comm=left;@state=BLOCKED;Deadlock.run (Deadlock.java:16);Deadlock.cross (Deadlock.java:25) 2' \
 		'@comm=right;@state=BLOCKED;Deadlock.run (Deadlock.java:16);Deadlock.cross (Deadlock.java:25) 2'
 }
+
+@test "Thread.dump_to_file gives times, ids and states, as text and as JSON" {
+	lines 7 2001-09-09T01:46:40.25Z 25.0.2 '' '#23 "a' '' 'b" virtual WAITING 2001-09-09T01:46:40.3Z' \
+		'    at A.f(A.java:1)' '' '#24 "c"' '      java.base/B.g(B.java:2)' >in
+	exits 0 fg-collapse --strict --labels comm,tid,time,state in
+	out_is '@comm=a  b;@tid=23;@time=1000000000.250000;@state=WAITING;A.f 1' \
+		'@comm=c;@tid=24;@time=1000000000.250000;B.g 1'
+	cat "$TESTS_DIR"/fuzz/seeds/jstack/json{,} | exits 0 fg-collapse --labels comm,pid,tid,time,state --lines
+	local thread='@comm=main;@pid=7;@tid=3;@time=1000000000.250000;@state=RUNNABLE;A.main (A.java:2);A.f 1'
+	out_is "$thread" "$thread"
+}
+
+@test "a name may have line breaks and quotes, and a carrier has the system's id" {
+	lines 'Full thread dump OpenJDK:' '"a "b"' c '" #1 nid=0x2 runnable' $'\tat A.f(A.java:1)' '' \
+		'"stray quote' '"d" #3 [44] daemon tid=0x1  [0x7f]' '   Carrying virtual thread #5' \
+		$'\tat A.g(A.java:1)' | exits 0 fg-collapse --strict --labels comm,tid
+	out_is '@comm=a "b" c ;@tid=2;A.f 1' '@comm=d;@tid=44;A.g 1'
+}
+
+@test "jstack -F has a state only for threads that run, and native frames are refused" {
+	exits 0 fg-collapse --strict --labels tid,state "$TESTS_DIR/fuzz/seeds/jstack/forced"
+	out_is '@tid=11;@state=RUNNABLE;A.run;A.f 1' '@tid=12;java.lang.Thread.sleep 1'
+	lines '"main" #1 nid=0x2' '   java.lang.Thread.State: RUNNABLE' $'0x00007fee31ff0f16\tpoll + 0xc6' |
+		exits 2 fg-collapse
+	err_has "stdin:3: native frames are not read; dump the threads without jhsdb's --mixed"
+}
