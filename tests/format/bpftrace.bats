@@ -56,3 +56,33 @@ load ../support/helpers
 	exits 2 fg-collapse short
 	err_has 'short: byte '
 }
+
+@test "records and tuples only group parts, and a command keeps its parentheses" {
+	lines '@[{ .comm = (sd-pam), .stack = ' '        f+1' ' }]: 1' \
+		'@[{ .stack = ' '        f+1' ', .who = (app, { .pid = 7 }) }]: 2' \
+		'@[(app, { .k = ' ', .u = ' '        g+1' ' }), 8]: 4' >in
+	exits 0 fg-collapse in
+	out_is '(sd-pam);f 1' 'app;7;f 2' 'app;8;g 4'
+	err_is
+	lines '{"type": "map", "data": {"@": {"{.comm=app,.k=\nvfs_read+1\n,.u=(7,\n[inlined]g@a.c:3\nf+1\n)}": 3}}}' |
+		exits 0 fg-collapse --mark-inline
+	out_is 'app;7;f;g_[i];vfs_read 3'
+}
+
+@test "raw addresses and build ids mix, and only the upper half is the kernel's" {
+	local id=00112233445566778899aabbccddeeff00112233
+	lines '@[' "$id 0x0a" ffff9a001000 ', ' ffffffff81000010 ']: 1' | exits 0 fg-collapse --kernel
+	out_is "0xffff9a001000;$id\`0x0a;0xffffffff81000010_[k] 1"
+	lines '{"type": "map", "data": {"@": {"\n'$id'0x0a\n401000\n": 2}}}' | exits 0 fg-collapse
+	out_is "0x401000;$id\`0x0a 2"
+}
+
+@test "JSON's addresses that are joined to names: the kernel's, unnamed ones, and a guess" {
+	lines '{"type": "map", "data": {"@": {"\n\tffffffff81000010add_timer+1\n,\n\t55e1f2a0119cface(inlined)\n\t55e1f2a0119cf+1(/app)\n\t7f60d1ca0b470x7f60d1ca0b47([unknown])\n": 2}}}' |
+		exits 0 fg-collapse --kernel --mark-inline
+	out_is '0x7f60d1ca0b47;f;face_[i];add_timer_[k] 2'
+	err_is
+	lines '{"type": "map", "data": {"@": {"\n\t40113cfold+1(/app)\n": 2}}}' | exits 0 fg-collapse
+	out_is 'fold 2'
+	err_has "joins addresses to names, so 'fold' and others may start wrongly"
+}

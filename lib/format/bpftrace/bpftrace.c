@@ -1,23 +1,21 @@
 /* The maps that bpftrace prints: "@name[KEY]: VALUE", where a key with a stack spans lines. */
 #include "format/bpftrace/entry.h"
+#include "format/bpftrace/frame.h"
 #include "format/detect.h"
 #include "format/shared/probe.h"
 
 static struct fg_str map_name(struct fg_str entry)
 {
-	struct fg_str name = { entry.data, 1 };
-	while (name.len < entry.len &&
-	       (fg_is_letter(entry.data[name.len]) || fg_is_digit(entry.data[name.len]) ||
-		entry.data[name.len] == '_'))
-		name.len++;
-	return name;
+	struct fg_str rest = fg_str_from(entry, 1);
+	return (struct fg_str){ entry.data, 1 + fg_bpftrace_take_name(&rest).len };
 }
 
 /* The ']' that ends a key on this line, or NULL. */
 static const char *key_end(struct fg_str line)
 {
 	const char *bracket = fg_str_find_last(line, ']');
-	return bracket && fg_str_starts(fg_span(bracket, fg_str_end(line)), "]:") ? bracket : NULL;
+	struct fg_str end = bracket ? fg_span(bracket, fg_str_end(line)) : fg_str("");
+	return fg_str_starts(end, "]:") && !fg_str_starts(end, "]::") ? bracket : NULL;
 }
 
 static struct fg_error *close_entry(struct fg_bpftrace *reading, struct fg_buf *entry)
@@ -38,7 +36,8 @@ static struct fg_error *extend_entry(struct fg_bpftrace *reading, struct fg_buf 
 		return fg_error_no_memory();
 	if (entry->len > FG_MAX_LINE)
 		return fg_source_line_too_long(reading->text.source, reading->text.line);
-	return !fg_is_blank(line.data[0]) && key_end(line) ? close_entry(reading, entry) : NULL;
+	bool may_end = !fg_is_blank(line.data[0]) || fg_bpftrace_ends_stack(line);
+	return may_end && key_end(line) ? close_entry(reading, entry) : NULL;
 }
 
 static bool is_histogram_row(struct fg_str line)
@@ -62,7 +61,8 @@ static struct fg_error *take_line(struct fg_bpftrace *reading, struct fg_buf *en
 	}
 	if (fg_str_starts(line, "Lost ") && fg_str_ends(line, " events"))
 		return fg_text_reader_skip(text, "bpftrace reports lost events");
-	if (entry->len && (fg_is_blank(line.data[0]) || line.data[0] == ',' || line.data[0] == ']'))
+	if (entry->len && (fg_is_blank(line.data[0]) || fg_bpftrace_ends_stack(line) ||
+			   fg_bpftrace_looks_like_frame(line)))
 		return extend_entry(reading, entry, line);
 	if (fg_str_starts(line, "Attach") || is_histogram_row(line))
 		return NULL;
@@ -96,10 +96,12 @@ static bool starts_with_member(struct fg_str text)
 /* Where the JSON starts, below any banner; NULL for text. */
 static const char *find_json(struct fg_str head)
 {
-	for (struct fg_str line; fg_str_next_line(&head, &line) && !fg_str_starts(line, "@");)
-		if (fg_str_starts(line, "{") &&
-		    starts_with_member(line.len > 1 ? fg_str_from(line, 1) : fg_str_trim(head)))
+	for (struct fg_str line; fg_str_next_line(&head, &line) && !fg_str_starts(line, "@");) {
+		struct fg_str text = fg_str_trim(line);
+		if (fg_str_drop_prefix(&text, "{") &&
+		    starts_with_member(text.len ? text : fg_str_trim(head)))
 			return line.data;
+	}
 	return NULL;
 }
 
@@ -121,14 +123,16 @@ static bool is_bpftrace_line(struct fg_str line, struct fg_str after)
 {
 	(void)after;
 	fg_str_drop_prefix(&line, "^C");
-	if (fg_str_starts(line, "{\"type\":") || fg_str_starts(line, "{\"data\":") ||
-	    fg_str_starts(fg_str_trim(line), "\"type\":"))
+	struct fg_str text = fg_str_trim(line);
+	if (fg_str_starts(text, "{\"type\":") || fg_str_starts(text, "{\"data\":") ||
+	    fg_str_starts(text, "\"type\":"))
 		return fg_str_search(line, "\"attached_probes\"") || fg_str_search(line, "{\"@");
 	if (fg_str_starts(line, "Attaching ") || fg_str_starts(line, "Attached "))
 		return fg_str_ends(line, " probe...") || fg_str_ends(line, " probes...") ||
 		       fg_str_ends(line, " probe") || fg_str_ends(line, " probes");
 	return fg_str_starts(line, "@") && fg_str_find(line, '[') &&
-	       (fg_str_ends(line, "[") || fg_str_ends(line, ",") || fg_str_search(line, "[]: "));
+	       (fg_str_ends(line, "[") || fg_str_ends(line, ",") || fg_str_ends(line, "(") ||
+		fg_str_ends(line, " =") || fg_str_search(line, "[]: "));
 }
 
 static bool probe(const struct fg_head *head)

@@ -1,18 +1,19 @@
-/* An entry of a bpftrace map. Its key is printed alike in text and in JSON: each frame of a stack
- * indented on a line of its own, and commas between the parts. */
+/* An entry of a bpftrace map, whose key is printed alike in text and in JSON. */
 #ifndef FG_FORMAT_BPFTRACE_ENTRY_H
 #define FG_FORMAT_BPFTRACE_ENTRY_H
 
+#include "format/bpftrace/key.h"
 #include "format/shared/text-reader.h"
 
 /* Set `text`, and zero the rest. */
 struct fg_bpftrace {
 	struct fg_text_reader text;
 	struct fg_intern maps_left_out;
-	FG_ARRAY(struct fg_str) stacks, scalars; /* the parts of one key */
-	struct fg_intern frames[2];		 /* lines of user and of kernel stacks */
+	struct fg_bpftrace_key key;
+	struct fg_intern frames[2]; /* lines of user and of kernel stacks */
 	struct fg_ids frame_sites[2];
 	struct fg_buf name;
+	bool in_json, has_guessed;
 };
 
 /* `map` has its '@'. */

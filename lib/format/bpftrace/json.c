@@ -67,6 +67,7 @@ struct fg_error *fg_bpftrace_read_json(struct fg_bpftrace *maps)
 							.value = take_value,
 							.many = true };
 	struct reading reading = { .maps = maps };
+	maps->in_json = true;
 	struct fg_error *err = fg_json_read(maps->text.source, &grammar, &reading);
 	fg_buf_release(&reading.map);
 	return err;
