@@ -1,6 +1,7 @@
 #include "format/detect.h"
 
 #include "format/foreign.h"
+#include "format/paste/paste.h"
 #include "format/shared/probe.h"
 #include "format/table.h"
 
@@ -44,20 +45,24 @@ static const struct fg_format *judge(const struct fg_head *head)
  * and they are not the start of a JSON object, whose telling member may come late. */
 static bool is_telling(struct fg_head *head)
 {
-	const char *newline = fg_str_find_last(head->bytes, '\n');
-	head->lines =
-		(struct fg_str){ head->bytes.data, newline ? newline + 1 - head->bytes.data : 0 };
+	head->lines = fg_probe_whole_lines(head->bytes);
 	for (struct fg_str rest = head->lines, line; fg_str_next_line(&rest, &line);)
 		if (!fg_probe_is_comment(line))
 			return !fg_probe_json_is_open(head);
 	return false;
 }
 
+/* Folded text is left aside, as much else looks a little like it. */
+static bool is_profilers_own(const struct fg_head *head)
+{
+	const struct fg_format *format = judge(head);
+	return format && format != &fg_format_folded;
+}
+
 /* Without a telling line, the head may be the start of comments or of one long stack. */
 static bool is_certain(const struct fg_head *head)
 {
-	const struct fg_format *format = judge(head);
-	return (format && format != &fg_format_folded) || fg_foreign_by_content(head);
+	return is_profilers_own(head) || fg_foreign_by_content(head);
 }
 
 static struct fg_error *peek_head(struct fg_source *source, bool live, struct fg_head *head)
@@ -102,9 +107,7 @@ static struct fg_error *check_for_banner(const struct fg_head *head, const char 
 			      !fg_probe_is_stack(line);
 	     skipped++) {
 		struct fg_head below = { rest, rest, true };
-		const struct fg_format *format =
-			rest.len && strchr("{[<", rest.data[0]) ? judge(&below) : NULL;
-		if (format && format != &fg_format_folded)
+		if (rest.len && strchr("{[<", rest.data[0]) && is_profilers_own(&below))
 			return fg_error_new("%s:%d: the profile starts here, below other text; "
 					    "remove that with tail -n +%d",
 					    name, skipped + 1, skipped + 1);
@@ -119,12 +122,53 @@ struct fg_error *fg_detect_failure(const char *name)
 			    name);
 }
 
+/* Sets the head and the format anew if the text turns out to be pasted. */
+static struct fg_error *undo_paste(struct fg_source *source, bool live, struct fg_head *head,
+				   const struct fg_format **format)
+{
+	const struct fg_format *known = *format == &fg_format_folded ? NULL : *format;
+	bool undone = false;
+	struct fg_error *err = NULL;
+	if (known || !is_all_stacks(head))
+		err = fg_paste_undo(source, head, fg_formats, known, &undone);
+	if (!err && undone) {
+		err = fg_detect_head(source, live, head);
+		*format = err ? NULL : judge(head);
+	}
+	if (!err && *format == &fg_format_folded)
+		fg_paste_warn_of_prefix(source, head);
+	return err;
+}
+
+struct fg_error *fg_detect_as(struct fg_source *source, bool live, const struct fg_format *format)
+{
+	struct fg_head head = { 0 };
+	struct fg_error *err = NULL;
+	if (format == &fg_format_folded)
+		return NULL;
+	do {
+		size_t before = head.bytes.len;
+		err = fg_source_peek(source, before + 1, &head.bytes);
+		head.complete = head.bytes.len == before;
+	} while (!err && !head.complete && head.bytes.len < FG_HEAD_SIZE &&
+		 !(live && fg_source_pauses(source)));
+	head.bytes.len = FG_MIN(head.bytes.len, FG_HEAD_SIZE);
+	head.lines = head.complete ? head.bytes : fg_probe_whole_lines(head.bytes);
+	const struct fg_format *const named[] = { format, NULL };
+	bool undone;
+	return err ? err
+		   : fg_paste_undo(source, &head, named, format->probe(&head) ? format : NULL,
+				   &undone);
+}
+
 struct fg_error *fg_detect(struct fg_source *source, bool live, const struct fg_format **format)
 {
 	const char *name = fg_source_name(source);
 	struct fg_head head;
 	struct fg_error *err = fg_detect_head(source, live, &head);
 	*format = err ? NULL : judge(&head);
+	if (!err)
+		err = undo_paste(source, live, &head, format);
 	if (err || is_all_stacks(&head))
 		return err;
 	const struct fg_foreign *kind = fg_foreign_by_content(&head);

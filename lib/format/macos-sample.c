@@ -3,6 +3,8 @@
 #include "format/shared/rust-names.h"
 #include "format/shared/text-reader.h"
 
+#define LOST_TREE "the blanks that make the tree are lost, or rows are missing"
+
 enum {
 	INDENT = 2,
 };
@@ -82,12 +84,15 @@ static struct fg_error *take_row(struct reading *reading, struct row row, struct
 	if (err)
 		return err;
 	bool is_thread = !reading->path.count;
+	if (is_thread && (fg_str_search(text, " (in ") || fg_str_search(text, " [0x")))
+		return fg_text_reader_place(&reading->text,
+					    fg_error_new("a function under no thread: " LOST_TREE));
 	if (!is_thread) {
 		struct row *caller = &reading->path.items[reading->path.count - 1];
 		if (row.unclaimed > caller->unclaimed)
-			return fg_text_reader_place(
-				&reading->text,
-				fg_error_new("the callees have more samples than their caller"));
+			return fg_text_reader_place(&reading->text,
+						    fg_error_new("the callees have more samples "
+								 "than their caller: " LOST_TREE));
 		caller->unclaimed -= row.unclaimed;
 		if (row.column > caller->column + INDENT)
 			err = fg_text_reader_skip(&reading->text,

@@ -17,7 +17,7 @@ enum {
 	PAUSE_MS = 50,
 };
 
-/* A source reads its descriptor or, with a codec, the source inside it. */
+/* A source reads its descriptor or, through a codec or a line cutter, the source inside it. */
 struct fg_source {
 	const char *name;
 	const struct fg_log *log;
@@ -35,6 +35,10 @@ struct fg_source {
 	void *codec_state;
 	struct fg_source *inner;
 	bool whole, starved;
+
+	fg_line_cutter *cutter;
+	void *cutter_state;
+	bool within_line;
 };
 
 static struct fg_str buffered(const struct fg_source *source)
@@ -63,7 +67,7 @@ static struct fg_error *read_descriptor(struct fg_source *source, char *into, si
 	return NULL;
 }
 
-/* NOLINTBEGIN(misc-no-recursion): a level for each encoding, and at most MAX_ENCODINGS. */
+/* NOLINTBEGIN(misc-no-recursion): a level for each of at most MAX_ENCODINGS, and for a cutter. */
 static struct fg_error *decode(struct fg_source *source, char *into, size_t room, size_t *got)
 {
 	struct fg_source *inner = source->inner;
@@ -95,13 +99,49 @@ static struct fg_error *decode(struct fg_source *source, char *into, size_t room
 	}
 }
 
+/* Moves the lines that have come, as far as the cutter leaves them. */
+static size_t move_cut_lines(struct fg_source *source, char *into, size_t room)
+{
+	struct fg_source *inner = source->inner;
+	size_t moved = 0;
+	for (struct fg_str input; moved < room && (input = buffered(inner)).len;) {
+		const char *newline = fg_str_find(input, '\n');
+		struct fg_str line = newline ? fg_span(input.data, newline + 1) : input;
+		if (!source->within_line) {
+			if (!newline && !inner->ended && line.len < READ_SIZE)
+				break;
+			size_t cut = source->cutter(source->cutter_state, line);
+			fg_source_skip(inner, cut);
+			line = fg_str_from(line, cut);
+		}
+		size_t count = FG_MIN(line.len, room - moved);
+		memcpy(into + moved, line.data, count);
+		fg_source_skip(inner, count);
+		moved += count;
+		source->within_line = count < line.len || !newline;
+	}
+	return moved;
+}
+
+static struct fg_error *cut_lines(struct fg_source *source, char *into, size_t room, size_t *got)
+{
+	struct fg_source *inner = source->inner;
+	struct fg_error *err = NULL;
+	struct fg_str input;
+	while (!err && !(*got = move_cut_lines(source, into, room)) && !inner->ended)
+		err = fg_source_peek(inner, buffered(inner).len + 1, &input);
+	source->starved = *got < room;
+	return err;
+}
+
 static struct fg_error *produce(struct fg_source *source, char *into, size_t room, size_t *got)
 {
 	*got = 0;
 	if (source->ended)
 		return NULL;
-	struct fg_error *err = source->codec ? decode(source, into, room, got)
-					     : read_descriptor(source, into, room, got);
+	struct fg_error *err = source->codec	? decode(source, into, room, got)
+			       : source->cutter ? cut_lines(source, into, room, got)
+						: read_descriptor(source, into, room, got);
 	source->ended = !err && !*got;
 	return err;
 }
@@ -131,7 +171,7 @@ bool fg_source_wait(struct fg_source *source, int milliseconds)
 {
 	if (source->ended || source->regular)
 		return true;
-	if (source->codec)
+	if (source->inner)
 		return !source->starved || fg_source_wait(source->inner, milliseconds);
 	struct pollfd readable = { .fd = source->fd, .events = POLLIN };
 	return poll(&readable, 1, milliseconds) > 0;
@@ -223,6 +263,26 @@ struct fg_error *fg_source_open_descriptor(int fd, const char *name, const struc
 	return err;
 }
 
+struct fg_error *fg_source_cut_lines(struct fg_source *source, fg_line_cutter *cutter,
+				     const void *state, size_t state_size)
+{
+	struct fg_source *inner = malloc(sizeof(*inner));
+	void *copy = malloc(state_size);
+	if (!inner || !copy) {
+		free(inner);
+		free(copy);
+		return fg_error_at(fg_error_no_memory(), "%s", source->name);
+	}
+	*inner = *source;
+	*source = (struct fg_source){ .name = inner->name,
+				      .log = inner->log,
+				      .fd = -1,
+				      .inner = inner,
+				      .cutter = cutter,
+				      .cutter_state = memcpy(copy, state, state_size) };
+	return NULL;
+}
+
 void fg_source_close(struct fg_source *source)
 {
 	fg_progress(source ? source->log : NULL, NULL, 0, 0);
@@ -232,6 +292,7 @@ void fg_source_close(struct fg_source *source)
 			source->codec->close(source->codec_state);
 		if (source->fd >= 0)
 			close(source->fd);
+		free(source->cutter_state);
 		fg_buf_release(&source->ahead);
 		free(source);
 		source = inner;
@@ -250,7 +311,7 @@ const struct fg_log *fg_source_log(const struct fg_source *source)
 
 bool fg_source_is_encoded(const struct fg_source *source)
 {
-	return source->codec;
+	return source->inner;
 }
 
 int fg_source_file(const struct fg_source *source, uint64_t *size)

@@ -19,6 +19,14 @@ struct fg_error *fg_source_open_descriptor(int fd, const char *name, const struc
 					   struct fg_source **source);
 void fg_source_close(struct fg_source *source);
 
+/* How many bytes to drop from the start of a line. The line comes with its newline, which may be
+ * dropped too; of a very long one, only the start comes. */
+typedef size_t fg_line_cutter(void *state, struct fg_str line);
+
+/* Passes all that is not yet consumed through `cutter`, which gets a copy of `state`. */
+struct fg_error *fg_source_cut_lines(struct fg_source *source, fg_line_cutter *cutter,
+				     const void *state, size_t state_size);
+
 /* The path, or "stdin". */
 const char *fg_source_name(const struct fg_source *source);
 const struct fg_log *fg_source_log(const struct fg_source *source);

@@ -87,6 +87,11 @@ trailing_blanks() { sed 's/$/ \t/'; }
 banner() { lines 'Profile of the nightly run' '[INFO] 3 jobs are done' '' && cat; }
 fenced() { lines '```' && cat && lines '```'; }
 coloured() { sed -E 's/\<(main|Thread|a\.cc|run)\>/\x1b[01;33m&\x1b[m\x1b[K/g'; }
+indented() { sed 's/^./        &/'; }
+tab_indented() { sed 's/^/\t/'; }
+quoted_in_mail() { sed 's/^/> /; s/^> $/>/'; }
+from_pod() { awk '{ printf "web-1  | 2024-03-01T10:00:%02d.%dZ stdout F %s\n", NR % 60, NR * NR, $0 }'; }
+from_journal() { sed 's/^/Mar  1 10:00:00 host app[12]: /'; }
 from_web_page() { sed -E 's/\t/    /; s/  / \xc2\xa0/g'; }
 
 @test "line ends: CRLF, two kinds, and none at the end" {
@@ -113,7 +118,7 @@ from_web_page() { sed -E 's/\t/    /; s/  / \xc2\xa0/g'; }
 
 @test "empty lines and trailing blanks" {
 	each '*' padded
-	each '!(blocks)' double_spaced
+	each '*' double_spaced
 	each '!(patterns)' trailing_blanks
 }
 
@@ -128,6 +133,18 @@ from_web_page() { sed -E 's/\t/    /; s/  / \xc2\xa0/g'; }
 @test "dumps that were copied from a terminal or a web page" {
 	each lines coloured
 	each lines from_web_page
+}
+
+@test "text that is indented, quoted or taken from a log" {
+	local form
+	for form in indented tab_indented; do
+		each '@(folded|blocks|lines|table)' "$form"
+	done
+	for form in quoted_in_mail from_pod from_journal; do
+		each '@(blocks|lines|table|stream)' "$form"
+	done
+	in_ticket() { quoted_in_mail | double_spaced | banner; }
+	each '@(blocks|lines)' in_ticket
 }
 
 @test "JSON as other tools write it again" {

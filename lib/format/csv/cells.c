@@ -64,7 +64,8 @@ struct fg_error *fg_csv_split(struct fg_csv_row *row, struct fg_str line)
 	while (line.len) {
 		size_t start = text->len;
 		/* VTune puts a name's indentation before its quote. */
-		while (fg_str_drop_prefix(&line, " "))
+		while (fg_str_drop_prefix(&line, " ") ||
+		       (row->delimiter != '\t' && fg_str_drop_prefix(&line, "\t")))
 			fg_buf_putc(text, ' ');
 		if (fg_str_drop_prefix(&line, "\"") && !take_quoted(&line, text))
 			return fg_error_new("a quote is not closed");

@@ -136,13 +136,16 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	return fg_text_reader_finish(&reading.text, err);
 }
 
+/* Indentation tells keys from frames, so more than DTrace's own must be taken off first. */
 static bool is_dtrace_line(struct fg_str line, struct fg_str after)
 {
 	struct fg_str text = fg_str_trim(line);
+	size_t indent = line.len - text.len;
+	if (indent > (line.data[0] == '\t' ? 1 : FG_DTRACE_FRAME_INDENT))
+		return false;
 	if (fg_str_starts(text, "CPU ") && fg_str_ends(text, " FUNCTION:NAME"))
-		return true;
-	if ((!fg_str_find(text, '`') && !fg_str_starts(text, "0x")) ||
-	    fg_probe_ends_in_number(text))
+		return !indent;
+	if (!fg_dtrace_names_code(text) || fg_probe_ends_in_number(text))
 		return false;
 	/* A stack's last frame and its count, perhaps after more keys. */
 	struct fg_str count = fg_probe_next_text(after);

@@ -59,8 +59,7 @@ static enum kind classify(struct fg_str line)
 		return !rest.len ? NUMBER : fg_str_starts(rest, " |") ? HISTOGRAM : KEYS;
 	if (fg_str_search(text, "- Distribution -"))
 		return HISTOGRAM;
-	if (fg_str_find(first, '`') || fg_str_starts(first, "0x") || line.data[0] == '\t' ||
-	    indent >= LEAST_FRAME_INDENT)
+	if (fg_dtrace_names_code(first) || line.data[0] == '\t' || indent >= LEAST_FRAME_INDENT)
 		return FRAME;
 	return indent ? KEYS : OTHER;
 }
@@ -220,6 +219,38 @@ static void take_new_frame(struct pass *pass, struct fg_str line)
 		take_frames(pass, id);
 }
 
+static bool is_last_frame_indented(const struct pass *pass)
+{
+	const struct fg_dtrace_parser *parser = pass->parser;
+	uint32_t id = parser->frames.items[parser->frames.count - 1] / 2;
+	return fg_is_blank(parser->lines.items[id].data[0]);
+}
+
+/* Only their indentation tells a string key, and a stack helper's frame, from other text. */
+static bool has_lost_indent(const struct pass *pass)
+{
+	if (has_frames(pass))
+		return !is_last_frame_indented(pass);
+	struct fg_str rest = pass->rest, next;
+	if (!fg_str_next_line(&rest, &next) || !next.len || fg_is_blank(next.data[0]))
+		return false;
+	enum kind kind = classify(next);
+	return kind == FRAME || kind == NUMBER;
+}
+
+static void take_other(struct pass *pass, struct fg_str line)
+{
+	struct fg_dtrace_record record = { .fault = "neither a frame nor a count",
+					   .is_banner = !fg_str_search(line, " drop") };
+	if (fg_str_starts(line, "dtrace: "))
+		record.fault = "DTrace reports a drop or an error";
+	else if (has_lost_indent(pass))
+		record = (struct fg_dtrace_record){
+			.fault = "a key or a frame: the indentation that tells which is lost"
+		};
+	push_record(pass, record);
+}
+
 static void take_line(struct pass *pass, struct fg_str line)
 {
 	bool after_count = pass->after_count;
@@ -249,12 +280,7 @@ static void take_line(struct pass *pass, struct fg_str line)
 			close_record(pass, "a histogram; aggregate stacks with count() or sum()");
 		break;
 	case OTHER:
-		push_record(pass, (struct fg_dtrace_record){
-					  .fault = fg_str_starts(line, "dtrace: ")
-							   ? "DTrace reports a drop or an error"
-							   : "neither a frame nor a count",
-					  .is_banner = !fg_str_search(line, " drop"),
-				  });
+		take_other(pass, line);
 	}
 }
 

@@ -6,6 +6,8 @@
 #include "io/blocks.h"
 #include "stack/stack.h"
 
+#define FG_DTRACE_FRAME_INDENT 14
+
 struct fg_dtrace_record {
 	fg_weight weight;
 	struct fg_str keys[2]; /* those printed before the stacks, and after */
@@ -34,6 +36,12 @@ void fg_dtrace_parser_release(struct fg_dtrace_parser *parser);
 
 /* The length of the whole records at the start of `text`. */
 size_t fg_dtrace_whole_records(struct fg_str text);
+
+/* Whether the text has a module or is an address. A Markdown fence has backticks too. */
+static inline bool fg_dtrace_names_code(struct fg_str text)
+{
+	return (fg_str_find(text, '`') && !fg_str_starts(text, "``")) || fg_str_starts(text, "0x");
+}
 
 /* Takes the module and its backtick off a frame's text. */
 struct fg_str fg_dtrace_take_module(struct fg_str *frame);

@@ -17,6 +17,7 @@ struct reading {
 
 	struct fg_buf frames; /* of the open backtrace, a line each */
 	uint64_t last_number;
+	size_t frame_indent; /* of the last frame's first line */
 	bool may_continue;
 
 	/* Backtraces under no heading, each a length and its sites. They are those of a program
@@ -135,32 +136,49 @@ static struct fg_error *take_frame(struct reading *reading, uint64_t number, str
 	return err;
 }
 
+/* gdb wraps a long frame before an argument or its place. Without indentation, only that tells. */
+static bool continues_frame(const struct reading *reading, struct fg_str line)
+{
+	struct fg_str text = fg_str_trim(line), frame = fg_buf_str(&reading->frames);
+	size_t indent = line.len - text.len;
+	if (indent > reading->frame_indent)
+		return indent - reading->frame_indent <= MOST_WRAP_INDENT && text.data[-1] == ' ';
+	struct fg_symbol position;
+	return fg_str_ends(frame, "(") || fg_str_ends(frame, ",") ||
+	       fg_str_starts(text, "from /") ||
+	       ((fg_str_starts(text, "at ") ||
+		 (reading->from_eu_stack && !fg_str_find(text, ' '))) &&
+		fg_position_parse(text, &position)) ||
+	       (reading->from_eu_stack && fg_str_starts(text, "[") && fg_str_search(text, "]@0x"));
+}
+
 /* gdb says much between backtraces, so only a damaged frame is worth a report. */
 static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 {
 	struct fg_str text = fg_str_trim(line), rest = text, word;
-	size_t indent = line.len - text.len;
 	bool may_continue = reading->may_continue;
 	reading->may_continue = false;
 	uint64_t number;
 	if (fg_str_next_word(&rest, &word) && fg_str_drop_prefix(&word, "#") &&
-	    fg_str_to_u64(word, 10, &number))
+	    fg_str_to_u64(word, 10, &number)) {
+		reading->frame_indent = line.len - text.len;
 		return rest.len ? take_frame(reading, number, rest)
 				: fg_text_reader_skip(&reading->text, "a frame with only a number");
+	}
 	if (is_heading(text))
 		return open_thread(reading, text);
-	if (may_continue && indent && indent <= MOST_WRAP_INDENT && line.data[0] == ' ') {
+	if (may_continue && continues_frame(reading, line)) {
 		if (reading->frames.len > FG_MAX_LINE)
 			return fg_source_line_too_long(reading->text.source, reading->text.line);
 		fg_buf_putc(&reading->frames, ' ');
 		fg_buf_add(&reading->frames, text);
 		reading->may_continue = true;
-	} else if (fg_str_starts(line, "PID ")) {
+	} else if (fg_str_starts(text, "PID ") && !fg_str_starts(text, "PID =")) {
 		struct fg_error *err = close_backtrace(reading);
 		if (fg_id_after(line, "PID ", &reading->thread.pid))
 			reading->thread.has |= FG_HAS_PID;
 		return err;
-	} else if (fg_str_starts(line, "(More stack frames follow")) {
+	} else if (fg_str_starts(text, "(More stack frames follow")) {
 		return fg_text_reader_skip(&reading->text, "gdb left out the outer frames");
 	}
 	reading->text.banner_lines++;
@@ -184,6 +202,14 @@ static bool is_cut(const struct reading *reading, struct fg_str line)
 	       !fg_str_ends(last, ".dylib");
 }
 
+/* With commands from a pipe, no newline follows the prompt. */
+static struct fg_str without_prompts(struct fg_str line)
+{
+	for (struct fg_str text = fg_str_trim(line); fg_str_drop_prefix(&text, "(gdb) ");)
+		line = text;
+	return line;
+}
+
 static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct reading reading = {
@@ -192,9 +218,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	};
 	struct fg_error *err = fg_emitter_counts(emitter, &reading.thread.metric);
 	for (struct fg_str line; fg_text_reader_next(&reading.text, &line, &err);) {
-		/* With commands from a pipe, no newline follows the prompt. */
-		while (fg_str_drop_prefix(&line, "(gdb) "))
-			;
+		line = without_prompts(line);
 		if (reading.text.unended && is_cut(&reading, line))
 			err = fg_text_reader_cut(&reading.text);
 		else if (line.len)
@@ -212,9 +236,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 static bool is_gdb_line(struct fg_str line, struct fg_str after)
 {
 	(void)after;
-	while (fg_str_drop_prefix(&line, "(gdb) "))
-		;
-	line = fg_str_trim(line);
+	line = fg_str_trim(without_prompts(line));
 	if (fg_str_starts(line, "[New Thread ") || fg_str_starts(line, "[New LWP "))
 		return fg_str_ends(line, "]");
 	/* A web page makes one blank of the two, or the second a no-break space. */

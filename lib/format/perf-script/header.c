@@ -230,7 +230,9 @@ static const char *parse_timed(const struct words *words, size_t time, bool no_t
 	header->has = header->summed ? header->has & ~FG_HAS_CPU : header->has | FG_HAS_TIME;
 	header->anchored = true;
 
-	if (word + 1 < end && !is_address(word + 1) &&
+	/* simpleperf's two tabs, once they are blanks, make a period as wide as an address. */
+	bool before_event = word + 2 < end && fg_str_ends(word[2].text, ":");
+	if (word + 1 < end && (before_event || !is_address(word + 1)) &&
 	    fg_str_to_u64(word[1].text, 10, &header->period)) {
 		header->has_period = true;
 		word++;

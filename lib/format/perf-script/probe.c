@@ -52,13 +52,23 @@ static bool is_perf_script_line(struct fg_str line)
 	return false;
 }
 
+/* A tab starts a frame and nothing else, so here the text has a margin to be taken off first. */
+static bool is_sample_behind_tab(struct fg_str line)
+{
+	struct fg_str rest = line, word;
+	while (line.data[0] == '\t' && fg_str_next_word(&rest, &word))
+		if (is_perf_time(word))
+			return true;
+	return false;
+}
+
 bool fg_perf_script_probe(const struct fg_head *head)
 {
 	for (struct fg_str rest = head->lines, line; fg_str_next_line(&rest, &line);) {
 		if (fg_probe_is_comment(line))
 			continue;
 		if (is_perf_script_line(line))
-			return true;
+			return !is_sample_behind_tab(line);
 		if (fg_str_find(line, ';') && fg_probe_ends_in_number(line) &&
 		    !fg_is_blank(line.data[0]))
 			return false;

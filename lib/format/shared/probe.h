@@ -9,6 +9,13 @@ static inline bool fg_probe_is_comment(struct fg_str line)
 	return !line.len || fg_str_is(line, "#") || fg_str_starts(line, "# ");
 }
 
+/* The text up to its last newline. */
+static inline struct fg_str fg_probe_whole_lines(struct fg_str text)
+{
+	const char *newline = fg_str_find_last(text, '\n');
+	return (struct fg_str){ text.data, newline ? newline + 1 - text.data : 0 };
+}
+
 /* As a folded line does. */
 bool fg_probe_ends_in_number(struct fg_str line);
 
