@@ -101,6 +101,14 @@ static inline struct fg_error *fg_buf_error(const struct fg_buf *buf)
 	return buf->failed ? fg_error_no_memory() : NULL;
 }
 
+/* Replaces what it holds. */
+static inline struct fg_error *fg_buf_set(struct fg_buf *buf, struct fg_str text)
+{
+	buf->len = 0;
+	fg_buf_add(buf, text);
+	return fg_buf_error(buf);
+}
+
 void fg_buf_release(struct fg_buf *buf);
 
 /* Whether a buffer whose memory ran out was read as a C string or released, on any thread. A

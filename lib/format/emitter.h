@@ -28,6 +28,7 @@ struct fg_format_wants {
 	bool each_sample;   /* with its time and in order, so none may be summed */
 	bool live;	    /* somebody waits for each sample */
 	bool watched;	    /* and sees it before the input ends, so none can wait for its names */
+	bool thread_ids;    /* and names, so samples of two threads may not be summed */
 	bool tags;
 
 	bool modules;	/* of frames that have a name too */
@@ -44,6 +45,7 @@ struct fg_advice {
 	const char *no_lines;
 	const char *no_signatures;
 	const char *const *truncated; /* by enum fg_truncation, for each that samples have */
+	bool knows_truncation;	      /* the recorder flags it, so even one such stack is told of */
 	bool has_waits;		      /* so another format is no remedy for their lack */
 };
 
@@ -79,6 +81,7 @@ struct fg_emitter {
 	struct fg_error *(*metric)(struct fg_emitter *, struct fg_str, struct fg_str, uint32_t *);
 	struct fg_error *(*site)(struct fg_emitter *, const struct fg_symbol *, size_t, uint32_t *);
 	struct fg_error *(*add)(struct fg_emitter *, const struct fg_sample *);
+	bool (*writes)(const struct fg_emitter *, uint32_t);
 };
 
 /* Numbers a metric; the same name and unit give the same number. The earliest that has samples is
@@ -87,6 +90,12 @@ static inline struct fg_error *fg_emitter_metric(struct fg_emitter *emitter, str
 						 struct fg_str unit, uint32_t *metric)
 {
 	return emitter->metric(emitter, name, unit, metric);
+}
+
+/* False if the metric's samples will only be counted, so that they need no sites. */
+static inline bool fg_emitter_writes(const struct fg_emitter *emitter, uint32_t metric)
+{
+	return emitter->writes(emitter, metric);
 }
 
 /* Numbers the frames that one place stands for, outermost first: one, several if code was inlined
@@ -119,6 +128,15 @@ void fg_emitter_start_time(struct fg_emitter *emitter, int64_t time);
 void fg_emitter_explain(struct fg_emitter *emitter, struct fg_str module, struct fg_str text);
 
 void fg_emitter_fact(struct fg_emitter *emitter, enum fg_fact fact, struct fg_str value);
+
+/* Gives that fact, and sets `program` to the base name of its first word, for a `comm`. */
+struct fg_error *fg_emitter_command(struct fg_emitter *emitter, struct fg_str command,
+				    struct fg_buf *program);
+
+/* These two facts in nanoseconds, the first since 1970. 0 says nothing. */
+void fg_emitter_date(struct fg_emitter *emitter, int64_t date);
+void fg_emitter_duration(struct fg_emitter *emitter, int64_t duration);
+
 void fg_emitter_release(struct fg_emitter *emitter);
 
 #endif

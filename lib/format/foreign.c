@@ -19,6 +19,24 @@ static bool is_etl(struct fg_str head)
 	       (FG_HAS_AT(head, 74, "\x01\xc0") || FG_HAS_AT(head, 74, "\x02\xc0"));
 }
 
+/* From version 6, zeros follow the magic. Before version 4 there was none. */
+static bool is_nettrace(struct fg_str head)
+{
+	return FG_HAS_AT(head, 0, "Nettrace\x14\0") || FG_HAS_AT(head, 0, "Nettrace\0\0\0\0") ||
+	       FG_HAS_AT(head, 0, "\x14\0\0\0!FastSerialization.1");
+}
+
+/* The versions are 1.0.1, 1.0.2 and Android's 1.0.3. */
+static bool is_binary_hprof(struct fg_str head)
+{
+	return FG_HAS_AT(head, 0, "JAVA PROFILE 1.0.") && FG_HAS_AT(head, 18, "\0");
+}
+
+static bool is_text_hprof(struct fg_str head)
+{
+	return FG_HAS_AT(head, 0, "JAVA PROFILE 1.0.") && FG_HAS_AT(head, 18, ", created ");
+}
+
 static bool is_go_trace(struct fg_str head)
 {
 	return FG_HAS_AT(head, 0, "go 1.") && FG_HAS_AT(head, 7, " trace\0");
@@ -64,54 +82,16 @@ static bool is_jemalloc(struct fg_str head)
 	return opens_with(head, "heap_v2/") && fg_str_search(head, "t*: ");
 }
 
-static bool is_callgrind(struct fg_str head)
-{
-	return fg_str_is(fg_probe_next_text(head), "# callgrind format") ||
-	       ((fg_str_starts(head, "events: ") || fg_str_search(head, "\nevents: ")) &&
-		fg_str_search(head, "\nfn="));
-}
-
-static bool is_massif(struct fg_str head)
-{
-	return opens_with(head, "desc: ") && fg_str_search(head, "\ntime_unit: ");
-}
-
 static bool is_v8_log(struct fg_str head)
 {
 	return opens_with(head, "v8-version,");
 }
 
-/* Whether the document is an object with the member `outer`, itself an object that fits a sign. */
-static bool has_inner(struct fg_str head, const char *outer, const struct fg_json_sign *signs)
-{
-	return fg_probe_json_starts(head, "{\"") &&
-	       fg_probe_json_find(&head, (struct fg_json_sign[]){ { outer, "{" }, { 0 } }) &&
-	       fg_probe_json_find(&head, signs);
-}
-
-static bool is_firefox(struct fg_str head)
-{
-	static const struct fg_json_sign signs[] = {
-		{ "preprocessedProfileVersion", "0" },
-		{ "markerSchema", "[" },
-		{ "stackwalk", "" },
-		{ 0 },
-	};
-	return has_inner(head, "meta", signs);
-}
-
 static bool is_heap_snapshot(struct fg_str head)
 {
-	return has_inner(head, "snapshot", (struct fg_json_sign[]){ { "meta", "{" }, { 0 } });
-}
-
-static bool is_svg(struct fg_str head)
-{
-	struct fg_str line = fg_probe_next_text(head);
-	return fg_str_starts(line, "<svg ") || opens_with(head, "<svg") ||
-	       fg_str_starts(line, "<!DOCTYPE svg") ||
-	       (fg_str_starts(line, "<?xml ") && fg_str_search(head, "<svg") &&
-		!fg_str_search(head, "<trace-query-result"));
+	return fg_probe_json_starts(head, "{\"") &&
+	       fg_probe_json_find(&head, (struct fg_json_sign[]){ { "snapshot", "{" }, { 0 } }) &&
+	       fg_probe_json_find(&head, (struct fg_json_sign[]){ { "meta", "{" }, { 0 } });
 }
 
 static bool is_xctrace_contents(struct fg_str head)
@@ -132,14 +112,11 @@ static bool is_html(struct fg_str head)
 #define USE_THE_SOURCE "use the profile or the folded stacks that it was made from"
 
 static const struct fg_foreign kinds[] = {
-	{ "a Java Flight Recorder (JFR) recording",
-	  "convert it with async-profiler's jfrconv -o collapsed", FG_MAGIC("FLR\0"),
-	  .ending = ".jfr" },
 	{ "a Windows event trace (ETL)",
 	  "open it in PerfView, and save the stack view in speedscope's format", .agrees = is_etl,
 	  .ending = ".etl" },
 	{ "a .NET nettrace file", "convert it with dotnet-trace convert --format speedscope",
-	  FG_MAGIC("Nettrace\x14\0"), .ending = ".nettrace" },
+	  .agrees = is_nettrace, .ending = ".nettrace" },
 	{ "simpleperf's protobuf report", "use the perf.data that it was made from",
 	  .magic = FG_MAGIC("SIMPLEPERF\1\0") },
 	{ "a Perfetto trace",
@@ -152,28 +129,26 @@ static const struct fg_foreign kinds[] = {
 	  .agrees = is_legacy_pprof },
 	{ "a jemalloc heap profile", "convert it with jeprof --collapsed PROGRAM FILE",
 	  .agrees = is_jemalloc },
-	{ "callgrind or cachegrind output",
-	  "it holds no whole stacks, so view it in KCachegrind, or record with perf record -g",
-	  .agrees = is_callgrind },
-	{ "massif output", "view it with ms_print", .agrees = is_massif },
 	{ "gprof's data", "it holds no whole stacks, so record with perf record -g",
 	  .magic = FG_MAGIC("gmon\1\0\0\0") },
-	{ "a Firefox Profiler profile",
-	  "use the perf.data that it was made from, or open it in speedscope and export it",
-	  .agrees = is_firefox },
 	{ "a V8 log", "record with node --cpu-prof in place of --prof", .agrees = is_v8_log },
 	{ "a V8 heap snapshot", "it holds objects, not stacks, so open it in Chrome's DevTools",
 	  .agrees = is_heap_snapshot },
-	{ "a Java heap dump", "it holds objects, not samples, so open it in a heap analyzer",
-	  .magic = FG_MAGIC("JAVA PROFILE 1.0.2\0") },
+	{ "a Java heap dump (hprof)",
+	  "it holds objects, not samples, so convert it to a report with Eclipse MAT's "
+	  "ParseHeapDump.sh FILE org.eclipse.mat.api:suspects, or record allocations with JFR",
+	  .agrees = is_binary_hprof, .ending = ".hprof" },
+	{ "the text of Java's hprof agent",
+	  "convert it with hprof2flamegraph's stackcollapse-hprof FILE", .agrees = is_text_hprof },
 	{ "the table of contents of an Instruments trace", EXPORT_XCTRACE,
 	  .agrees = is_xctrace_contents },
-	{ "an SVG picture", USE_THE_SOURCE, .agrees = is_svg },
 	{ 0 },
 };
 
-static const struct fg_foreign web_page = { .name = "an HTML page that fg-render did not write",
-					    .remedy = USE_THE_SOURCE };
+static const struct fg_foreign web_page = {
+	.name = "an HTML page that is neither fg-render's nor a flame graph of async-profiler's",
+	.remedy = USE_THE_SOURCE
+};
 
 static const struct fg_foreign trace_bundle = { .name = "an Instruments trace bundle",
 						.remedy = EXPORT_XCTRACE };

@@ -21,6 +21,13 @@ enum fg_java_kind {
 	FG_JAVA_TRAMPOLINE, /* from Java to a native method */
 };
 
+/* How a JIT's code runs. */
+enum fg_jit_tier {
+	FG_TIER_OPTIMIZED, /* or not known */
+	FG_TIER_INTERPRETED,
+	FG_TIER_BASELINE,
+};
+
 /* A frame as the profiler knew it. Texts may hold any byte, and are empty if unknown. */
 struct fg_symbol {
 	struct fg_str function;
@@ -32,6 +39,7 @@ struct fg_symbol {
 	uint64_t symbol_address;	     /* 0 if unknown */
 	const struct fg_routine_place *code; /* where it lies, if the symbol options want `code` */
 	enum fg_java_kind java;		     /* needed only if its module does not tell */
+	enum fg_jit_tier tier;
 	bool kernel, jit, inlined;
 	bool native;	       /* the name may end in an argument list, which is dropped */
 	bool from_jit_map;     /* the name may be "outer->inlined" */

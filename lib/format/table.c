@@ -5,11 +5,21 @@
 #define EACH_FORMAT(ROW)                                                                           \
 	ROW(html)                                                                                  \
 	ROW(perf_data)                                                                             \
+	ROW(jfr)                                                                                   \
 	ROW(pprof)                                                                                 \
+	ROW(pstats)                                                                                \
 	ROW(xctrace)                                                                               \
+	ROW(svg)                                                                                   \
+	ROW(async_html)                                                                            \
+	ROW(firefox)                                                                               \
+	ROW(dhat)                                                                                  \
 	ROW(cpuprofile)                                                                            \
 	ROW(speedscope)                                                                            \
 	ROW(chrome_trace)                                                                          \
+	ROW(callgrind)                                                                             \
+	ROW(massif)                                                                                \
+	ROW(heaptrack)                                                                             \
+	ROW(bcc)                                                                                   \
 	ROW(bpftrace)                                                                              \
 	ROW(macos_sample)                                                                          \
 	ROW(jstack)                                                                                \

@@ -118,7 +118,8 @@ static void warn_of_truncated(const struct fg_caveats *caveats, const struct fg_
 		all += sum(&caveats->truncated[cause]);
 		most = FG_MAX(most, sum(&caveats->truncated[cause]));
 	}
-	if (fg_weight_percent(all, caveats->total) < FG_PERCENT_WORTH_A_WARNING)
+	if (!all || (!advice->knows_truncation &&
+		     fg_weight_percent(all, caveats->total) < FG_PERCENT_WORTH_A_WARNING))
 		return;
 	for (int cause = 0; cause < FG_TRUNCATION_COUNT; cause++) {
 		const struct fg_named_weights *weights = &caveats->truncated[cause];
@@ -130,7 +131,8 @@ static void warn_of_truncated(const struct fg_caveats *caveats, const struct fg_
 		bool mostly = weights->items[top] > sum(weights) / 2;
 		if (cause == FG_TRUNCATED_NOT_RECORDED)
 			module.len = 0;
-		fg_warn(sites->opts->log, "%s: %.0f%% of stacks stop early%s%.*s: %s", file, share,
+		fg_warn(sites->opts->log, "%s: %.*f%% of stacks stop early%s%.*s: %s", file,
+			share < 1, FG_MAX(share, 0.1),
 			!module.len ? ""
 			: mostly    ? ", mostly in "
 				    : ", most often in ",

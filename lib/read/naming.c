@@ -138,13 +138,18 @@ static void add_position(struct fg_buf *text, const struct fg_symbol *symbol)
 static char choose_mark(const struct fg_symbol *symbol, char written,
 			const struct fg_naming_opts *opts)
 {
+	static const char tier_marks[] = {
+		[FG_TIER_OPTIMIZED] = 'j',
+		[FG_TIER_INTERPRETED] = '0',
+		[FG_TIER_BASELINE] = '1',
+	};
 	if (symbol->inlined && opts->mark_inlined)
 		return 'i';
 	if (written)
 		return written;
 	if (symbol->kernel && opts->mark_kernel)
 		return 'k';
-	return symbol->jit && opts->mark_jit ? 'j' : 0;
+	return symbol->jit && opts->mark_jit ? tier_marks[symbol->tier] : '\0';
 }
 
 void fg_name_frame(struct fg_buf *text, const struct fg_symbol *symbol,

@@ -165,6 +165,15 @@ static struct fg_error *add_metric(struct fg_emitter *emitter, struct fg_str nam
 			      &(struct fg_metric){ .name = name, .unit = unit }, metric);
 }
 
+static bool writes(const struct fg_emitter *emitter, uint32_t metric)
+{
+	const struct fg_metrics *metrics = &((const struct fg_pass *)emitter)->file.metrics;
+	const struct fg_metric *chosen = fg_metrics_chosen(metrics);
+	uint32_t rank = metrics->items[metric].rank;
+	return !metrics->opts->list &&
+	       (metrics->all_written || (rank != FG_NONE && (!chosen || rank <= chosen->rank)));
+}
+
 static struct fg_error *add_site(struct fg_emitter *emitter, const struct fg_symbol *symbols,
 				 size_t count, uint32_t *site)
 {
@@ -197,6 +206,10 @@ static struct fg_format_wants wants_of(const struct fg_collapse_opts *opts)
 			       fg_collapse_wants_label(opts, "time"),
 		.live = fg_collapse_streams(opts),
 		.watched = fg_collapse_streams(opts) && !opts->at_end,
+		.thread_ids = opts->full || opts->pid_in_root || opts->tid_in_root ||
+			      opts->meta.tids.count || fg_collapse_wants_label(opts, "comm") ||
+			      fg_collapse_wants_label(opts, "pid") ||
+			      fg_collapse_wants_label(opts, "tid"),
 		.tags = opts->all_labels || opts->labels.count,
 		.modules = naming->modules || naming->mark_kernel || naming->mark_jit,
 		.positions = naming->lines || naming->mark_inlined || naming->symbol_addresses,
@@ -228,6 +241,7 @@ void fg_pass_start(struct fg_pass *pass, struct fg_collapse *collapse,
 			.metric = add_metric,
 			.site = add_site,
 			.add = add_sample,
+			.writes = writes,
 		},
 		.collapse = collapse,
 		.labels = labels,

@@ -1,5 +1,6 @@
 #include "format/perf-data/places.h"
 
+#include "format/shared/located.h"
 #include "format/shared/perf-names.h"
 #include "format/simpleperf/names.h"
 #include "symbol/unwind/entry.h"
@@ -147,16 +148,8 @@ static struct fg_error *add_site(struct fg_perf_places *places, struct fg_perf_p
 	symbols[0].kernel = place->key.in_kernel;
 	if (module && module->embedded && module->embedded->type == FG_SIMPLEPERF_DEX)
 		symbols[0].java = FG_JAVA_INTERPRETED;
-	for (size_t i = 0; i < locations->count; i++) {
-		const struct fg_location *location = &locations->items[i];
-		symbols[i] = symbols[0];
-		symbols[i].function = location->function;
-		symbols[i].file = location->file;
-		symbols[i].stamp = (struct fg_build_stamp){ location->md5, location->built };
-		symbols[i].line = location->line;
-		symbols[i].symbol_address = location->symbol_address;
-		symbols[i].inlined = location->inlined;
-	}
+	for (size_t i = 0; i < locations->count; i++)
+		symbols[i] = fg_symbol_at(symbols[0], &locations->items[i]);
 	place->is_entry = fg_is_thread_entry(symbols[0].function);
 	place->switches_stacks = fg_is_go_stack_switch(symbols[0].function);
 	return fg_emitter_site(emitter, symbols, count, &place->site);

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "base/error.h"
-#include "format/perf-data/cursor.h"
+#include "format/shared/cursor.h"
 
 /* What perf itself writes, and what is newer than the kernel headers that we build with. */
 enum {

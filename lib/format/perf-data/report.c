@@ -17,16 +17,12 @@ static void state_date(const struct fg_perf_recording *recording, struct fg_sour
 {
 	uint64_t size;
 	struct stat status;
-	time_t seconds = (time_t)(recording->wall_clock / FG_SECOND);
-	if (!seconds && fstat(fg_source_file(source, &size), &status) == 0)
-		seconds = status.st_mtime;
-	struct tm date;
-	char text[80];
-	if (seconds && gmtime_r(&seconds, &date) &&
-	    (recording->wall_clock ? strftime(text, sizeof(text), "%F %T UTC", &date)
-				   : strftime(text, sizeof(text),
-					      "%F %T UTC (when the file was written)", &date)))
-		fg_emitter_fact(emitter, FG_FACT_DATE, fg_str(text));
+	struct fg_buf *date = &emitter->notes.facts[FG_FACT_DATE];
+	fg_emitter_date(emitter, (int64_t)recording->wall_clock);
+	if (date->len || fstat(fg_source_file(source, &size), &status) != 0)
+		return;
+	fg_emitter_date(emitter, FG_MIN(status.st_mtime, FG_LATEST_TIME / FG_SECOND) * FG_SECOND);
+	fg_buf_puts(date, date->len ? " (when the file was written)" : "");
 }
 
 static bool is_frequent(uint64_t count, uint64_t stacks)

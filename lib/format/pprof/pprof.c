@@ -1,5 +1,4 @@
 /* pprof's profile.proto. Its tables may follow the samples that use them, so it is held whole. */
-#include <time.h>
 
 #include "format/pprof/probe.h"
 #include "format/pprof/stacks.h"
@@ -170,21 +169,9 @@ static bool is_own(const struct fg_pprof *pprof)
 static struct fg_error *give_facts(const struct reader *reader)
 {
 	const struct fg_pprof *pprof = &reader->pprof;
-	time_t start = (int64_t)pprof->numbers[FG_PPROF_TIME_NANOS].value / FG_SECOND;
-	struct tm parts;
-	char date[64];
-	if (start > 0 && gmtime_r(&start, &parts) &&
-	    strftime(date, sizeof(date), "%Y-%m-%d %H:%M:%S UTC", &parts))
-		fg_emitter_fact(reader->emitter, FG_FACT_DATE, fg_str(date));
-
-	int64_t duration = (int64_t)pprof->numbers[FG_PPROF_DURATION_NANOS].value;
-	if (duration > 0) {
-		struct fg_buf text = { 0 };
-		fg_time_format(&text, duration);
-		fg_buf_puts(&text, " s");
-		fg_emitter_fact(reader->emitter, FG_FACT_DURATION, fg_buf_str(&text));
-		fg_buf_release(&text);
-	}
+	fg_emitter_date(reader->emitter, (int64_t)pprof->numbers[FG_PPROF_TIME_NANOS].value);
+	fg_emitter_duration(reader->emitter,
+			    (int64_t)pprof->numbers[FG_PPROF_DURATION_NANOS].value);
 
 	/* The first mapping is the program's. */
 	struct fg_str program = { 0 };

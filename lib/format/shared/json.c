@@ -6,6 +6,8 @@
 
 enum {
 	MAX_TRAILING_SPACE = 4096,
+	SHORTEST_COLUMN = 64, /* in bytes */
+	COLUMN_LOOKAHEAD = 1024,
 	MAX_VALUE = 256 << 20, /* over a line's, as a trace may hold all of ftrace's text in one */
 };
 
@@ -16,14 +18,16 @@ struct level {
 };
 
 struct fg_json {
-	struct fg_source *source;
+	struct fg_source *source; /* or NULL, and then `text` */
+	struct fg_str text;
 	const struct fg_json_grammar *grammar;
 	void *context;
 
 	yajl_handle parser;
 	jmp_buf out_of_memory;
-	uint64_t offset; /* of the bytes that yajl has now */
-	bool ended, saw_token;
+	uint64_t offset;      /* of the bytes that yajl has now, or else of the next */
+	uint64_t array_start; /* the byte after the last '[' */
+	bool parsing, saw_token;
 	struct fg_error *err;
 
 	const struct fg_json_rule *rule; /* the first that may apply to the next value, or NULL */
@@ -35,13 +39,14 @@ struct fg_json {
 
 uint64_t fg_json_byte(const struct fg_json *json)
 {
-	return json->offset + (json->ended ? 0 : yajl_get_bytes_consumed(json->parser));
+	return json->offset + (json->parsing ? yajl_get_bytes_consumed(json->parser) : 0);
 }
 
 struct fg_error *fg_json_error_at(struct fg_error *cause, const struct fg_source *source,
 				  uint64_t byte)
 {
-	return fg_error_at(cause, "%s: byte %" PRIu64, fg_source_name(source), byte);
+	return source ? fg_error_at(cause, "%s: byte %" PRIu64, fg_source_name(source), byte)
+		      : cause;
 }
 
 /* What a callback returns to yajl. */
@@ -93,7 +98,7 @@ static struct fg_error *mismatch(const struct fg_json *json, const char *found,
 			    expected);
 }
 
-/* Hands a value to the handler, and sets the rule that applied. Null has the type 0. */
+/* Hands a value to the handler, and sets the rule that applied. */
 static inline int deliver(struct fg_json *json, unsigned type, struct fg_str text,
 			  const struct fg_json_rule **applied)
 {
@@ -107,7 +112,7 @@ static inline int deliver(struct fg_json *json, unsigned type, struct fg_str tex
 		rule = find_key(rule + 1, key);
 	if (!rule)
 		return json->rule->types & FG_JSON_LOOSE ||
-		       (!type && json->levels[json->depth].is_object) ||
+		       (type == FG_JSON_NULL && json->levels[json->depth].is_object) ||
 		       proceed_unless(
 			       json, mismatch(json, type_name(type), type_name(json->rule->types)));
 	*applied = rule;
@@ -123,7 +128,7 @@ static int on_scalar(void *json, unsigned type, struct fg_str text)
 
 static int on_null(void *json)
 {
-	return on_scalar(json, 0, fg_str("null"));
+	return on_scalar(json, FG_JSON_NULL, fg_str("null"));
 }
 
 static int on_boolean(void *json, int truth)
@@ -189,8 +194,10 @@ static int on_object(void *json)
 	return on_start(json, FG_JSON_OBJECT);
 }
 
-static int on_array(void *json)
+static int on_array(void *context)
 {
+	struct fg_json *json = context;
+	json->array_start = fg_json_byte(json);
 	return on_start(json, FG_JSON_ARRAY);
 }
 
@@ -245,7 +252,6 @@ static bool may_stop(const struct fg_json *json)
 
 static struct fg_error *finish(struct fg_json *json)
 {
-	json->ended = true;
 	if (may_stop(json))
 		on_end(json);
 	else if (json->depth || yajl_complete_parse(json->parser) == yajl_status_error)
@@ -282,6 +288,86 @@ static struct fg_error *stopped(struct fg_json *json)
 	return ends ? finish(json) : json->err;
 }
 
+/* The length of the null or the number without an exponent at `start`, or 0. A comma follows. */
+static inline size_t plain_item(const char *start)
+{
+	const char *digits = start + (*start == '-'), *end = digits;
+	while (fg_is_digit(*end))
+		end++;
+	if (end == digits)
+		return fg_str_starts((struct fg_str){ start, SHORTEST_COLUMN }, "null") ? 4 : 0;
+	if (*digits == '0' && end > digits + 1)
+		return 0;
+	if (*end == '.' && fg_is_digit(end[1]))
+		for (end++; fg_is_digit(*end); end++)
+			;
+	return end - start;
+}
+
+/* Profiles are mostly long arrays of numbers, on which yajl spends three times as long as this.
+ * It takes the first items of an array that has just begun, and yajl sees the array without them.
+ */
+static bool take_column(struct fg_json *json, struct fg_str *bytes)
+{
+	const char *comma = fg_str_find_last(*bytes, ',');
+	const char *start = bytes->data, *end = comma ? comma : start;
+	for (size_t len; end - start > SHORTEST_COLUMN && (len = plain_item(start)) &&
+			 start + len < end && start[len] == ',' && start[len + 1] > ' ' &&
+			 start[len + 1] != ']';) {
+		json->offset += len;
+		const struct fg_json_rule *rule;
+		if (!deliver(json, *start == 'n' ? FG_JSON_NULL : FG_JSON_NUMBER,
+			     (struct fg_str){ start, len }, &rule))
+			return false;
+		json->array_start = ++json->offset;
+		start += len + 1;
+	}
+	*bytes = fg_span(start, fg_str_end(*bytes));
+	return true;
+}
+
+/* The bytes up to and with the next '[' that may begin a long array of numbers. */
+static size_t before_column(struct fg_str bytes)
+{
+	for (struct fg_str rest = bytes, skipped;
+	     fg_str_next(&rest, '[', &skipped) && rest.len > SHORTEST_COLUMN;)
+		if ((fg_is_digit(*rest.data) || *rest.data == 'n' || *rest.data == '-') &&
+		    !memchr(rest.data, ']', SHORTEST_COLUMN))
+			return bytes.len - rest.len;
+	return bytes.len;
+}
+
+/* As far as yajl knows. */
+static bool is_at_first_item(const struct fg_json *json)
+{
+	return json->depth && json->array_start == json->offset;
+}
+
+/* Parses some of `bytes`, and leaves the rest there. `unfinished` bytes of a token came before. */
+static bool feed(struct fg_json *json, struct fg_str *bytes, size_t unfinished)
+{
+	if (is_at_first_item(json)) {
+		size_t before = bytes->len;
+		bool sound = take_column(json, bytes);
+		if (!sound || bytes->len < before)
+			return sound;
+	}
+	size_t least = FG_MIN(unfinished, bytes->len);
+	size_t len = least + before_column(fg_str_from(*bytes, least));
+	json->parsing = true;
+	if (yajl_parse(json->parser, (const unsigned char *)bytes->data, len))
+		return false;
+	json->parsing = false;
+	json->offset += len;
+	*bytes = fg_str_from(*bytes, len);
+	return true;
+}
+
+static struct fg_error *parse_text(struct fg_json *json)
+{
+	return feed(json, &json->text, json->text.len) ? finish(json) : stopped(json);
+}
+
 static struct fg_error *parse(struct fg_json *json)
 {
 	struct fg_str bytes;
@@ -299,13 +385,16 @@ static struct fg_error *parse(struct fg_json *json)
 				fg_error_new("a JSON value is over the limit of 256 MiB"),
 				json->source, json->offset - unfinished);
 		json->saw_token = false;
-		if (yajl_parse(json->parser, (const unsigned char *)bytes.data, bytes.len))
+		struct fg_str rest = bytes;
+		if (!feed(json, &rest, unfinished))
 			return stopped(json);
-		json->offset += bytes.len;
-		fg_source_skip(json->source, bytes.len);
-		unfinished = json->saw_token ? 0 : unfinished + bytes.len;
-		/* yajl scans an unfinished string anew with each piece, so the pieces must grow. */
-		want = json->saw_token ? 1 : FG_MIN(bytes.len * 2, FG_MAX_LINE);
+		size_t taken = bytes.len - rest.len;
+		fg_source_skip(json->source, taken);
+		unfinished = json->saw_token ? 0 : unfinished + taken;
+		/* yajl scans an unfinished string anew with each piece, so the pieces must grow. A
+		 * column must not end with the buffer. */
+		want = is_at_first_item(json) ? COLUMN_LOOKAHEAD
+					      : FG_MIN(unfinished + 1, FG_MAX_LINE);
 	}
 }
 
@@ -328,16 +417,17 @@ static struct fg_error *start_and_parse(struct fg_json *json)
 				  &(yajl_alloc_funcs){ allocate, resize, release, json }, json);
 	yajl_config(json->parser, yajl_dont_validate_strings, 1);
 	yajl_config(json->parser, yajl_allow_multiple_values, (int)json->grammar->many);
-	return parse(json);
+	return json->source ? parse(json) : parse_text(json);
 }
 
-struct fg_error *fg_json_read(struct fg_source *source, const struct fg_json_grammar *grammar,
-			      void *context)
+static struct fg_error *read_either(struct fg_source *source, struct fg_str text,
+				    const struct fg_json_grammar *grammar, void *context)
 {
 	struct fg_json *json = calloc(1, sizeof(*json));
 	if (!json)
 		return fg_error_no_memory();
 	json->source = source;
+	json->text = text;
 	json->grammar = grammar;
 	json->context = context;
 	json->rule = grammar->top;
@@ -347,6 +437,18 @@ struct fg_error *fg_json_read(struct fg_source *source, const struct fg_json_gra
 	fg_buf_release(&json->key_copy);
 	free(json);
 	return err;
+}
+
+struct fg_error *fg_json_read(struct fg_source *source, const struct fg_json_grammar *grammar,
+			      void *context)
+{
+	return read_either(source, fg_str(""), grammar, context);
+}
+
+struct fg_error *fg_json_read_text(struct fg_str text, const struct fg_json_grammar *grammar,
+				   void *context)
+{
+	return read_either(NULL, text, grammar, context);
 }
 
 struct fg_error *fg_json_unexpected(const struct fg_json_value *value, const char *expected)

@@ -14,8 +14,9 @@ enum {
 	FG_JSON_STRING = 1 << 2,
 	FG_JSON_NUMBER = 1 << 3,
 	FG_JSON_BOOLEAN = 1 << 4,
+	FG_JSON_NULL = 1 << 5,
 	FG_JSON_TEXT = FG_JSON_STRING | FG_JSON_NUMBER, /* some writers quote their numbers */
-	FG_JSON_LOOSE = 1 << 5, /* in a rule: pass over a value of another type */
+	FG_JSON_LOOSE = 1 << 6, /* in a rule: pass over a value of another type */
 };
 
 /* The rules for what an object or array holds are a table that ends in { 0 }. The first with the
@@ -27,6 +28,10 @@ struct fg_json_rule {
 	int tag;			   /* for the handler, which is not called for 0 */
 	const struct fg_json_rule *inside; /* of an object or array; may be NULL */
 };
+
+/* The rules for an array's items, or for the document. */
+#define FG_JSON_EACH(types, tag, inside)                                                           \
+	((const struct fg_json_rule[]){ { NULL, types, tag, inside }, { 0 } })
 
 struct fg_json;
 
@@ -52,6 +57,10 @@ struct fg_json_grammar {
 
 struct fg_error *fg_json_read(struct fg_source *source, const struct fg_json_grammar *grammar,
 			      void *context);
+
+/* The same for a document that lies within another. Its errors name no place. */
+struct fg_error *fg_json_read_text(struct fg_str text, const struct fg_json_grammar *grammar,
+				   void *context);
 
 /* How many bytes have been read, for a fault that can only be told later. */
 uint64_t fg_json_byte(const struct fg_json *json);

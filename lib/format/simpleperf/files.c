@@ -1,7 +1,7 @@
 #include "format/simpleperf/files.h"
 
-#include "format/perf-data/cursor.h"
 #include "format/perf-data/record.h"
+#include "format/shared/cursor.h"
 #include "io/protobuf.h"
 #include "symbol/kernel/kallsyms.h"
 

@@ -4,7 +4,7 @@
 #define FG_FORMAT_XCTRACE_VALUES_H
 
 #include "format/format.h"
-#include "format/xctrace/xml.h"
+#include "format/shared/xml.h"
 
 enum fg_xc_kind {
 	FG_XC_OTHER,

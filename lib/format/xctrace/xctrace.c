@@ -158,7 +158,8 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	struct reader reader = { .values.emitter = emitter };
 	struct fg_error *err = fg_xc_start(&reader.values);
 	if (!err)
-		err = fg_xml_read(source, &(struct fg_xml_handler){ start, end, &reader });
+		err = fg_xml_read(source, &(struct fg_xml_handler){ start, end, &reader,
+								    .takes_doctype = false });
 	if (!err)
 		err = sum_up(&reader, source);
 	fg_xc_release(&reader.values);

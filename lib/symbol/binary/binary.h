@@ -8,6 +8,7 @@
 struct fg_code_address {
 	uint64_t address; /* in the process, or the kernel */
 	uint64_t offset;  /* in the file: address - start + pgoff; for a module, address - start */
+	bool from_base;	  /* `offset` is from a file's first segment in memory, as Firefox has it */
 	bool returns;	  /* a return address: the frames are those of the byte before */
 	bool without_lines; /* they need not be looked up, whatever the options say */
 };

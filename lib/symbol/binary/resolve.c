@@ -189,9 +189,9 @@ struct fg_error *fg_binary_resolve(struct fg_binary *binary, const struct fg_cod
 		return resolve_in_kernel(binary, at, frames);
 	uint64_t address;
 	if (fg_binary_is_overwritten(binary) ||
-	    !fg_object_address(&binary->object, at->offset, &address))
+	    !fg_object_address(&binary->object, at->from_base ? 0 : at->offset, &address))
 		return NULL;
-	return resolve_in_object(binary, address, at, frames);
+	return resolve_in_object(binary, address + (at->from_base ? at->offset : 0), at, frames);
 }
 
 void fg_binary_prepare(struct fg_binary *binary, const struct fg_code_address *at)

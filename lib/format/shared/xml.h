@@ -1,7 +1,7 @@
-/* XML streamed through expat. A document type is refused, and with it every entity but XML's own
- * five: nothing is fetched, and nothing expands. */
-#ifndef FG_FORMAT_XCTRACE_XML_H
-#define FG_FORMAT_XCTRACE_XML_H
+/* XML streamed through expat. There are no entities but XML's own five, as a document type may
+ * declare none: nothing is fetched, and nothing expands. */
+#ifndef FG_FORMAT_SHARED_XML_H
+#define FG_FORMAT_SHARED_XML_H
 
 #include "io/source.h"
 
@@ -13,6 +13,7 @@ struct fg_xml_handler {
 	/* `text` is what came since the last tag. */
 	struct fg_error *(*end)(void *context, struct fg_str text);
 	void *context;
+	bool takes_doctype; /* one that only names its DTD, which is not read */
 };
 
 /* Puts the file and line before a handler's error. */

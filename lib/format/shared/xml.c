@@ -1,4 +1,4 @@
-#include "format/xctrace/xml.h"
+#include "format/shared/xml.h"
 
 #include <expat.h>
 
@@ -59,8 +59,10 @@ static void on_text(void *reading, const char *text, int len)
 static void on_doctype(void *reading, const char *name, const char *system_id,
 		       const char *public_id, int has_subset)
 {
-	(void)name, (void)system_id, (void)public_id, (void)has_subset;
-	note(reading, fg_error_new("a document type is refused, as it could declare entities"));
+	(void)name, (void)system_id, (void)public_id;
+	if (has_subset || !((struct reading *)reading)->handler->takes_doctype)
+		note(reading,
+		     fg_error_new("a document type is refused, as it could declare entities"));
 }
 
 static struct fg_error *explain(struct reading *reading, bool at_end)

@@ -1,7 +1,7 @@
 /* Takes fields off bytes that need not be aligned. One that is not all there is zero or empty, and
  * that is remembered, so check once, at the end. */
-#ifndef FG_FORMAT_PERF_DATA_CURSOR_H
-#define FG_FORMAT_PERF_DATA_CURSOR_H
+#ifndef FG_FORMAT_SHARED_CURSOR_H
+#define FG_FORMAT_SHARED_CURSOR_H
 
 #include "base/str.h"
 
