@@ -7,7 +7,7 @@ struct reading {
 	struct fg_text_reader text;
 	struct fg_sample sample;
 	struct fg_buf comm;
-	bool has_metric, is_off_cpu;
+	bool has_metric, is_off_cpu, is_indented;
 	bool has_task; /* so its sum comes next */
 	FG_ARRAY(struct fg_str) frames;
 	struct fg_arena frame_texts;
@@ -104,6 +104,16 @@ static bool is_heading(struct fg_str line)
 
 static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 {
+	/* Frames are indented, unless a paste has undone that, so what is not is other text. */
+	bool is_indented = fg_is_blank(*line.data);
+	if (is_indented && !reading->is_indented)
+		forget_stack(reading);
+	reading->is_indented |= is_indented;
+	if (reading->is_indented && !is_indented && !is_heading(line))
+		return reading->frames.count || reading->has_task
+			       ? fg_text_reader_skip(&reading->text, "a stack's lines are indented")
+			       : NULL;
+	line = fg_str_trim(line);
 	uint64_t sum;
 	struct fg_str comm;
 	if (reading->has_task && fg_str_to_u64(line, 10, &sum))
@@ -137,17 +147,11 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	};
 	struct fg_error *err = NULL;
 	for (struct fg_str line; fg_text_reader_next(&reading.text, &line, &err);) {
-		if (!line.len || fg_str_is(line, "^C"))
-			continue;
-		if (fg_is_blank(*line.data) || is_heading(line))
-			err = take_line(&reading, fg_str_trim(line));
-		else if (fg_str_starts(line, "WARN"))
+		if (fg_str_starts(line, "WARN"))
 			fg_warn(emitter->log, "%s: it says %.*s", fg_source_name(source),
 				FG_SHOW(line));
-		else if (reading.frames.count || reading.has_task)
-			err = fg_text_reader_skip(&reading.text, "a stack's lines are indented");
-		else
-			reading.text.banner_lines++;
+		else if (line.len && !fg_str_is(line, "^C"))
+			err = take_line(&reading, line);
 	}
 	if (!err && (reading.frames.count || reading.has_task))
 		err = fg_text_reader_skip(&reading.text, "the text is cut short within a stack");

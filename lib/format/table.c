@@ -13,6 +13,7 @@
 	ROW(async_html)                                                                            \
 	ROW(firefox)                                                                               \
 	ROW(dhat)                                                                                  \
+	ROW(heapprofile)                                                                           \
 	ROW(cpuprofile)                                                                            \
 	ROW(speedscope)                                                                            \
 	ROW(chrome_trace)                                                                          \

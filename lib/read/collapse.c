@@ -19,8 +19,9 @@ struct fg_error *fg_profile_file_open(struct fg_profile_file *file, const char *
 		path = inner->data;
 	struct fg_error *err =
 		inner->failed ? fg_error_no_memory() : fg_source_open(path, log, &file->source);
-	if (!err && !format)
-		err = fg_detect(file->source, live, &file->format);
+	if (!err)
+		err = format ? fg_detect_as(file->source, live, format)
+			     : fg_detect(file->source, live, &file->format);
 	return err ? fg_foreign_explain_folder(err, path) : NULL;
 }
 

@@ -91,3 +91,12 @@ unindented() { sed 's/^[ \t]*//' "$@"; }
 		exits 0 fg-collapse
 	out_is 'Gecko;f 1000'
 }
+
+@test "a paste is undone when the format is named too" {
+	exits 0 fg-collapse --format dtrace "$DATA/cases/more-dtrace-double-spaced.in"
+	diff -u "$DATA/cases/more-dtrace-double-spaced.expected" out
+	stack f 3 | sed 's/^/> /' | exits 0 fg-collapse --format bpftrace
+	out_is 'main;f 3'
+	lines '> a;b 1' | exits 0 fg-collapse --format folded
+	err_is
+}

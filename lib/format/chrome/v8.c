@@ -23,10 +23,11 @@ static const struct fg_json_rule position_list_rules[] = {
 	{ 0 },
 };
 
-static const struct fg_json_rule node_rules[] = {
+const struct fg_json_rule fg_v8_node_rules[] = {
 	{ "id", FG_JSON_TEXT, FG_V8_ID, NULL },
 	{ "callFrame", FG_JSON_OBJECT, 0, call_frame_rules },
 	{ "hitCount", FG_JSON_TEXT, FG_V8_HITS, NULL },
+	{ "selfSize", FG_JSON_TEXT, FG_V8_HITS, NULL }, /* a heap profile's */
 	{ "positionTicks", FG_JSON_ARRAY | FG_JSON_LOOSE, 0, position_list_rules },
 	{ "children", FG_JSON_ARRAY, 0, child_rules },
 	{ "parent", FG_JSON_TEXT, FG_V8_PARENT, NULL },
@@ -36,11 +37,11 @@ static const struct fg_json_rule node_rules[] = {
 
 static const struct fg_json_rule child_rules[3] = {
 	{ NULL, FG_JSON_TEXT, FG_V8_CHILD, NULL },
-	{ NULL, FG_JSON_OBJECT, FG_V8_NESTED_NODE, node_rules },
+	{ NULL, FG_JSON_OBJECT, FG_V8_NESTED_NODE, fg_v8_node_rules },
 };
 
 static const struct fg_json_rule node_list_rules[] = {
-	{ NULL, FG_JSON_OBJECT, FG_V8_NODE, node_rules },
+	{ NULL, FG_JSON_OBJECT, FG_V8_NODE, fg_v8_node_rules },
 	{ 0 },
 };
 
@@ -61,7 +62,7 @@ const struct fg_json_rule fg_v8_line_rules[] = {
 
 const struct fg_json_rule fg_v8_profile_rules[] = {
 	{ "nodes", FG_JSON_ARRAY, FG_V8_NODES, node_list_rules },
-	{ "head", FG_JSON_OBJECT, FG_V8_NESTED_NODE, node_rules },
+	{ "head", FG_JSON_OBJECT, FG_V8_NESTED_NODE, fg_v8_node_rules },
 	{ "samples", FG_JSON_ARRAY, 0, sample_rules },
 	{ "startTime", FG_JSON_TEXT, FG_V8_START, NULL },
 	{ "timeDeltas", FG_JSON_ARRAY, FG_V8_DELTAS, fg_v8_time_rules },

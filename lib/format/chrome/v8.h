@@ -31,7 +31,8 @@ enum fg_v8_tag {
 	FG_V8_TAG_END, /* a grammar that includes these numbers its own from here */
 };
 
-extern const struct fg_json_rule fg_v8_profile_rules[], fg_v8_time_rules[], fg_v8_line_rules[];
+extern const struct fg_json_rule fg_v8_profile_rules[], fg_v8_node_rules[], fg_v8_time_rules[],
+	fg_v8_line_rules[];
 
 struct fg_v8_node {
 	int64_t id, parent; /* -1 if not given */
