@@ -8,12 +8,6 @@ enum {
 	MOST_DIGITS = 5,
 };
 
-static uint8_t take_byte(struct fg_cursor *cursor)
-{
-	struct fg_str byte = fg_take(cursor, 1);
-	return byte.len ? *byte.data : 0;
-}
-
 static struct fg_marshal_value number(double value)
 {
 	return (struct fg_marshal_value){ .kind = FG_MARSHAL_NUMBER, .number = value };
@@ -31,8 +25,8 @@ static struct fg_marshal_value take_long(struct fg_cursor *cursor)
 	if (llabs(count) > MOST_DIGITS)
 		return (struct fg_marshal_value){ 0 };
 	for (count = llabs(count); count--; place *= 1 << DIGIT_BITS) {
-		uint8_t low = take_byte(cursor);
-		value += place * (low | take_byte(cursor) << 8);
+		uint8_t low = fg_take_byte(cursor);
+		value += place * (low | fg_take_byte(cursor) << 8);
 	}
 	return number(value);
 }
@@ -47,7 +41,7 @@ static struct fg_marshal_value take_double(struct fg_cursor *cursor)
 
 static struct fg_marshal_value take_decimal(struct fg_cursor *cursor)
 {
-	struct fg_str digits = fg_take(cursor, take_byte(cursor));
+	struct fg_str digits = fg_take(cursor, fg_take_byte(cursor));
 	double sign = fg_str_drop_prefix(&digits, "-") ? -1 : 1;
 	fg_weight size;
 	return fg_weight_parse(digits, &size) ? number(sign * fg_weight_to_double(size))
@@ -67,7 +61,7 @@ static struct fg_marshal_value take_body(const struct fg_marshal *marshal, struc
 	case ')':
 		return (struct fg_marshal_value){ .kind = FG_MARSHAL_TUPLE,
 						  .count = type == '(' ? fg_take_u32(cursor)
-								       : take_byte(cursor) };
+								       : fg_take_byte(cursor) };
 	case 'i':
 		return number((int32_t)fg_take_u32(cursor));
 	case 'I':
@@ -86,7 +80,7 @@ static struct fg_marshal_value take_body(const struct fg_marshal *marshal, struc
 		return text(fg_take(cursor, fg_take_u32(cursor)));
 	case 'z':
 	case 'Z':
-		return text(fg_take(cursor, take_byte(cursor)));
+		return text(fg_take(cursor, fg_take_byte(cursor)));
 	case 'r':
 		index = fg_take_u32(cursor);
 		return index < marshal->shared.count ? marshal->shared.items[index]
@@ -103,7 +97,7 @@ static struct fg_marshal_value take_body(const struct fg_marshal *marshal, struc
 struct fg_marshal_value fg_marshal_take(struct fg_marshal *marshal, struct fg_cursor *cursor)
 {
 	bool is_new = !marshal->furthest || cursor->rest.data >= marshal->furthest;
-	uint8_t type = take_byte(cursor);
+	uint8_t type = fg_take_byte(cursor);
 	struct fg_marshal_value value = take_body(marshal, cursor, (char)(type & ~SHARED));
 	if (cursor->overran)
 		return (struct fg_marshal_value){ 0 };

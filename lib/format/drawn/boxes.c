@@ -112,7 +112,7 @@ static bool fits_better(const struct fg_total_tree *tree, const struct fg_drawn_
 	if (overlap(box, next) < -HAIR)
 		return false;
 	return overlap(box, next) > overlap(box, parent) + HAIR ||
-	       (tree->items[parent->node].self < box->count &&
+	       (parent->node != FG_NONE && tree->items[parent->node].self < box->count &&
 		overlap(box, next) >= overlap(box, parent) - HAIR);
 }
 
@@ -147,8 +147,15 @@ struct fg_error *fg_drawn_boxes_link(struct fg_drawn_boxes *drawn, struct fg_tot
 			parent++;
 		if (!parent || overlap(box, parent) < -1)
 			return fg_error_new("the frame at x=%g stands on no other", box->x);
-		box->node = tree->count;
-		err = fg_total_tree_add(tree, parent->node, box->site, box->count);
+		/* A box of no width on an edge may belong to either side, and is left to its
+		 * caller. */
+		bool is_unsure = box->width < HAIR &&
+				 ((parent + 1 < row && overlap(box, parent + 1) > -HAIR) ||
+				  (parent > boxes && parent[-1].y == parent->y &&
+				   overlap(box, parent - 1) > -HAIR));
+		box->node = is_unsure || parent->node == FG_NONE ? FG_NONE : tree->count;
+		if (box->node != FG_NONE)
+			err = fg_total_tree_add(tree, parent->node, box->site, box->count);
 	}
 	return err;
 }

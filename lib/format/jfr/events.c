@@ -135,7 +135,7 @@ static struct fg_jfr_value member(struct fg_jfr_value event, const char *name)
 
 static struct fg_str text_of(struct fg_jfr_value event, const char *name, struct fg_buf *text)
 {
-	return fg_jfr_text(&(struct fg_jfr_pools){ 0 }, member(event, name), text);
+	return fg_jfr_member_text(&(struct fg_jfr_pools){ 0 }, event, name, text);
 }
 
 /* async-profiler writes whatever it samples as jdk.ExecutionSample, and says here what that is. */
@@ -171,6 +171,20 @@ struct fg_error *fg_jfr_events_add(struct fg_jfr_events *events, const struct fg
 	}
 	return events->sampled_event.failed || events->command.failed ? fg_error_no_memory()
 								      : fg_buf_error(&events->text);
+}
+
+static int by_time(const void *left, const void *right)
+{
+	const struct fg_jfr_timed *a = left, *b = right;
+	return a->ticks != b->ticks ? FG_COMPARE(a->ticks, b->ticks)
+				    : FG_COMPARE(a->order, b->order);
+}
+
+void fg_jfr_events_sort(struct fg_jfr_events *events)
+{
+	if (events->timed.count)
+		qsort(events->timed.items, events->timed.count, sizeof(*events->timed.items),
+		      by_time);
 }
 
 void fg_jfr_events_release(struct fg_jfr_events *events)

@@ -76,6 +76,13 @@ struct fg_error *fg_jfr_events_start(struct fg_jfr_events *events, const struct 
 /* `body` is what follows the event's size and type. */
 struct fg_error *fg_jfr_events_add(struct fg_jfr_events *events, const struct fg_jfr_types *types,
 				   const struct fg_jfr_type *type, struct fg_cursor body);
+void fg_jfr_events_sort(struct fg_jfr_events *events);
 void fg_jfr_events_release(struct fg_jfr_events *events);
+
+static inline const struct fg_jfr_origin *fg_jfr_origin_at(const struct fg_jfr_events *events,
+							   size_t place)
+{
+	return (const void *)events->origins.items[place].data;
+}
 
 #endif

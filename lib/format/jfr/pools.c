@@ -27,9 +27,8 @@ static struct fg_error *add_pool(struct fg_jfr_pools *pools, const struct fg_jfr
 struct fg_error *fg_jfr_pools_add(struct fg_jfr_pools *pools, const struct fg_jfr_types *types,
 				  struct fg_cursor event)
 {
-	for (int i = 0; i < 3; i++) /* its start, duration and distance to the one before */
-		fg_jfr_take_number(&event);
-	fg_jfr_take_byte(&event); /* why it was written */
+	fg_jfr_skip_numbers(&event, 3); /* its start, duration and distance to the one before */
+	fg_take_byte(&event);		/* why it was written */
 	struct fg_error *err = NULL;
 	for (size_t left = fg_jfr_take_count(&event); !err && left && !event.overran; left--) {
 		uint64_t id = fg_jfr_take_number(&event);
@@ -79,7 +78,7 @@ uint64_t fg_jfr_number(struct fg_jfr_value value)
 {
 	struct fg_cursor cursor = { .rest = value.bytes };
 	if (value.type && value.type->shape == FG_JFR_BYTE)
-		return fg_jfr_take_byte(&cursor);
+		return fg_take_byte(&cursor);
 	return value.type && value.type->shape == FG_JFR_NUMBER ? fg_jfr_take_number(&cursor) : 0;
 }
 
@@ -91,7 +90,7 @@ struct fg_str fg_jfr_text(const struct fg_jfr_pools *pools, struct fg_jfr_value 
 		value = value_of(pools, value, value.type->fields);
 	if (value.type && value.type->shape == FG_JFR_STRING) {
 		struct fg_cursor cursor = { .rest = value.bytes };
-		if (fg_jfr_take_byte(&cursor) == FG_JFR_POOLED)
+		if (fg_take_byte(&cursor) == FG_JFR_POOLED)
 			value = fg_jfr_constant(pools, value.type, fg_jfr_take_number(&cursor));
 		fg_jfr_take_string(&(struct fg_cursor){ .rest = value.bytes }, text);
 	}

@@ -37,4 +37,11 @@ uint64_t fg_jfr_number(struct fg_jfr_value value);
 struct fg_str fg_jfr_text(const struct fg_jfr_pools *pools, struct fg_jfr_value value,
 			  struct fg_buf *text);
 
+static inline struct fg_str fg_jfr_member_text(const struct fg_jfr_pools *pools,
+					       struct fg_jfr_value record, const char *name,
+					       struct fg_buf *text)
+{
+	return fg_jfr_text(pools, fg_jfr_member(pools, record, name), text);
+}
+
 #endif

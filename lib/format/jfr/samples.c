@@ -1,7 +1,5 @@
 #include "format/jfr/samples.h"
 
-#include "format/jfr/stacks.h"
-
 #define SAMPLES "samples"
 
 static const struct {
@@ -30,13 +28,11 @@ struct constant {
 
 struct emission {
 	struct fg_emitter *emitter;
-	struct fg_jfr_events *events;
-	const struct fg_jfr_pools *pools;
-	struct fg_jfr_clock clock;
+	struct fg_jfr_chunk *chunk;
 	int64_t pid;
 	uint32_t numbers[FG_JFR_METRIC_COUNT];
+	unsigned written;
 
-	struct fg_jfr_stacks stacks;
 	struct fg_intern keys;
 	FG_ARRAY(struct constant) constants; /* by place in `keys` */
 	struct fg_arena names;
@@ -45,26 +41,20 @@ struct emission {
 
 typedef void constant_reader(struct emission *emission, struct fg_jfr_value value, int64_t *tid);
 
-static struct fg_str text_of(const struct emission *emission, struct fg_jfr_value record,
-			     const char *name, struct fg_buf *text)
-{
-	return fg_jfr_text(emission->pools, fg_jfr_member(emission->pools, record, name), text);
-}
-
 static void read_thread(struct emission *emission, struct fg_jfr_value thread, int64_t *tid)
 {
-	if (!text_of(emission, thread, "javaName", &emission->text).len)
-		text_of(emission, thread, "osName", &emission->text);
-	*tid = (int64_t)fg_jfr_number(fg_jfr_member(emission->pools, thread, "osThreadId"));
+	if (!fg_jfr_member_text(&emission->chunk->pools, thread, "javaName", &emission->text).len)
+		fg_jfr_member_text(&emission->chunk->pools, thread, "osName", &emission->text);
+	*tid = (int64_t)fg_jfr_number(fg_jfr_member(&emission->chunk->pools, thread, "osThreadId"));
 	if (*tid <= 0) /* a virtual thread */
 		*tid = (int64_t)fg_jfr_number(
-			fg_jfr_member(emission->pools, thread, "javaThreadId"));
+			fg_jfr_member(&emission->chunk->pools, thread, "javaThreadId"));
 }
 
 static void read_state(struct emission *emission, struct fg_jfr_value state, int64_t *tid)
 {
 	(void)tid;
-	struct fg_str name = fg_jfr_text(emission->pools, state, &emission->raw);
+	struct fg_str name = fg_jfr_text(&emission->chunk->pools, state, &emission->raw);
 	fg_str_drop_prefix(&name, "STATE_");
 	if (!fg_str_is(name, "DEFAULT"))
 		fg_buf_add(&emission->text, name);
@@ -73,7 +63,8 @@ static void read_state(struct emission *emission, struct fg_jfr_value state, int
 static void read_class(struct emission *emission, struct fg_jfr_value class, int64_t *tid)
 {
 	(void)tid;
-	fg_jfr_add_class_name(&emission->text, text_of(emission, class, "name", &emission->raw));
+	fg_jfr_add_class_name(&emission->text, fg_jfr_member_text(&emission->chunk->pools, class,
+								  "name", &emission->raw));
 }
 
 /* Reads a constant when it is first used. False when memory runs out. */
@@ -90,7 +81,7 @@ static bool look_up(struct emission *emission, const struct fg_jfr_type *type, u
 		return true;
 	}
 	emission->text.len = 0;
-	read(emission, fg_jfr_constant(emission->pools, type, key), &found->tid);
+	read(emission, fg_jfr_constant(&emission->chunk->pools, type, key), &found->tid);
 	found->name.data = fg_arena_copy(&emission->names, fg_buf_str(&emission->text));
 	found->name.len = emission->text.len;
 	return place != FG_NONE && found->name.data && !emission->text.failed &&
@@ -129,7 +120,7 @@ static enum fg_jfr_metric metric_of(const struct fg_jfr_events *events, enum fg_
 /* In the order of preference, and with those that have no sample yet, for a later chunk may. */
 static struct fg_error *number_metrics(struct emission *emission)
 {
-	const struct fg_jfr_events *events = emission->events;
+	const struct fg_jfr_events *events = &emission->chunk->events;
 	unsigned declared = 0;
 	for (size_t i = 0; i < events->kinds.count; i++)
 		declared |= 1u << metric_of(events, events->kinds.items[i].metric, false) |
@@ -160,8 +151,8 @@ static struct fg_error *weigh(const struct emission *emission, enum fg_jfr_metri
 static struct fg_error *emit(struct emission *emission, uint32_t place, struct fg_jfr_sum sum,
 			     const int64_t *time)
 {
-	const struct fg_jfr_events *events = emission->events;
-	const struct fg_jfr_origin *origin = (const void *)events->origins.items[place].data;
+	const struct fg_jfr_events *events = &emission->chunk->events;
+	const struct fg_jfr_origin *origin = fg_jfr_origin_at(events, place);
 	const struct fg_jfr_kind *kind = &events->kinds.items[origin->kind];
 	struct constant thread, state, class;
 	if (!look_up(emission, kind->thread, origin->thread, read_thread, &thread) ||
@@ -189,30 +180,28 @@ static struct fg_error *emit(struct emission *emission, uint32_t place, struct f
 		tags[sample.tag_count++] = (struct fg_label){ fg_str("class"), class.name };
 
 	struct fg_error *err = weigh(emission, metric, sum, &sample);
-	if (!err && fg_emitter_writes(emission->emitter, sample.metric))
-		err = fg_jfr_stacks_get(&emission->stacks, kind->stack, origin->stack, &sample);
+	if (!err && fg_emitter_writes(emission->emitter, sample.metric)) {
+		uint32_t stack;
+		err = fg_jfr_stacks_decode(&emission->chunk->stacks, kind->stack, origin->stack,
+					   &stack);
+		if (!err)
+			err = fg_jfr_stacks_give(&emission->chunk->stacks, stack, emission->emitter,
+						 &sample);
+		emission->written |= 1u << kind->metric;
+	}
 	return err ? err : fg_emitter_add(emission->emitter, &sample);
-}
-
-static int by_time(const void *left, const void *right)
-{
-	const struct fg_jfr_timed *a = left, *b = right;
-	return a->ticks != b->ticks ? FG_COMPARE(a->ticks, b->ticks)
-				    : FG_COMPARE(a->order, b->order);
 }
 
 static struct fg_error *emit_timed(struct emission *emission)
 {
-	const struct fg_jfr_events *events = emission->events;
-	if (events->timed.count)
-		qsort(events->timed.items, events->timed.count, sizeof(*events->timed.items),
-		      by_time);
+	const struct fg_jfr_events *events = &emission->chunk->events;
 	struct fg_error *err = NULL;
 	for (size_t i = 0; !err && i < events->timed.count; i++) {
 		const struct fg_jfr_timed *timed = &events->timed.items[i];
-		__extension__ __int128 ticks = (__int128)timed->ticks - emission->clock.start_ticks;
-		__extension__ __int128 exact =
-			emission->clock.start + ticks * FG_SECOND / events->ticks_per_second;
+		__extension__ __int128 ticks =
+			(__int128)timed->ticks - emission->chunk->header.start_ticks;
+		__extension__ __int128 exact = emission->chunk->header.start +
+					       ticks * FG_SECOND / events->ticks_per_second;
 		int64_t time = (int64_t)exact;
 		err = emit(emission, timed->origin, (struct fg_jfr_sum){ timed->amount, 1 },
 			   exact >= 0 && exact <= FG_LATEST_TIME ? &time : NULL);
@@ -220,23 +209,17 @@ static struct fg_error *emit_timed(struct emission *emission)
 	return err;
 }
 
-struct fg_error *fg_jfr_emit(struct fg_jfr_events *events, const struct fg_jfr_pools *pools,
-			     struct fg_jfr_clock clock, int64_t pid, struct fg_emitter *emitter)
+struct fg_error *fg_jfr_emit(struct fg_jfr_chunk *chunk, int64_t pid, struct fg_emitter *emitter,
+			     unsigned *written)
 {
-	struct emission emission = {
-		.emitter = emitter,
-		.events = events,
-		.pools = pools,
-		.clock = clock,
-		.pid = pid,
-		.stacks = { .emitter = emitter, .pools = pools },
-	};
+	struct emission emission = { .emitter = emitter, .chunk = chunk, .pid = pid };
+	const struct fg_jfr_events *events = &chunk->events;
 	struct fg_error *err = number_metrics(&emission);
 	for (size_t i = 0; !err && i < events->sums.count; i++)
 		err = emit(&emission, i, events->sums.items[i], NULL);
 	if (!err)
 		err = emit_timed(&emission);
-	fg_jfr_stacks_release(&emission.stacks);
+	*written = emission.written;
 	fg_intern_release(&emission.keys);
 	free(emission.constants.items);
 	fg_arena_release(&emission.names);

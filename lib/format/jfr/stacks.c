@@ -4,11 +4,20 @@
  * library. */
 #define NATIVE_RESULT ")L;"
 
+enum {
+	RECENT_BITS = 12,
+};
+
 enum slot {
 	METHOD = 1,
 	LINE,
 	KIND,
 	SLOT_COUNT,
+};
+
+struct fg_jfr_recent {
+	uint64_t method, line, kind;
+	uint32_t plus_one; /* its place in `symbols` */
 };
 
 struct frame_layout {
@@ -34,24 +43,34 @@ void fg_jfr_add_class_name(struct fg_buf *text, struct fg_str name)
 		name = fg_str(primitive_name(name));
 	else if (dimensions && fg_str_drop_suffix(&name, ";"))
 		fg_str_drop_prefix(&name, "L");
-	for (size_t i = 0; i < name.len; i++)
-		fg_buf_putc(text, (char)(name.data[i] == '/' ? '.' : name.data[i]));
+	size_t start = text->len;
+	fg_buf_add(text, name);
+	for (char *letters = text->data; start < text->len; start++)
+		letters[start] = (char)(letters[start] == '/' ? '.' : letters[start]);
 	while (dimensions--)
 		fg_buf_puts(text, "[]");
 }
 
-static struct fg_str text_of(const struct fg_jfr_stacks *stacks, struct fg_jfr_value record,
-			     const char *name, struct fg_buf *text)
+/* It lasts until the next. */
+static struct fg_str text_of(struct fg_jfr_stacks *stacks, struct fg_jfr_value record,
+			     const char *name)
 {
-	return fg_jfr_text(stacks->pools, fg_jfr_member(stacks->pools, record, name), text);
+	return fg_jfr_member_text(stacks->pools, record, name, &stacks->part);
+}
+
+static struct fg_str keep(struct fg_jfr_stacks *stacks, struct fg_str text)
+{
+	const char *copy = fg_arena_copy(&stacks->names, text);
+	stacks->text.failed |= !copy;
+	return (struct fg_str){ copy, copy ? text.len : 0 };
 }
 
 static void name_native(struct fg_jfr_stacks *stacks, struct fg_jfr_value method,
 			struct fg_jfr_value library, struct fg_symbol *symbol)
 {
 	symbol->native = true;
-	symbol->module = text_of(stacks, library, "name", &stacks->module);
-	symbol->function = text_of(stacks, method, "name", &stacks->function);
+	symbol->module = keep(stacks, text_of(stacks, library, "name"));
+	symbol->function = keep(stacks, text_of(stacks, method, "name"));
 	/* Code with no symbol is named by the path of its file. */
 	if (fg_str_starts(symbol->function, "/")) {
 		symbol->module = symbol->function;
@@ -60,34 +79,36 @@ static void name_native(struct fg_jfr_stacks *stacks, struct fg_jfr_value method
 }
 
 /* A recording names no source file, so it is taken to be that of the outermost class. */
-static struct fg_str file_of(struct fg_str class, struct fg_buf *file)
+static struct fg_str file_of(struct fg_jfr_stacks *stacks, struct fg_str class)
 {
 	struct fg_str outermost = { 0 };
 	fg_str_next(&class, '$', &outermost);
-	file->len = 0;
-	fg_buf_add(file, outermost);
-	fg_buf_puts(file, ".java");
-	return fg_buf_str(file);
+	stacks->text.len = 0;
+	fg_buf_add(&stacks->text, outermost);
+	fg_buf_puts(&stacks->text, ".java");
+	return keep(stacks, fg_buf_str(&stacks->text));
 }
 
 static void name_java(struct fg_jfr_stacks *stacks, struct fg_jfr_value method,
 		      struct fg_jfr_value class, struct fg_symbol *symbol)
 {
-	struct fg_buf *function = &stacks->function;
-	struct fg_str class_name = text_of(stacks, class, "name", &stacks->part);
+	struct fg_buf *function = &stacks->text;
+	struct fg_str class_name = text_of(stacks, class, "name");
 	if (symbol->line)
-		symbol->file = file_of(class_name, &stacks->file);
+		symbol->file = file_of(stacks, class_name);
 	function->len = 0;
 	fg_jfr_add_class_name(function, class_name);
 	fg_buf_puts(function, class_name.len ? "." : "");
-	fg_buf_add(function, text_of(stacks, method, "name", &stacks->part));
-	if (stacks->emitter->wants.symbols.signatures)
-		fg_buf_add(function, text_of(stacks, method, "descriptor", &stacks->part));
-	symbol->function = fg_buf_str(function);
+	fg_buf_add(function, text_of(stacks, method, "name"));
+	if (stacks->wants->symbols.signatures)
+		fg_buf_add(function, text_of(stacks, method, "descriptor"));
+	symbol->function = keep(stacks, fg_buf_str(function));
 	symbol->java = FG_JAVA_COMPILED;
+	if (!stacks->wants->modules)
+		return;
 	struct fg_jfr_value package = fg_jfr_member(stacks->pools, class, "package");
-	symbol->module = text_of(stacks, fg_jfr_member(stacks->pools, package, "module"), "name",
-				 &stacks->module);
+	symbol->module = keep(
+		stacks, text_of(stacks, fg_jfr_member(stacks->pools, package, "module"), "name"));
 }
 
 static void set_kind(struct fg_str kind, struct fg_symbol *symbol)
@@ -100,8 +121,8 @@ static void set_kind(struct fg_str kind, struct fg_symbol *symbol)
 	symbol->jit = symbol->inlined || symbol->tier || fg_str_is(kind, "JIT compiled");
 }
 
-static struct fg_error *add_site(struct fg_jfr_stacks *stacks, const struct frame_layout *layout,
-				 const uint64_t *frame)
+static bool add_symbol(struct fg_jfr_stacks *stacks, const struct frame_layout *layout,
+		       const uint64_t *frame)
 {
 	const struct fg_jfr_pools *pools = stacks->pools;
 	struct fg_symbol symbol = { .line = FG_MAX((int32_t)frame[LINE], 0) };
@@ -110,87 +131,124 @@ static struct fg_error *add_site(struct fg_jfr_stacks *stacks, const struct fram
 		 &symbol);
 	struct fg_jfr_value method = fg_jfr_constant(pools, layout->method, frame[METHOD]);
 	struct fg_jfr_value class = fg_jfr_member(pools, method, "type");
-	if (fg_str_ends(text_of(stacks, method, "descriptor", &stacks->part), NATIVE_RESULT))
+	if (fg_str_ends(text_of(stacks, method, "descriptor"), NATIVE_RESULT))
 		name_native(stacks, method, class, &symbol);
 	else
 		name_java(stacks, method, class, &symbol);
-	if (stacks->function.failed || stacks->module.failed || stacks->file.failed ||
-	    stacks->part.failed)
-		return fg_error_no_memory();
-
-	bool hidden = symbol.inlined && stacks->emitter->wants.symbols.no_inline;
-	uint32_t site;
-	struct fg_error *err = fg_emitter_site(stacks->emitter, &symbol, !hidden, &site);
-	return err || FG_PUSH(&stacks->frame_sites, site) ? err : fg_error_no_memory();
+	return !stacks->text.failed && !stacks->part.failed && FG_PUSH(&stacks->symbols, symbol);
 }
 
-static struct fg_error *add_frames(struct fg_jfr_stacks *stacks, struct fg_jfr_value frames)
+static size_t recent_place(const uint64_t *frame)
 {
-	struct frame_layout layout = {
-		frames.type,
-		fg_jfr_bind(frames.type, "method", METHOD),
-		fg_jfr_bind(frames.type, "type", KIND),
-	};
-	if (stacks->emitter->wants.symbols.lines)
-		fg_jfr_bind(frames.type, "lineNumber", LINE);
-	struct fg_cursor cursor = { .rest = frames.bytes };
-	size_t count = layout.method ? fg_jfr_take_count(&cursor) : 0;
-	if (count > FG_MAX_DEPTH)
-		return fg_stack_too_deep();
-	if (!FG_RESERVE(&stacks->sites, stacks->sites.count + count))
-		return fg_error_no_memory();
-	for (uint64_t frame[SLOT_COUNT] = { 0 }; count; count--) {
-		fg_jfr_take_record(&cursor, layout.frame, frame);
-		uint32_t place = fg_intern(&stacks->frames,
-					   fg_str_from(FG_KEY(frame), METHOD * sizeof(*frame)));
-		struct fg_error *err = place == FG_NONE ? fg_error_no_memory()
-				       : place == stacks->frame_sites.count
-					       ? add_site(stacks, &layout, frame)
-					       : NULL;
-		if (err)
-			return err;
-		stacks->sites.items[stacks->sites.count++] = stacks->frame_sites.items[place];
-	}
-	return NULL;
+	return (frame[METHOD] * 8 + frame[KIND] + (frame[LINE] << 40)) * 0x9e3779b97f4a7c15 >>
+	       (64 - RECENT_BITS);
+}
+
+/* FG_NONE when memory runs out. */
+static uint32_t find_symbol(struct fg_jfr_stacks *stacks, const struct frame_layout *layout,
+			    const uint64_t *frame)
+{
+	struct fg_jfr_recent *recent = &stacks->recent[recent_place(frame)];
+	if (recent->plus_one && recent->method == frame[METHOD] && recent->line == frame[LINE] &&
+	    recent->kind == frame[KIND])
+		return recent->plus_one - 1;
+	uint64_t key[] = { frame[METHOD], frame[LINE], frame[KIND] };
+	uint32_t place = fg_intern(&stacks->frame_keys, FG_KEY(key));
+	if (place == stacks->symbols.count && !add_symbol(stacks, layout, frame))
+		return FG_NONE;
+	*recent = (struct fg_jfr_recent){ frame[METHOD], frame[LINE], frame[KIND], place + 1 };
+	return place;
+}
+
+/* What no flag shows is left unread, so that fewer frames differ. */
+static struct frame_layout bind_frame(const struct fg_jfr_type *type,
+				      const struct fg_format_wants *wants)
+{
+	struct frame_layout layout = { type, fg_jfr_bind(type, "method", METHOD), NULL };
+	if (wants->modules || wants->positions || wants->symbols.no_inline)
+		layout.kind = fg_jfr_bind(type, "type", KIND);
+	if (wants->symbols.lines)
+		fg_jfr_bind(type, "lineNumber", LINE);
+	return layout;
 }
 
 static struct fg_error *add_stack(struct fg_jfr_stacks *stacks, struct fg_jfr_value trace)
 {
+	struct fg_jfr_value frames = fg_jfr_member(stacks->pools, trace, "frames");
+	struct frame_layout layout = bind_frame(frames.type, stacks->wants);
+	struct fg_cursor cursor = { .rest = frames.bytes };
 	struct fg_jfr_stack stack = {
-		.first = stacks->sites.count,
+		.first = stacks->frames.count,
+		.count = layout.method ? fg_jfr_take_count(&cursor) : 0,
 		.truncated = fg_jfr_number(fg_jfr_member(stacks->pools, trace, "truncated")),
 	};
-	struct fg_error *err = add_frames(stacks, fg_jfr_member(stacks->pools, trace, "frames"));
-	stack.count = stacks->sites.count - stack.first;
-	return err || FG_PUSH(&stacks->stacks, stack) ? err : fg_error_no_memory();
+	if (stack.count > FG_MAX_DEPTH)
+		return fg_stack_too_deep();
+	if (!stacks->recent)
+		stacks->recent = calloc(1 << RECENT_BITS, sizeof(*stacks->recent));
+	if (!stacks->recent || !FG_RESERVE(&stacks->frames, stack.first + stack.count))
+		return fg_error_no_memory();
+	uint64_t frame[SLOT_COUNT] = { 0 };
+	for (size_t i = 0; i < stack.count; i++) {
+		fg_jfr_take_record(&cursor, layout.frame, frame);
+		if ((stacks->frames.items[stack.first + i] = find_symbol(stacks, &layout, frame)) ==
+		    FG_NONE)
+			return fg_error_no_memory();
+	}
+	stacks->frames.count += stack.count;
+	return FG_PUSH(&stacks->stacks, stack) ? NULL : fg_error_no_memory();
 }
 
-struct fg_error *fg_jfr_stacks_get(struct fg_jfr_stacks *stacks, const struct fg_jfr_type *type,
-				   uint64_t key, struct fg_sample *sample)
+struct fg_error *fg_jfr_stacks_decode(struct fg_jfr_stacks *stacks, const struct fg_jfr_type *type,
+				      uint64_t key, uint32_t *stack)
 {
-	uint32_t place = fg_intern(&stacks->keys, FG_KEY(key));
-	struct fg_error *err = place == FG_NONE ? fg_error_no_memory() : NULL;
-	if (place == stacks->stacks.count)
-		err = add_stack(stacks, fg_jfr_constant(stacks->pools, type, key));
-	if (err)
-		return err;
-	const struct fg_jfr_stack *stack = &stacks->stacks.items[place];
-	sample->sites = stack->count ? &stacks->sites.items[stack->first] : NULL;
-	sample->site_count = stack->count;
+	*stack = fg_intern(&stacks->keys, FG_KEY(key));
+	if (*stack == FG_NONE)
+		return fg_error_no_memory();
+	return *stack == stacks->stacks.count
+		       ? add_stack(stacks, fg_jfr_constant(stacks->pools, type, key))
+		       : NULL;
+}
+
+static struct fg_error *add_sites(struct fg_jfr_stacks *stacks, struct fg_emitter *emitter)
+{
+	struct fg_error *err =
+		FG_RESERVE(&stacks->sites, stacks->symbols.count) ? NULL : fg_error_no_memory();
+	while (!err && stacks->sites.count < stacks->symbols.count) {
+		const struct fg_symbol *symbol = &stacks->symbols.items[stacks->sites.count];
+		bool hidden = symbol->inlined && stacks->wants->symbols.no_inline;
+		err = fg_emitter_site(emitter, symbol, !hidden,
+				      &stacks->sites.items[stacks->sites.count++]);
+	}
+	return err;
+}
+
+struct fg_error *fg_jfr_stacks_give(struct fg_jfr_stacks *stacks, uint32_t stack,
+				    struct fg_emitter *emitter, struct fg_sample *sample)
+{
+	struct fg_error *err = add_sites(stacks, emitter);
+	struct fg_jfr_stack *entry = &stacks->stacks.items[stack];
+	uint32_t *frames = entry->count ? &stacks->frames.items[entry->first] : NULL;
+	for (size_t i = 0; !err && !entry->has_sites && i < entry->count; i++)
+		frames[i] = stacks->sites.items[frames[i]];
+	entry->has_sites = true;
+	sample->sites = frames;
+	sample->site_count = entry->count;
 	sample->leaf_first = true;
-	sample->truncation = stack->truncated ? FG_TRUNCATED_MAX_STACK : FG_WHOLE;
-	return NULL;
+	sample->truncation = entry->truncated ? FG_TRUNCATED_MAX_STACK : FG_WHOLE;
+	return err;
 }
 
 void fg_jfr_stacks_release(struct fg_jfr_stacks *stacks)
 {
 	fg_intern_release(&stacks->keys);
 	free(stacks->stacks.items);
+	free(stacks->frames.items);
+	fg_intern_release(&stacks->frame_keys);
+	free(stacks->recent);
+	free(stacks->symbols.items);
 	free(stacks->sites.items);
-	fg_intern_release(&stacks->frames);
-	free(stacks->frame_sites.items);
-	fg_buf_release(&stacks->function);
-	fg_buf_release(&stacks->module);
-	fg_buf_release(&stacks->file);
+	fg_arena_release(&stacks->names);
+	fg_buf_release(&stacks->text);
 	fg_buf_release(&stacks->part);
 }

@@ -135,8 +135,7 @@ static struct fg_error *link_fields(struct fg_jfr_types *types, struct fg_jfr_ty
 
 struct fg_error *fg_jfr_types_read(struct fg_jfr_types *types, struct fg_cursor event)
 {
-	for (int i = 0; i < 3; i++) /* its start, duration and id */
-		fg_jfr_take_number(&event);
+	fg_jfr_skip_numbers(&event, 3); /* its start, duration and id */
 	struct fg_error *err = take_strings(types, &event);
 	if (!err)
 		err = take_tree(types, &event);
@@ -190,14 +189,6 @@ const struct fg_jfr_type *fg_jfr_bind(const struct fg_jfr_type *type, const char
 	return field->type;
 }
 
-static void skip_numbers(struct fg_cursor *cursor, size_t count)
-{
-	struct fg_cursor local = *cursor; /* which the compiler keeps in registers */
-	while (count-- && !local.overran)
-		fg_jfr_take_number(&local);
-	*cursor = local;
-}
-
 /* Skips `count` values, unless they are records whose fields must be walked. */
 static bool skip_plain(struct fg_cursor *cursor, const struct fg_jfr_field *field, size_t count)
 {
@@ -205,14 +196,14 @@ static bool skip_plain(struct fg_cursor *cursor, const struct fg_jfr_field *fiel
 		[FG_JFR_BYTE] = 1, [FG_JFR_FLOAT] = 4, [FG_JFR_DOUBLE] = 8
 	};
 	if (field->shape == FG_JFR_NUMBER)
-		skip_numbers(cursor, count);
+		fg_jfr_skip_numbers(cursor, count);
 	else if (field->shape == FG_JFR_STRING)
 		while (count--)
 			fg_jfr_take_string(cursor, NULL);
 	else if (field->shape != FG_JFR_RECORD)
 		fg_take_array(cursor, count, sizes[field->shape]);
 	else if (field->type->is_all_numbers)
-		skip_numbers(cursor, count * field->type->field_count);
+		fg_jfr_skip_numbers(cursor, count * field->type->field_count);
 	else
 		return !count;
 	return true;

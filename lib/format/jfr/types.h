@@ -63,13 +63,18 @@ const struct fg_jfr_type *fg_jfr_bind(const struct fg_jfr_type *type, const char
 static inline void fg_jfr_take_record(struct fg_cursor *cursor, const struct fg_jfr_type *type,
 				      uint64_t *slots)
 {
-	for (size_t i = 0; i < type->field_count; i++) {
+	struct fg_cursor local = *cursor; /* which the compiler keeps in registers */
+	for (size_t i = 0, count = type->field_count; i < count; i++) {
 		const struct fg_jfr_field *field = &type->fields[i];
-		if (field->is_number)
-			slots[field->slot] = fg_jfr_take_number(cursor);
-		else
-			fg_jfr_skip_field(cursor, field);
+		if (field->is_number) {
+			slots[field->slot] = fg_jfr_take_number(&local);
+			continue;
+		}
+		*cursor = local;
+		fg_jfr_skip_field(cursor, field);
+		local = *cursor;
 	}
+	*cursor = local;
 }
 
 #endif

@@ -8,6 +8,35 @@ enum {
 	SURROGATE_BITS = 10,
 };
 
+uint64_t fg_jfr_take_number_slowly(struct fg_cursor *cursor)
+{
+	uint64_t number = 0;
+	for (unsigned i = 0;; i++) {
+		uint64_t byte = fg_take_byte(cursor);
+		if (byte < 0x80 || i == FG_JFR_LONGEST_NUMBER - 1)
+			return cursor->overran ? 0 : number | byte << 7 * i;
+		number |= (byte & 0x7f) << 7 * i;
+	}
+}
+
+/* Stack traces are most of a file, so this passes all numbers that end in eight bytes at once. */
+void fg_jfr_skip_numbers(struct fg_cursor *cursor, size_t count)
+{
+	struct fg_cursor local = *cursor;
+	while (count && !local.overran) {
+		uint64_t bytes, ends = fg_jfr_number_ends(&local, &bytes);
+		size_t ending = (ends >> 7) * 0x0101010101010101 >> 56;
+		if (ends && ending <= count) {
+			local.rest = fg_str_from(local.rest, 8 - __builtin_clzll(ends) / 8);
+			count -= ending;
+		} else {
+			fg_jfr_take_number(&local);
+			count--;
+		}
+	}
+	*cursor = local;
+}
+
 static bool is_surrogate(uint32_t unit, uint32_t kind)
 {
 	return unit >> SURROGATE_BITS == kind >> SURROGATE_BITS;
@@ -36,7 +65,7 @@ static void take_units(struct fg_cursor *cursor, struct fg_buf *text)
 
 void fg_jfr_take_string(struct fg_cursor *cursor, struct fg_buf *text)
 {
-	uint8_t encoding = fg_jfr_take_byte(cursor);
+	uint8_t encoding = fg_take_byte(cursor);
 	if (encoding == FG_JFR_POOLED) {
 		fg_jfr_take_number(cursor);
 	} else if (encoding == FG_JFR_UTF16) {

@@ -22,28 +22,34 @@ static inline void fg_jfr_refuse(struct fg_cursor *cursor)
 	*cursor = (struct fg_cursor){ .overran = true };
 }
 
-static inline uint8_t fg_jfr_take_byte(struct fg_cursor *cursor)
+/* The next eight bytes, and the top bit of each that ends a number; 0 if there are not eight. */
+static inline uint64_t fg_jfr_number_ends(const struct fg_cursor *cursor, uint64_t *bytes)
 {
-	struct fg_str byte = fg_take(cursor, 1);
-	return byte.len ? *byte.data : 0;
+	*bytes = cursor->rest.len >= sizeof(*bytes) ? fg_load_u64(cursor->rest.data) : UINT64_MAX;
+	return ~*bytes & 0x8080808080808080;
 }
 
-/* Seven bits a byte, the low ones first; a ninth byte has eight. */
+uint64_t fg_jfr_take_number_slowly(struct fg_cursor *cursor);
+
+/* Seven bits a byte, the low ones first; a ninth byte has eight. Lengths cannot be predicted, so
+ * this does not branch on them. */
 static inline uint64_t fg_jfr_take_number(struct fg_cursor *cursor)
 {
-	const unsigned char *bytes = (const unsigned char *)cursor->rest.data;
-	uint64_t number = 0;
-	for (size_t i = 0; i < cursor->rest.len; i++) {
-		bool last = bytes[i] < 0x80 || i == FG_JFR_LONGEST_NUMBER - 1;
-		number |= (uint64_t)(last ? bytes[i] : bytes[i] & 0x7f) << 7 * i;
-		if (last) {
-			cursor->rest = fg_str_from(cursor->rest, i + 1);
-			return number;
-		}
+	uint64_t bits, ends = fg_jfr_number_ends(cursor, &bits);
+	if (__builtin_expect(!ends, false)) {
+		struct fg_cursor copy = *cursor; /* so that the caller's can stay in registers */
+		bits = fg_jfr_take_number_slowly(&copy);
+		*cursor = copy;
+		return bits;
 	}
-	fg_jfr_refuse(cursor);
-	return 0;
+	cursor->rest = fg_str_from(cursor->rest, __builtin_ctzll(ends) / 8 + 1);
+	bits &= ends ^ (ends - 1);
+	bits = (bits & 0x007f007f007f007f) | (bits & 0x7f007f007f007f00) >> 1;
+	bits = (bits & 0x00003fff00003fff) | (bits & 0x3fff00003fff0000) >> 2;
+	return (bits & 0x000000000fffffff) | (bits & 0x0fffffff00000000) >> 4;
 }
+
+void fg_jfr_skip_numbers(struct fg_cursor *cursor, size_t count);
 
 /* Of things that take a byte each at least, so that no loop outlasts the input. */
 static inline size_t fg_jfr_take_count(struct fg_cursor *cursor)

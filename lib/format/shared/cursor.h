@@ -34,6 +34,12 @@ static inline struct fg_str fg_take_array(struct fg_cursor *cursor, uint64_t cou
 	return fg_take(cursor, __builtin_mul_overflow(count, size, &len) ? UINT64_MAX : len);
 }
 
+static inline uint8_t fg_take_byte(struct fg_cursor *cursor)
+{
+	struct fg_str byte = fg_take(cursor, 1);
+	return byte.len ? *byte.data : 0;
+}
+
 static inline uint64_t fg_take_u64(struct fg_cursor *cursor)
 {
 	struct fg_str bytes = fg_take(cursor, sizeof(uint64_t));
