@@ -4,7 +4,6 @@
 
 enum {
 	MOST_POSITIONS = 32, /* of the Gecko form's columns */
-	EXACT_DIGITS = 15,
 	ANY = FG_JSON_OBJECT | FG_JSON_ARRAY | FG_JSON_TEXT | FG_JSON_BOOLEAN | FG_JSON_NULL,
 };
 
@@ -49,6 +48,8 @@ struct reading {
 	/* A Gecko table's rows, as columns by position. Its schema may come after them. */
 	struct fg_firefox_column positional[MOST_POSITIONS];
 	uint32_t positions[FG_FIREFOX_COLUMN_COUNT]; /* + 1 */
+	bool has_schema;
+	uint32_t wanted_positions; /* a bit for each */
 	size_t row_count, position;
 };
 
@@ -200,27 +201,28 @@ static struct fg_error *read_text(struct reading *reading, struct fg_str text,
 	return err;
 }
 
-static struct fg_error *read_number(const struct fg_json_value *value, double *number)
+static struct fg_error *read_fraction(const struct fg_json_value *value, double *number)
 {
-	*number = NAN;
-	if (value->type != FG_JSON_NUMBER)
-		return NULL;
-	uint64_t whole = 0;
-	size_t len = 0;
-	for (; len < FG_MIN(value->text.len, EXACT_DIGITS) && fg_is_digit(value->text.data[len]);
-	     len++)
-		whole = whole * 10 + (value->text.data[len] - '0');
-	*number = (double)(int64_t)whole;
-	if (len == value->text.len)
-		return NULL;
 	fg_json_decimal exact = 0;
 	struct fg_error *err = fg_json_to_decimal(value, &exact);
 	*number = exact < 0 ? -fg_weight_to_double(-exact) : fg_weight_to_double(exact);
 	return err;
 }
 
-static struct fg_error *add_cell(struct fg_firefox_column *column,
-				 const struct fg_json_value *value)
+static inline struct fg_error *read_number(const struct fg_json_value *value, double *number)
+{
+	int64_t whole = (int64_t)value->natural;
+	if (value->type != FG_JSON_NUMBER)
+		*number = NAN;
+	else if (value->has_natural || fg_str_to_i64(value->text, &whole))
+		*number = (double)whole;
+	else
+		return read_fraction(value, number);
+	return NULL;
+}
+
+static inline struct fg_error *add_cell(struct fg_firefox_column *column,
+					const struct fg_json_value *value)
 {
 	return FG_PUSH(column, 0) ? read_number(value, &column->items[column->count - 1])
 				  : fg_error_no_memory();
@@ -244,7 +246,8 @@ static bool pad(struct fg_firefox_column *column, size_t count)
 static struct fg_error *add_row_cell(struct reading *reading, const struct fg_json_value *value)
 {
 	size_t position = reading->position++;
-	if (position >= MOST_POSITIONS)
+	if (position >= MOST_POSITIONS ||
+	    (reading->has_schema && !(reading->wanted_positions & 1u << position)))
 		return NULL;
 	struct fg_firefox_column *column = &reading->positional[position];
 	return pad(column, reading->row_count - 1) ? add_cell(column, value) : fg_error_no_memory();
@@ -256,11 +259,13 @@ static struct fg_error *add_to_schema(struct reading *reading, const struct fg_j
 	while (rule->tag >= FIRST_COLUMN && !fg_str_is(value->key, rule->key))
 		rule++;
 	uint64_t position;
+	reading->has_schema = true;
 	if (rule->tag < FIRST_COLUMN || !is_wanted(reading, rule->tag - FIRST_COLUMN))
 		return NULL;
 	if (!fg_str_to_u64(value->text, 10, &position) || position >= MOST_POSITIONS)
 		return fg_json_unexpected(value, "a position under 32");
 	reading->positions[rule->tag - FIRST_COLUMN] = position + 1;
+	reading->wanted_positions |= 1u << position;
 	return NULL;
 }
 
@@ -279,7 +284,8 @@ static struct fg_error *apply_schema(struct reading *reading)
 	}
 	for (size_t i = 0; i < MOST_POSITIONS; i++)
 		reading->positional[i].count = 0;
-	reading->row_count = 0;
+	reading->row_count = reading->wanted_positions = 0;
+	reading->has_schema = false;
 	return ok ? NULL : fg_error_no_memory();
 }
 

@@ -5,8 +5,6 @@
 
 enum {
 	LONGEST_EVENT_HEAD = 2 * FG_JFR_LONGEST_NUMBER,
-	METADATA_EVENT = 0,
-	POOL_EVENT = 1,
 	LEAST_READ = 64 << 10,
 };
 
@@ -111,7 +109,7 @@ static struct fg_error *read_types(struct fg_jfr_chunk *chunk)
 		err = peek_body(chunk, ahead, &event, &body);
 	if (err || chunk->is_cut)
 		return err;
-	err = event.type == METADATA_EVENT
+	err = event.type == FG_JFR_METADATA_EVENT
 		      ? fg_jfr_types_read(&chunk->types, body)
 		      : fg_error_new("the metadata is not where the header says");
 	if (!err)
@@ -144,17 +142,37 @@ static struct fg_error *keep_pool_event(struct fg_jfr_chunk *chunk, const struct
 	return NULL;
 }
 
-static struct fg_error *take_event(struct fg_jfr_chunk *chunk, struct event *event,
-				   const struct fg_jfr_type *type)
+static struct fg_error *take_event(struct fg_jfr_chunk *chunk, struct event *event)
 {
 	struct fg_cursor body = { 0 };
 	struct fg_error *err = peek_body(chunk, 0, event, &body);
 	if (err || chunk->is_cut)
 		return err;
-	if (type)
+	const struct fg_jfr_type *type = fg_jfr_type_with_id(&chunk->types, event->type);
+	if (type && event->type != FG_JFR_METADATA_EVENT)
 		err = fg_jfr_events_add(&chunk->events, &chunk->types, type, body);
 	fg_source_skip(chunk->source, event->size);
 	return fg_jfr_place(chunk, chunk->position, err);
+}
+
+static struct fg_error *take_events(struct fg_jfr_chunk *chunk)
+{
+	struct event event;
+	struct fg_error *err = peek_head(chunk, 0, &event);
+	if (err || chunk->is_cut)
+		return err;
+	size_t offered = FG_MIN(event.bytes.len, chunk->header.size - chunk->position);
+	struct fg_str rest = { event.bytes.data, offered };
+	err = fg_jfr_events_add_run(&chunk->events, &chunk->types, &rest);
+	if (err || rest.len < offered) {
+		fg_source_skip(chunk->source, offered - rest.len);
+		chunk->position += offered - rest.len;
+		return fg_jfr_place(chunk, chunk->position, err);
+	}
+	err = event.type == FG_JFR_POOL_EVENT ? keep_pool_event(chunk, &event)
+					      : take_event(chunk, &event);
+	chunk->position += event.size;
+	return err;
 }
 
 struct fg_error *fg_jfr_chunk_read(struct fg_jfr_chunk *chunk, struct fg_str start,
@@ -165,20 +183,8 @@ struct fg_error *fg_jfr_chunk_read(struct fg_jfr_chunk *chunk, struct fg_str sta
 	struct fg_error *err = fg_jfr_place(chunk, 0, read_header(chunk, start));
 	if (!err && !chunk->is_cut)
 		err = read_types(chunk);
-	const struct fg_jfr_type *type = NULL;
-	for (struct event event = { .type = METADATA_EVENT };
-	     !err && !chunk->is_cut && chunk->position < chunk->header.size;
-	     chunk->position += event.size) {
-		uint64_t last_type = event.type;
-		if ((err = peek_head(chunk, 0, &event)) || chunk->is_cut)
-			break;
-		if (event.type != last_type)
-			type = event.type > POOL_EVENT
-				       ? fg_jfr_type_with_id(&chunk->types, event.type)
-				       : NULL;
-		err = event.type == POOL_EVENT ? keep_pool_event(chunk, &event)
-					       : take_event(chunk, &event, type);
-	}
+	while (!err && !chunk->is_cut && chunk->position < chunk->header.size)
+		err = take_events(chunk);
 	return err;
 }
 

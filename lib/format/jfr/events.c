@@ -5,6 +5,9 @@ enum {
 	 * distance. */
 	LONGEST_BATCH = 1000,
 	DEFAULT_WALL_INTERVAL = 50 * FG_MILLISECOND,
+
+	REPEAT_BITS = 13,
+	LONGEST_TAIL = 16,
 };
 
 enum slot {
@@ -16,6 +19,18 @@ enum slot {
 	STATE,
 	CLASS,
 	SLOT_COUNT,
+};
+
+/* All of an event but its time. */
+struct sample {
+	uint64_t amount, span;
+	uint32_t origin;
+};
+
+struct fg_jfr_repeat {
+	uint64_t tail[2]; /* the event's bytes after its time */
+	uint32_t kind, len;
+	struct sample sample;
 };
 
 static const struct {
@@ -48,6 +63,7 @@ static int64_t ticks_of(const struct fg_jfr_events *events, uint64_t nanoseconds
 struct fg_error *fg_jfr_events_start(struct fg_jfr_events *events, const struct fg_jfr_types *types,
 				     int64_t ticks_per_second)
 {
+	events->keeps_each = events->wants->each_sample && !events->wants->totals_only;
 	events->ticks_per_second = ticks_per_second;
 	events->wall_ticks = ticks_of(events, DEFAULT_WALL_INTERVAL);
 	events->setting = fg_jfr_type_named(types, "jdk.ActiveSetting");
@@ -58,7 +74,7 @@ struct fg_error *fg_jfr_events_start(struct fg_jfr_events *events, const struct 
 		return fg_error_no_memory();
 	for (size_t i = 0; i < FG_COUNT(wanted); i++) {
 		const struct fg_jfr_type *type = fg_jfr_type_named(types, wanted[i].type);
-		if (!type)
+		if (!type || !type->field_count)
 			continue;
 		const struct fg_jfr_type *sampled = fg_jfr_bind(type, "sampledThread", THREAD);
 		struct fg_jfr_kind kind = {
@@ -84,47 +100,124 @@ struct fg_error *fg_jfr_events_start(struct fg_jfr_events *events, const struct 
 }
 
 /* One event may stand for many samples of an idle thread, each of which gets its own time. */
-static struct fg_error *add_timed(struct fg_jfr_events *events, uint32_t origin, bool is_batch,
-				  const uint64_t *slots)
+static bool add_timed(struct fg_jfr_events *events, const struct sample *sample, uint64_t start)
 {
-	uint64_t parts = is_batch && slots[AMOUNT] <= LONGEST_BATCH ? slots[AMOUNT] : 1;
-	uint64_t step =
-		parts > 1 && slots[SPAN] ? slots[SPAN] / (parts - 1) : (uint64_t)events->wall_ticks;
+	bool is_batch =
+		events->kinds.items[fg_jfr_origin_at(events, sample->origin)->kind].metric ==
+		FG_JFR_WALL;
+	uint64_t parts = is_batch && sample->amount <= LONGEST_BATCH ? sample->amount : 1;
+	uint64_t step = parts > 1 && sample->span ? sample->span / (parts - 1)
+						  : (uint64_t)events->wall_ticks;
 	for (uint64_t i = 0; i < parts; i++) {
-		struct fg_jfr_timed timed = { (int64_t)(slots[START] + i * step),
-					      slots[AMOUNT] / parts, origin, events->timed.count };
+		struct fg_jfr_timed timed = { (int64_t)(start + i * step), sample->amount / parts,
+					      sample->origin, events->timed.count };
 		if (!FG_PUSH(&events->timed, timed))
-			return fg_error_no_memory();
+			return false;
 	}
-	return NULL;
+	return true;
 }
 
-static struct fg_error *add_sample(struct fg_jfr_events *events, size_t index,
-				   struct fg_cursor body)
+/* False when memory runs out. */
+static inline bool add_sample(struct fg_jfr_events *events, const struct sample *sample,
+			      uint64_t start)
+{
+	if (events->keeps_each)
+		return add_timed(events, sample, start);
+	events->sums.items[sample->origin].amount += sample->amount;
+	events->sums.items[sample->origin].count++;
+	return true;
+}
+
+static struct fg_error *decode_and_add(struct fg_jfr_events *events, size_t index,
+				       struct fg_cursor body, struct sample *sample)
 {
 	const struct fg_jfr_kind *kind = &events->kinds.items[index];
 	uint64_t slots[SLOT_COUNT] = { [AMOUNT] = 1 };
 	fg_jfr_take_record(&body, kind->type, slots);
 	if (body.overran)
 		return fg_error_new("an event %.*s is damaged", FG_SHOW(kind->type->name));
-	/* Clocks of two cores may disagree by more than a short wait lasts. */
-	if ((int64_t)slots[AMOUNT] < 0)
-		slots[AMOUNT] = 0;
-	if (kind->lasts)
-		slots[AMOUNT] = (fg_weight)slots[AMOUNT] * FG_SECOND / events->ticks_per_second;
 	struct fg_jfr_origin origin = {
 		index,	      slots[STACK], events->wants->thread_ids ? slots[THREAD] : 0,
 		slots[STATE], slots[CLASS],
 	};
-	uint32_t place = fg_intern(&events->origins, FG_KEY(origin));
+	/* Clocks of two cores may disagree by more than a short wait lasts. */
+	*sample = (struct sample){ FG_MAX((int64_t)slots[AMOUNT], 0), slots[SPAN],
+				   fg_intern(&events->origins, FG_KEY(origin)) };
+	if (kind->lasts)
+		sample->amount = (fg_weight)sample->amount * FG_SECOND / events->ticks_per_second;
 	events->metrics_seen |= 1u << kind->metric;
-	if (place != FG_NONE && events->wants->each_sample && !events->wants->totals_only)
-		return add_timed(events, place, kind->metric == FG_JFR_WALL, slots);
-	if (place == FG_NONE || !FG_EXTEND(&events->sums, (size_t)place + 1))
+	return sample->origin != FG_NONE &&
+			       (events->keeps_each ||
+				FG_EXTEND(&events->sums, events->origins.count)) &&
+			       add_sample(events, sample, slots[START])
+		       ? NULL
+		       : fg_error_no_memory();
+}
+
+/* + 1, or 0 for an event that is no sample. */
+static uint32_t kind_of(const struct fg_jfr_events *events, const struct fg_jfr_types *types,
+			const struct fg_jfr_type *type)
+{
+	return type ? events->kind_by_type.items[type - types->types.items] : 0;
+}
+
+/* The first `len` of the eight bytes at `start`. */
+static inline uint64_t first_bytes(const char *start, size_t len)
+{
+	return len >= sizeof(uint64_t) ? fg_load_u64(start)
+				       : fg_load_u64(start) & ((UINT64_C(1) << 8 * len) - 1);
+}
+
+/* Most samples differ from an earlier one only in the time at their start, and need no decoding. */
+static inline struct fg_error *add_repeat(struct fg_jfr_events *events, uint32_t kind,
+					  struct fg_cursor body)
+{
+	struct fg_cursor tail = body;
+	uint64_t start = fg_jfr_take_number(&tail);
+	size_t len = tail.rest.len;
+	if (!len || len > LONGEST_TAIL)
+		return decode_and_add(events, kind - 1, body, &(struct sample){ 0 });
+	uint64_t low = first_bytes(tail.rest.data, len);
+	uint64_t high = first_bytes(tail.rest.data + sizeof(low), len - FG_MIN(len, sizeof(low)));
+	struct fg_jfr_repeat *repeat =
+		&events->repeats[fg_jfr_scatter(low + high * 31, REPEAT_BITS)];
+	if (repeat->tail[0] == low && repeat->tail[1] == high && repeat->kind == kind &&
+	    repeat->len == len)
+		return add_sample(events, &repeat->sample, start) ? NULL : fg_error_no_memory();
+	*repeat = (struct fg_jfr_repeat){ .tail = { low, high }, .kind = kind, .len = len };
+	return decode_and_add(events, kind - 1, body, &repeat->sample);
+}
+
+struct fg_error *fg_jfr_events_add_run(struct fg_jfr_events *events,
+				       const struct fg_jfr_types *types, struct fg_str *bytes)
+{
+	if (!events->repeats &&
+	    !(events->repeats = calloc(1 << REPEAT_BITS, sizeof(*events->repeats))))
 		return fg_error_no_memory();
-	events->sums.items[place].amount += slots[AMOUNT];
-	events->sums.items[place].count++;
-	return NULL;
+	struct fg_error *err = NULL;
+	struct fg_str rest = *bytes;
+	for (uint64_t last_id = 0, kind = 0; rest.len > LONGEST_TAIL;) {
+		struct fg_cursor event = { .rest = rest };
+		uint64_t size = fg_jfr_take_number(&event), id = fg_jfr_take_number(&event);
+		size_t head_size = rest.len - event.rest.len;
+		if (id != last_id) {
+			kind = id > FG_JFR_POOL_EVENT
+				       ? kind_of(events, types, fg_jfr_type_with_id(types, id))
+				       : 0;
+			kind = kind && events->kinds.items[kind - 1].type->fields->slot == START
+				       ? kind
+				       : 0;
+			last_id = id;
+		}
+		if (!kind || size < head_size || size > rest.len - LONGEST_TAIL)
+			break;
+		event.rest.len = size - head_size;
+		if ((err = add_repeat(events, kind, event)))
+			break;
+		rest = fg_str_from(rest, size);
+	}
+	*bytes = rest;
+	return err;
 }
 
 /* Constants may not have come yet, and the texts that matter here are never pooled. */
@@ -155,9 +248,9 @@ static void note_setting(struct fg_jfr_events *events, struct fg_jfr_value setti
 struct fg_error *fg_jfr_events_add(struct fg_jfr_events *events, const struct fg_jfr_types *types,
 				   const struct fg_jfr_type *type, struct fg_cursor body)
 {
-	uint32_t kind = events->kind_by_type.items[type - types->types.items];
+	uint32_t kind = kind_of(events, types, type);
 	if (kind)
-		return add_sample(events, kind - 1, body);
+		return decode_and_add(events, kind - 1, body, &(struct sample){ 0 });
 	struct fg_jfr_value event = { type, body.rest };
 	if (type == events->setting) {
 		note_setting(events, event);
@@ -192,6 +285,7 @@ void fg_jfr_events_release(struct fg_jfr_events *events)
 	free(events->kinds.items);
 	free(events->kind_by_type.items);
 	fg_intern_release(&events->origins);
+	free(events->repeats);
 	free(events->sums.items);
 	free(events->timed.items);
 	fg_buf_release(&events->sampled_event);

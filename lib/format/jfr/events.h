@@ -55,7 +55,9 @@ struct fg_jfr_events {
 	struct fg_ids kind_by_type; /* + 1 */
 	unsigned metrics_seen;	    /* a bit for each */
 
+	bool keeps_each;
 	struct fg_intern origins;
+	struct fg_jfr_repeat *repeats;	     /* in front of that, which is slower */
 	FG_ARRAY(struct fg_jfr_sum) sums;    /* by place in `origins` */
 	FG_ARRAY(struct fg_jfr_timed) timed; /* in their stead */
 
@@ -76,6 +78,12 @@ struct fg_error *fg_jfr_events_start(struct fg_jfr_events *events, const struct 
 /* `body` is what follows the event's size and type. */
 struct fg_error *fg_jfr_events_add(struct fg_jfr_events *events, const struct fg_jfr_types *types,
 				   const struct fg_jfr_type *type, struct fg_cursor body);
+
+/* The same, but faster, for the samples at the start of `bytes`, which it takes off. It leaves the
+ * last. */
+struct fg_error *fg_jfr_events_add_run(struct fg_jfr_events *events,
+				       const struct fg_jfr_types *types, struct fg_str *bytes);
+
 void fg_jfr_events_sort(struct fg_jfr_events *events);
 void fg_jfr_events_release(struct fg_jfr_events *events);
 

@@ -138,17 +138,12 @@ static bool add_symbol(struct fg_jfr_stacks *stacks, const struct frame_layout *
 	return !stacks->text.failed && !stacks->part.failed && FG_PUSH(&stacks->symbols, symbol);
 }
 
-static size_t recent_place(const uint64_t *frame)
-{
-	return (frame[METHOD] * 8 + frame[KIND] + (frame[LINE] << 40)) * 0x9e3779b97f4a7c15 >>
-	       (64 - RECENT_BITS);
-}
-
 /* FG_NONE when memory runs out. */
 static uint32_t find_symbol(struct fg_jfr_stacks *stacks, const struct frame_layout *layout,
 			    const uint64_t *frame)
 {
-	struct fg_jfr_recent *recent = &stacks->recent[recent_place(frame)];
+	struct fg_jfr_recent *recent = &stacks->recent[fg_jfr_scatter(
+		frame[METHOD] * 8 + frame[KIND] + (frame[LINE] << 40), RECENT_BITS)];
 	if (recent->plus_one && recent->method == frame[METHOD] && recent->line == frame[LINE] &&
 	    recent->kind == frame[KIND])
 		return recent->plus_one - 1;

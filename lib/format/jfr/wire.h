@@ -7,6 +7,10 @@
 
 #define FG_JFR_LONGEST_NUMBER 9
 
+/* The types of event that no metadata declares. */
+#define FG_JFR_METADATA_EVENT 0
+#define FG_JFR_POOL_EVENT 1
+
 /* The first byte of a string. */
 enum fg_jfr_encoding {
 	FG_JFR_NULL,
@@ -58,6 +62,12 @@ static inline size_t fg_jfr_take_count(struct fg_cursor *cursor)
 	if (count > cursor->rest.len)
 		fg_jfr_refuse(cursor);
 	return cursor->overran ? 0 : count;
+}
+
+/* A place in a cache of 2^bits. */
+static inline size_t fg_jfr_scatter(uint64_t key, unsigned bits)
+{
+	return key * 0x9e3779b97f4a7c15 >> (64 - bits);
 }
 
 /* Appends the string as UTF-8 to `text`, which may be NULL. One that is pooled adds nothing. */

@@ -8,6 +8,7 @@ enum {
 	MAX_TRAILING_SPACE = 4096,
 	SHORTEST_COLUMN = 64, /* in bytes */
 	COLUMN_LOOKAHEAD = 1024,
+	NATURAL_DIGITS = 18,
 	MAX_VALUE = 256 << 20, /* over a line's, as a trace may hold all of ftrace's text in one */
 };
 
@@ -116,7 +117,7 @@ static inline int deliver(struct fg_json *json, unsigned type, struct fg_str tex
 		       proceed_unless(
 			       json, mismatch(json, type_name(type), type_name(json->rule->types)));
 	*applied = rule;
-	struct fg_json_value value = { rule->tag, type, key, text, json };
+	struct fg_json_value value = { rule->tag, type, key, text, json, .has_natural = false };
 	return !rule->tag || proceed_unless(json, json->grammar->value(json->context, &value));
 }
 
@@ -289,37 +290,45 @@ static struct fg_error *stopped(struct fg_json *json)
 }
 
 /* The length of the null or the number without an exponent at `start`, or 0. A comma follows. */
-static inline size_t plain_item(const char *start)
+static inline size_t plain_item(const char *start, struct fg_json_value *item)
 {
 	const char *digits = start + (*start == '-'), *end = digits;
-	while (fg_is_digit(*end))
-		end++;
+	uint64_t value = 0;
+	for (; fg_is_digit(*end); end++)
+		value = value * 10 + (*end - '0');
 	if (end == digits)
 		return fg_str_starts((struct fg_str){ start, SHORTEST_COLUMN }, "null") ? 4 : 0;
 	if (*digits == '0' && end > digits + 1)
 		return 0;
+	item->has_natural = *end != '.' && digits == start && end - digits <= NATURAL_DIGITS;
+	item->natural = value;
 	if (*end == '.' && fg_is_digit(end[1]))
 		for (end++; fg_is_digit(*end); end++)
 			;
 	return end - start;
 }
 
-/* Profiles are mostly long arrays of numbers, on which yajl spends three times as long as this.
- * It takes the first items of an array that has just begun, and yajl sees the array without them.
- */
+/* Profiles are mostly long arrays of numbers, on which yajl is slow. This takes the first items of
+ * an array that has just begun, and yajl sees the array without them. */
 static bool take_column(struct fg_json *json, struct fg_str *bytes)
 {
+	const struct fg_json_rule *rule = json->rule;
 	const char *comma = fg_str_find_last(*bytes, ',');
 	const char *start = bytes->data, *end = comma ? comma : start;
-	for (size_t len; end - start > SHORTEST_COLUMN && (len = plain_item(start)) &&
-			 start + len < end && start[len] == ',' && start[len + 1] > ' ' &&
-			 start[len + 1] != ']';) {
+	while (end - start > SHORTEST_COLUMN) {
+		struct fg_json_value item = { .type = *start == 'n' ? FG_JSON_NULL : FG_JSON_NUMBER,
+					      .json = json };
+		size_t len = plain_item(start, &item);
+		if (!len || start + len == end || start[len] != ',' || start[len + 1] <= ' ' ||
+		    start[len + 1] == ']' || (rule && !(rule->types & item.type)))
+			break;
+		item.text = (struct fg_str){ start, len };
+		item.tag = rule ? rule->tag : 0;
 		json->offset += len;
-		const struct fg_json_rule *rule;
-		if (!deliver(json, *start == 'n' ? FG_JSON_NULL : FG_JSON_NUMBER,
-			     (struct fg_str){ start, len }, &rule))
+		if (item.tag && !proceed_unless(json, json->grammar->value(json->context, &item)))
 			return false;
 		json->array_start = ++json->offset;
+		json->saw_token = true;
 		start += len + 1;
 	}
 	*bytes = fg_span(start, fg_str_end(*bytes));
@@ -486,8 +495,8 @@ struct fg_error *fg_json_to_integer(const struct fg_json_value *value, int64_t *
 {
 	struct fg_str digits = value->text;
 	bool negative = fg_str_drop_prefix(&digits, "-");
-	uint64_t size;
-	if (!fg_str_to_u64(digits, 10, &size)) {
+	uint64_t size = value->natural;
+	if (!value->has_natural && !fg_str_to_u64(digits, 10, &size)) {
 		/* Writers that have only floating point give 7.0 and 1e6. */
 		fg_weight exact;
 		bool whole = fg_weight_parse(digits, &exact) && exact % FG_WEIGHT_ONE == 0;

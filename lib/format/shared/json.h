@@ -42,6 +42,8 @@ struct fg_json_value {
 	struct fg_str key;  /* empty for an array's item */
 	struct fg_str text; /* a string unescaped; a number or boolean as written */
 	const struct fg_json *json;
+	bool has_natural; /* it is a whole number from 0, and was read on the way */
+	uint64_t natural;
 };
 
 /* The reader puts the file and the byte before the errors of `value` and `end`. */
