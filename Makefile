@@ -3,6 +3,7 @@
 # make demo       record fg-tools at work, as build/demo.svg
 # make test       all tests; TESTS='tests/cmd/invert.bats ...' picks some
 # make py-spy     fetch it with micromamba; without it, its test skips
+# make samply     likewise
 # make runtimes   likewise Python 3.13, JDK 8 and Node 10, for the tests of fg-record
 # make test-spark the manual's Spark recipe; micromamba fetches pyspark
 # make test-arm64 real arm64 recordings, and the commands built for it, under qemu
@@ -19,6 +20,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 NODE_DIR ?= build/node
 PY_SPY_DIR ?= build/py-spy
+SAMPLY_DIR ?= build/samply
 RUNTIMES_DIR ?= build/runtimes
 # The commands print their own completions, so a build for another machine sets this to nothing.
 COMPLETION_SHELLS ?= bash zsh fish
@@ -66,7 +68,7 @@ TEST_ENV = FG_BUILD=$(call quote,$(abspath $(BUILD))) \
 	NODE_PATH=$(call quote,$(abspath $(NODE_DIR))/node_modules)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all setup demo test py-spy runtimes test-spark test-arm64 surface sanitize races bench clean
+.PHONY: all setup demo test py-spy samply runtimes test-spark test-arm64 surface sanitize races bench clean
 .SUFFIXES:
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -164,7 +166,8 @@ demo: $(COMMANDS)
 test: all $(UNIT_TESTS) $(DRIVERS) $(NODE_DIR)/node_modules
 	@$(TEST_ENV) FG_CC=$(call quote,$(CC) $(CFLAGS) $(LDFLAGS)) \
 		FG_RUNTIMES=$(call quote,$(abspath $(RUNTIMES_DIR))/bin) \
-		PATH="$$PATH":$(call quote,$(abspath $(PY_SPY_DIR))/bin) tests/run $(TESTS)
+		PATH="$$PATH":$(call quote,$(abspath $(PY_SPY_DIR))/bin:$(abspath $(SAMPLY_DIR))/bin) \
+		tests/run $(TESTS)
 
 # $(call from_conda_forge,FOLDER,PACKAGES): for what Debian lacks.
 from_conda_forge = micromamba create -y -q -p $(call quote,$(abspath $1)) --override-channels \
@@ -173,6 +176,10 @@ from_conda_forge = micromamba create -y -q -p $(call quote,$(abspath $1)) --over
 py-spy: $(PY_SPY_DIR)/bin/py-spy
 $(PY_SPY_DIR)/bin/py-spy:
 	$(call from_conda_forge,$(PY_SPY_DIR),py-spy=0.4)
+
+samply: $(SAMPLY_DIR)/bin/samply
+$(SAMPLY_DIR)/bin/samply:
+	$(call from_conda_forge,$(SAMPLY_DIR),samply=0.13)
 
 runtimes: $(RUNTIMES_DIR)/bin/java
 $(RUNTIMES_DIR)/bin/java:

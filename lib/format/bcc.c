@@ -166,7 +166,7 @@ static bool ends_stack(struct fg_str line, struct fg_str after)
 	struct fg_str comm;
 	int64_t id;
 	uint64_t sum;
-	return parse_task(fg_str_trim(line), &comm, &id) &&
+	return parse_task(fg_probe_next_text(line), &comm, &id) &&
 	       fg_str_to_u64(fg_probe_next_text(after), 10, &sum);
 }
 

@@ -38,6 +38,23 @@ totals_agree() {
 	totals_agree speedscope
 }
 
+@test "JFR, Firefox, call graphs, heap profiles and drawn graphs give their totals" {
+	local kind
+	for kind in jfr firefox callgrind pstats heapprofile massif heaptrack dhat svg async-html; do
+		totals_agree "$kind"
+	done
+}
+
+@test "the other metrics of JFR files are as the manifest notes them" {
+	needs_corpus
+	total_of() { kept_weight --metric "$2" "$FG_CORPUS/jfr/$1"; }
+	[[ $(total_of async-4.0-wall.jfr.gz wall) == 26246 ]]
+	[[ $(total_of async-2.8-cpu-alloc-lock.jfr.gz alloc_space) == $((27650544 + 139855503616)) ]]
+	[[ $(total_of jdk21.jfr alloc_space) == 5135074896 ]]
+	[[ $(total_of jdk21.jfr tlab_space) == $((96260944 + 4056120)) ]]
+	[[ $(total_of jdk21.jfr native) == 2903 ]]
+}
+
 @test "perf script files give their totals" {
 	totals_agree perf-script
 }

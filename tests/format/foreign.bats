@@ -13,8 +13,10 @@ named() {
 }
 
 @test "other profilers' binary files are named, with the way to convert them" {
-	named 'a Java Flight Recorder' jfrconv 'FLR\0\0\2\0\1'
 	named 'a .NET nettrace' 'dotnet-trace convert' 'Nettrace\x14\0\0\0!FastSerialization.1'
+	named 'a .NET nettrace' 'dotnet-trace convert' 'Nettrace\0\0\0\0\6\0\0\0\0\0\0\0'
+	named 'a .NET nettrace' 'dotnet-trace convert' '\x14\0\0\0!FastSerialization.1'
+	named 'a Java heap dump' ParseHeapDump.sh 'JAVA PROFILE 1.0.3\0\0\0\0\4'
 	named "simpleperf's protobuf" perf.data 'SIMPLEPERF\1\0'
 	named 'a Perfetto trace' traceconv '\n\4\x18\1\x50\1\n\4\x40\5\x50\1'
 	named 'a Go execution trace' 'go tool trace' 'go 1.22 trace\0\0\0'
@@ -24,14 +26,11 @@ named() {
 }
 
 @test "so is text, even if its lines end in numbers" {
-	named callgrind KCachegrind 'version: 1\nevents: Ir\nfl=a.c\nfn=main\n16 20\n17 4\n18 1\n19 1\n'
+	named "the text of Java's hprof" stackcollapse-hprof 'JAVA PROFILE 1.0.1, created Mon Mar  1 10:00:00 2021\n\nHeader for -agentlib:hprof\n'
 	named "a profile in one of pprof's legacy" 'pprof -proto' 'goroutine profile: total 4\n4 @ 0x43a1d6 0x406f2c\n'
-	named 'a Firefox' speedscope '{"meta":{"interval":1,"stackwalk":1},"threads":[{"samples":{}}]}'
 	named 'a V8 log' --cpu-prof 'v8-version,10,2,154\n'
 	named 'an HTML page' 'made from' '<!DOCTYPE html>\n<script>\nlet a; a = 1\n'
 	named 'the table of contents' --xpath '<?xml version="1.0"?>\n<trace-toc>\n'
-	lines 'a;b 1' | fg-render | gzip >in
-	named 'an SVG picture' 'made from'
 }
 
 @test "and archives, other compressions and programs" {

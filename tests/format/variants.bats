@@ -20,6 +20,10 @@ lines|gdb/eu-stack|app`main;app`rest (/src/a.c:5:2);libc.so.6`pause 1|
 lines|jstack/dump|@comm=pool-1;@tid=31;java.base`java.lang.Thread.run (Thread.java:833);a.b.a;|
 lines|jstack/other-forms|@comm=a;@tid=7;x.Y.z (Y.java:1) 1|
 lines|macos-sample/report|@comm=Thread_8;@pid=42;@tid=8;libc.dylib`wait 2|
+lines|bcc/offcputime|@comm=ferry;@tid=640;main;await_ticket;|
+lines|callgrind/valgrind|app`main (a.c:3) 5|
+lines|heaptrack/inlined|app`main (a.c:10);app`[unknown] 256|
+lines|massif/peak|grow (a.c:3) 60|
 table|vtune/commas.csv|Total;app`idle 2000|
 table|vsprof/sampled.csv|app.exe`main 500|
 stream|bpftrace/json|@comm=app;main;g;vfs_read 7|
@@ -27,6 +31,9 @@ page|../../data/html/version-1-differential.html|@pid=1;a 3 0|
 document|chrome-trace/samples|Chrome`main;Skia`draw(int) 0.1|
 document|chrome-trace/slices|@comm=stream;k 1|
 document|cpuprofile/flat|a.js`main (/a.js:3) 1|
+document|dhat/heap|libc.so.6`malloc 30|
+document|firefox/processed|app`f (a.c:4) 4|
+document|heapprofile/node|(V8 API) 526336|
 document|speedscope/sampled|a (a.py:3:1) 2|
 document|../../data/xctrace.xml|app`main (/src/main.cc:3)|
 symbols|proguard/mapping|com.shop.Cart.add|fg-collapse --proguard palette.map android

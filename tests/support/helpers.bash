@@ -127,3 +127,8 @@ by_command_and_module() {
 	# shellcheck disable=SC2016
 	sed -E 's/^@comm=([^;]*);(.*;)?([^;`]*)(`[^;]*)? ([0-9]+)$/\1,\3 \5/' | fg-collapse --counts 1
 }
+
+# kept_weight ARGUMENT...: what fg-filter keeps, of the one metric that is left.
+kept_weight() {
+	fg-filter --no-warnings -c "$@" | sed 's/.* //'
+}

@@ -11,8 +11,8 @@ recipe() {
 	sed -n "/^\.Ss $1\$/,/^\.Ed/ { /^\.Bd/,\$ { /^\./!p } }" "$MAN/${2:-fg-tools.7}" | unescape | grep .
 }
 
-# follow TITLE: runs it, with ./out and ./err.
+# follow TITLE [PAGE]: runs it, with ./out and ./err.
 follow() {
-	recipe "$1" >recipe.sh
+	recipe "$@" >recipe.sh
 	exits 0 bash -eo pipefail recipe.sh
 }

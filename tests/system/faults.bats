@@ -65,6 +65,15 @@ write_large() {
 	done
 }
 
+@test "the importers of Java, Firefox, call graphs, heaps and pictures" {
+	local file
+	node "$TESTS_DIR/support/make-jfr.js" <"$TESTS_DIR/fuzz/jfr-seed.json" >jfr
+	python3 -m cProfile -o pstats /dev/null
+	for file in jfr pstats "$SEEDS"/{async-html,bcc,callgrind,dhat,firefox,heapprofile,heaptrack,massif,svg}/*; do
+		survives fg-collapse --full --lines --labels time "$file"
+	done
+}
+
 @test "made-up recordings of perf and simpleperf" {
 	local name options=(--kallsyms "$SEEDS/kallsyms/modules" --perf-map "1=$MADE/jit/dump")
 	for name in stack-pipe events-zstd-1 records-simpleperf-0 symbols-simpleperf-2-zstd-1; do

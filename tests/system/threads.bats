@@ -205,3 +205,11 @@ total_is() {
 	exits 0 fg-collapse x.data
 	grep -q heavy out
 }
+
+@test "the chunks of a JFR recording" {
+	node "$TESTS_DIR/support/make-jfr.js" <"$TESTS_DIR/fuzz/jfr-seed.json" >chunk
+	for _ in {1..200}; do cat chunk; done >in
+	alike 0 in fg-collapse --metric wall
+	total_is 800
+	alike 0 in fg-collapse --labels all
+}

@@ -35,7 +35,7 @@ struct call {
 
 struct reading {
 	struct fg_text_reader text;
-	bool in_name_list, has_early_types, is_differential, has_ended;
+	bool in_name_list, has_early_types, is_differential, is_inverted, has_ended;
 	FG_ARRAY(struct fg_str) names;
 	struct fg_arena arena;
 	struct fg_buf name, whole_name;
@@ -146,6 +146,8 @@ static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 	if (line.len)
 		reading->in_name_list = fg_str_is(line, NAME_LIST);
 	reading->is_differential |= fg_str_starts(line, "d=");
+	reading->is_inverted |=
+		fg_str_ends(line, " inverted = true;") || fg_str_ends(line, " reverse = true;");
 	reading->has_ended |= reading->tree.count && fg_str_search(line, "</");
 	if (line.len < 3 || !fg_str_find(fg_str("fun"), *line.data) || line.data[1] != '(' ||
 	    !fg_is_digit(line.data[2]))
@@ -168,8 +170,13 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 					   ? "is cut short among its frames"
 					   : "has no frames of async-profiler's flame graph");
 	if (!err)
-		err = fg_drawn_emit(&reading.tree, fg_str("samples"), reading.is_differential, file,
+		err = fg_drawn_emit(&reading.tree, fg_str(""), reading.is_differential, file,
 				    emitter);
+	if (!err && reading.is_inverted)
+		fg_warn(emitter->log,
+			"%s: it hangs from the top, as with --reverse; if its leaves come first, "
+			"pipe it through fg-invert",
+			file);
 	free(reading.names.items);
 	fg_arena_release(&reading.arena);
 	fg_buf_release(&reading.name);

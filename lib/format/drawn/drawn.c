@@ -4,10 +4,9 @@ struct fg_error *fg_drawn_emit(const struct fg_total_tree *boxes, struct fg_str 
 			       bool is_differential, const char *file, struct fg_emitter *emitter)
 {
 	struct fg_sample sample = { .tidied = true };
-	bool is_plain = !unit.len || fg_str_is(unit, "samples");
-	struct fg_error *err =
-		fg_emitter_metric(emitter, unit.len ? unit : fg_str(FG_UNNAMED_METRIC),
-				  is_plain ? fg_str("") : unit, &sample.metric);
+	/* That is every tool's word for what it was not told, so it is as plain as folded text. */
+	unit.len = fg_str_is(unit, "samples") ? 0 : unit.len;
+	struct fg_error *err = fg_emitter_metric(emitter, unit, unit, &sample.metric);
 	if (!err)
 		err = fg_total_tree_emit(boxes, sample, emitter);
 	if (err)

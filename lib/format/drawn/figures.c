@@ -5,6 +5,7 @@
 enum tag {
 	PART = 1,
 	PART_NAME,
+	CHANGES,
 	ROW,
 	FIELD,
 };
@@ -23,11 +24,13 @@ struct reading {
 	size_t parts;	     /* those after the first are of code that has vanished */
 	fg_weight fields[FIELD_COUNT];
 	size_t field_count;
+	bool has_changes;
 };
 
 static struct fg_error *on_value(void *context, const struct fg_json_value *value)
 {
 	struct reading *reading = context;
+	reading->has_changes |= value->tag == CHANGES;
 	if (value->tag == PART) {
 		reading->parts++;
 	} else if (value->tag == ROW) {
@@ -60,6 +63,7 @@ static struct fg_error *on_end(void *context, int tag)
 
 static const struct fg_json_rule part_rules[] = {
 	{ "name", FG_JSON_STRING, PART_NAME, NULL },
+	{ "changes", FG_JSON_ARRAY, CHANGES, NULL },
 	{ "rows", FG_JSON_ARRAY, 0,
 	  FG_JSON_EACH(FG_JSON_ARRAY, ROW, FG_JSON_EACH(FG_JSON_NUMBER, FIELD, NULL)) },
 	{ 0 },
@@ -77,7 +81,8 @@ static const struct fg_json_grammar grammar = {
 };
 
 struct fg_error *fg_figures_read(struct fg_str frames, struct fg_str json,
-				 struct fg_emitter *emitter, struct fg_total_tree *tree)
+				 struct fg_emitter *emitter, struct fg_total_tree *tree,
+				 bool *is_differential)
 {
 	struct reading reading = { .tree = tree };
 	struct fg_error *err = NULL;
@@ -90,6 +95,7 @@ struct fg_error *fg_figures_read(struct fg_str frames, struct fg_str json,
 	}
 	if (!err)
 		err = fg_json_read_text(json, &grammar, &reading);
+	*is_differential = reading.has_changes;
 	free(reading.sites.items);
 	return err;
 }

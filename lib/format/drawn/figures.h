@@ -7,6 +7,7 @@
 
 /* `frames` has one on each line, and `json` is the figures. */
 struct fg_error *fg_figures_read(struct fg_str frames, struct fg_str json,
-				 struct fg_emitter *emitter, struct fg_total_tree *tree);
+				 struct fg_emitter *emitter, struct fg_total_tree *tree,
+				 bool *is_differential);
 
 #endif

@@ -96,7 +96,8 @@ static struct fg_error *on_end(void *context, struct fg_str text)
 		return fg_buf_set(&reading->frame_list, text);
 	if (content == FIGURES)
 		return fg_figures_read(fg_buf_str(&reading->frame_list), text,
-				       reading->drawn.emitter, &reading->tree);
+				       reading->drawn.emitter, &reading->tree,
+				       &reading->drawn.is_differential);
 	struct fg_error *err = content == TITLE ? fg_buf_set(&reading->title, text) : NULL;
 	return err ? err : pair_up(reading);
 }

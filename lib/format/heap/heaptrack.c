@@ -275,7 +275,7 @@ static struct fg_error *take_line(struct reading *reading, char letter, struct f
 	case 'A':
 		return NULL;
 	default:
-		return fg_error_new("not a line of heaptrack's");
+		return fg_error_new("heaptrack has no lines of this letter");
 	}
 }
 
@@ -330,6 +330,8 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 			reading.text.banner_lines++;
 		} else if (reading.text.unended) { /* a whole file ends in comments */
 			err = fg_text_reader_cut(&reading.text);
+		} else if (line.len > 1 && line.data[1] != ' ') {
+			err = fg_text_reader_skip(&reading.text, "not a line of heaptrack's");
 		} else {
 			reading.text.good_lines++;
 			err = fg_text_reader_place(&reading.text, take_line(&reading, *line.data,

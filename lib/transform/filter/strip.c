@@ -9,11 +9,11 @@ static const char hex_rule[] = "s/(?<![0-9A-Za-z])0x[0-9A-Fa-f]+/0x.../g";
 /* What follows \K goes. */
 static const char generated_rule[] =
 	"s,^" FG_V8_PREFIX "\\K" FG_V8_TIER
-	"|\\$\\$Lambda\\K(?:\\$\\d+)?(?:[/.+](?:0x[0-9a-f]+|\\d+)){0,2}" /* HotSpot */
-	"|\\blambda\\$\\w+\\K\\$\\d+"					 /* javac */
-	"|(?:\\)|\\{closure)\\K#\\d+(?=\\})"				 /* GCC, Rust */
-	"|(?<!\\w)\\$_\\K\\d+\\b|'lambda\\K\\d+(?=')"			 /* Clang */
-	"|<lambda\\K_[0-9a-f]+(?=>)"					 /* MSVC */
+	"|\\$\\$Lambda\\K(?:\\$\\d+)?(?:[/.+](?:0x[0-9a-f]+|\\d+))*" /* HotSpot */
+	"|\\blambda\\$\\w+\\K\\$\\d+"				     /* javac */
+	"|(?:\\)|\\{closure)\\K#\\d+(?=\\})"			     /* GCC, Rust */
+	"|(?<!\\w)\\$_\\K\\d+\\b|'lambda\\K\\d+(?=')"		     /* Clang */
+	"|<lambda\\K_[0-9a-f]+(?=>)"				     /* MSVC */
 	"| \\[clone (?:" CLONE ")+\\]|" CLONE "|::h[0-9a-f]{16}\\b,,g";
 
 static bool is_name_byte(char c)
