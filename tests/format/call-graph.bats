@@ -31,13 +31,13 @@ leaves() {
 	follow callgrind fg-formats.7
 	[[ $(grep -c inferred err) == 1 ]]
 	annotated() {
-		callgrind_annotate --auto=no --threshold=100 --show-percs=no "$@" app.callgrind |
+		callgrind_annotate --auto=no --threshold=100 --show-percs=no "$@" app.callgrind | grep "$SHOWN" |
 			sed -nE "s/'[0-9]+//; s/ \[.*//; s/^ *([0-9,]+) +[^ ]*:(.*)/\2 \1/p" | tr -d , | fg-collapse --counts 1
 	}
-	fg-collapse --signatures app.callgrind | leaves | diff -u <(annotated) -
+	fg-collapse --signatures app.callgrind | leaves | diff -u <(SHOWN=. annotated) -
 	local function
 	for function in main small large shared leaf; do
-		[[ $(kept_weight --metric Ir -xe "$function" app.callgrind) == "$(annotated --inclusive=yes | awk -v f="$function" '$1 == f { print $2 }')" ]]
+		[[ $(kept_weight --metric Ir -xe "$function" app.callgrind) == "$(SHOWN='/app]$' annotated --inclusive=yes | awk -v f="$function" '$1 == f { print $2 }')" ]]
 	done
 	fg-collapse --lines app.callgrind | grep -E 'main \(.*app.c:9\);small \(.*:7\);shared \(.*:3\);leaf \(.*:2\) '
 	[[ $(kept_weight --metric calls --leaf '^even$' app.callgrind) == 16 ]]

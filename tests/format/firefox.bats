@@ -17,8 +17,8 @@ processed() {
 	cat >app.c <<-'END'
 		const char page[8192] = "samply misplaces code that shares a page with the start of its file";
 		static volatile long sum;
-		static inline __attribute__((always_inline)) void add(long i) { sum += i; }
-		__attribute__((noinline)) void spin(void) { for (long i = 0; i < 100000000; i++) add(i); }
+		static inline __attribute__((always_inline)) void add(long i) { while (i--) sum += i; }
+		__attribute__((noinline)) void spin(void) { add(100000000); }
 		int main(void) { spin(); return sum == 1; }
 	END
 	# With lld, an address in memory is not the offset in the file.
@@ -28,7 +28,7 @@ processed() {
 	grep -q 'app`spin' out
 	own() { fg-collapse --weight samples --lines "$@" | fg-filter --show-from '^spin$'; }
 	own perf.data >expected
-	grep -q ';add (.*app.c:2)' expected
+	grep -q ';add (.*app.c:3)' expected
 	own profile.json.gz | diff -u expected -
 
 	mkdir binaries

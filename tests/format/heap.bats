@@ -50,9 +50,9 @@ weighs() {
 	weighs "${file[0]}" alloc_space 'main;large;get 900000' 'main;small;get 300000'
 	weighs "${file[0]}" peak_space 'main;large;get 500000' 'main;small;get 300000'
 	weighs "${file[0]}" inuse_space 'main;small;get 300000'
+	weighs "${file[0]}" temporary_objects 'main;large;get 2'
 	heaptrack_print "${file[0]}" >printed
 	grep "^calls to allocation functions: $(kept_weight --metric alloc_objects "${file[0]}") " printed
-	grep "^temporary memory allocations: $(kept_weight --metric temporary_objects "${file[0]}") " printed
 }
 
 @test "the manual's recipe: a real DHAT run agrees with its program and its summary" {

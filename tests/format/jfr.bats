@@ -49,10 +49,11 @@ setting() {
 		const metrics = { ExecutionSample: "cpu", ObjectAllocationSample: "alloc_space", JavaMonitorEnter: "lock", ThreadPark: "park" };
 		for (const { type, values } of JSON.parse(require("fs").readFileSync("events.json")).recording.events) {
 			const thread = values.sampledThread ?? values.eventThread;
+			const name = thread.javaName.replace(/\uFFFD+/, "😀"); // which jfr print cannot decode
 			const frames = (values.stackTrace?.frames ?? []).reverse().map(({ method, lineNumber }) =>
 				`${method.type.name.replaceAll("/", ".")}.${method.name}${lineNumber > 0 ? `:${lineNumber}` : ""}`);
 			const weight = values.weight ?? (values.duration ? Math.round(parseFloat(values.duration.slice(2)) * 1e9) : 1);
-			console.log(`@metric=${metrics[type.slice(4)]};@comm=${thread.javaName};@tid=${thread.osThreadId};${frames.join(";")} ${weight}`);
+			console.log(`@metric=${metrics[type.slice(4)]};@comm=${name};@tid=${thread.osThreadId};${frames.join(";")} ${weight}`);
 		}
 	END
 	fg-collapse --labels metric,comm,tid --lines app.jfr | sed -E 's/@unit=[a-z]*;//; s/ \([^;:]*(:[0-9]+)\)/\1/g' |
@@ -172,6 +173,8 @@ setting() {
 	err_is "fg-collapse: stdin: byte 68: an event's size is damaged"
 	exits 2 fg-collapse < <(printf 'FLR\0\0\0\0\11' && tail -c +9 in)
 	err_has 'JFR 0.9 is not read'
+	exits 2 fg-collapse < <(head -c 8 in && printf '\0\0\2\0\0\0\0\0%.0s' 1 2 && printf '\0\0\1\0\0\0\0\0' && tail -c +33 in)
+	err_has 'over the limit of 2 GiB'
 }
 
 @test "a lambda's class loses both its numbers with --strip generated" {

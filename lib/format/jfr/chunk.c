@@ -64,6 +64,7 @@ static struct fg_error *read_header(struct fg_jfr_chunk *chunk, struct fg_str st
 static struct fg_error *peek(struct fg_jfr_chunk *chunk, size_t ahead, size_t size,
 			     struct fg_str *bytes)
 {
+	*bytes = fg_str("");
 	if (ahead > FG_MAX_DOCUMENT || size > FG_MAX_DOCUMENT - ahead)
 		return fg_source_too_large(chunk->source);
 	struct fg_error *err = fg_source_peek(chunk->source, ahead + size, bytes);

@@ -42,6 +42,32 @@ static bool is_surrogate(uint32_t unit, uint32_t kind)
 	return unit >> SURROGATE_BITS == kind >> SURROGATE_BITS;
 }
 
+static uint32_t join_surrogates(uint32_t high, uint32_t low)
+{
+	return 0x10000 + ((high - HIGH_SURROGATE) << SURROGATE_BITS) + low - LOW_SURROGATE;
+}
+
+static uint32_t unit_of(const char *bytes)
+{
+	return (bytes[0] & 0xf) << 12 | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f);
+}
+
+/* The JVM's UTF-8 writes a character past U+FFFF as its two surrogates, of three bytes each. */
+static void add_utf8(struct fg_buf *text, struct fg_str bytes)
+{
+	const char lead = '\xed';
+	for (const char *high;
+	     (high = fg_str_find(bytes, lead)) && fg_str_end(bytes) - high >= 6;) {
+		bool is_pair = high[3] == lead && is_surrogate(unit_of(high), HIGH_SURROGATE) &&
+			       is_surrogate(unit_of(high + 3), LOW_SURROGATE);
+		fg_buf_add(text, fg_span(bytes.data, high + !is_pair));
+		if (is_pair)
+			fg_text_put(text, join_surrogates(unit_of(high), unit_of(high + 3)));
+		bytes = fg_span(high + (is_pair ? 6 : 1), fg_str_end(bytes));
+	}
+	fg_buf_add(text, bytes);
+}
+
 /* Each unit is a number of its own, so this is no text that iconv could take. */
 static void take_units(struct fg_cursor *cursor, struct fg_buf *text)
 {
@@ -50,8 +76,7 @@ static void take_units(struct fg_cursor *cursor, struct fg_buf *text)
 		struct fg_cursor ahead = *cursor;
 		uint32_t next = left > 1 ? (uint16_t)fg_jfr_take_number(&ahead) : 0;
 		if (is_surrogate(character, HIGH_SURROGATE) && is_surrogate(next, LOW_SURROGATE)) {
-			character = 0x10000 + ((character - HIGH_SURROGATE) << SURROGATE_BITS) +
-				    next - LOW_SURROGATE;
+			character = join_surrogates(character, next);
 			*cursor = ahead;
 			left--;
 		} else if (is_surrogate(character, HIGH_SURROGATE) ||
@@ -73,7 +98,7 @@ void fg_jfr_take_string(struct fg_cursor *cursor, struct fg_buf *text)
 	} else if (encoding == FG_JFR_UTF8 || encoding == FG_JFR_LATIN1) {
 		struct fg_str bytes = fg_take(cursor, fg_jfr_take_number(cursor));
 		if (text && encoding == FG_JFR_UTF8)
-			fg_buf_add(text, bytes);
+			add_utf8(text, bytes);
 		for (size_t i = 0; text && encoding == FG_JFR_LATIN1 && i < bytes.len; i++)
 			fg_text_put(text, (unsigned char)bytes.data[i]);
 	} else if (encoding > FG_JFR_EMPTY) {
