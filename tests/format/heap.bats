@@ -111,6 +111,7 @@ weighs() {
 	sed '/^t 3/d' "$SEEDS/heaptrack/inlined" | exits 2 fg-collapse
 	err_has 'stdin:13: a field is missing, or names what no line has defined'
 	head -n -1 "$SEEDS/heaptrack/inlined" | head -c -1 | exits 0 fg-collapse
+	out_is 'main;[app] 1' 'main;main;grow 2'
 	err_has 'cut short'
 }
 

@@ -100,3 +100,9 @@ unindented() { sed 's/^[ \t]*//' "$@"; }
 	lines '> a;b 1' | exits 0 fg-collapse --format folded
 	err_is
 }
+
+@test "perf's samples without times, behind a tab" {
+	lines 'app 7 cycles:' '    1 f (/app)' '    2 main (/app)' '' 'app 7 cycles:' '    2 main (/app)' |
+		sed 's/^/\t/' | exits 0 fg-collapse --strict
+	out_is 'app;main 1' 'app;main;f 1'
+}

@@ -322,14 +322,14 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 {
 	struct reading reading = { .text = fg_text_reader_of(source, emitter) };
 	struct fg_error *err = start(&reading);
+	bool has_ended = false;
 	for (struct fg_str line; fg_text_reader_next(&reading.text, &line, &err);) {
 		line = fg_str_trim(line);
-		if (!line.len || *line.data == '#')
+		has_ended |= fg_str_starts(line, "# ips:");
+		if (!line.len || *line.data == '#' || (reading.text.unended && !has_ended))
 			continue;
 		if (!reading.version && !fg_str_starts(line, "v ")) {
 			reading.text.banner_lines++;
-		} else if (reading.text.unended) { /* a whole file ends in comments */
-			err = fg_text_reader_cut(&reading.text);
 		} else if (line.len > 1 && line.data[1] != ' ') {
 			err = fg_text_reader_skip(&reading.text, "not a line of heaptrack's");
 		} else {
@@ -338,6 +338,10 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 									    fg_str_from(line, 1)));
 		}
 	}
+	if (!err && reading.version && !has_ended)
+		err = fg_text_reader_skip(
+			&reading.text,
+			"the file is cut short, so what was freed later counts as in use");
 	if (!err)
 		err = fg_text_reader_place(&reading.text, finish(&reading));
 	fg_buf_release(&reading.program);

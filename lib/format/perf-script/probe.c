@@ -62,13 +62,20 @@ static bool is_sample_behind_tab(struct fg_str line)
 	return false;
 }
 
+/* Likewise for a sample with no time, which is known by the frame below it. */
+static bool is_event_behind_tab(struct fg_str line)
+{
+	return fg_str_starts(line, "\t") && fg_str_ends(line, ":");
+}
+
 bool fg_perf_script_probe(const struct fg_head *head)
 {
-	for (struct fg_str rest = head->lines, line; fg_str_next_line(&rest, &line);) {
+	for (struct fg_str rest = head->lines, line, above = { 0 }; fg_str_next_line(&rest, &line);
+	     above = line) {
 		if (fg_probe_is_comment(line))
 			continue;
 		if (is_perf_script_line(line))
-			return !is_sample_behind_tab(line);
+			return !is_sample_behind_tab(line) && !is_event_behind_tab(above);
 		if (fg_str_find(line, ';') && fg_probe_ends_in_number(line) &&
 		    !fg_is_blank(line.data[0]))
 			return false;
