@@ -103,10 +103,21 @@ processed() {
 	err_has 'damaged JSON'
 }
 
+@test "so are their numbers, of any length" {
+	local weights
+	weights=$(printf '%s,' 7 19 908 1234 56789 908070 1234567 87654321 123456789 9007199254740991)
+	processed '"stack":['"$(repeat 10 0 | tr '\n' ,)"'1],"weight":['"$weights$(repeat 99 1 | tr '\n' ,)"'1]'
+	exits 0 fg-collapse --keep-order in
+	diff -u <(tr , '\n' <<<"${weights}1") <(cut -d ' ' -f 2 out)
+}
+
 @test "tables that do not fit together are refused" {
 	processed '"stack":[2]'
 	exits 2 fg-collapse in
-	err_has "thread 't': stack 2 is used, but it or its frame is not in the tables"
+	err_has "thread 't': stack 2 is used, but is not in the table"
+	processed '"stack":[0]' '"frame":[2]'
+	exits 2 fg-collapse in
+	err_has 'the frame or the caller of stack 0 is not in the tables'
 	processed '"stack":[1]' '"frame":[0,1],"prefix":[1,0]'
 	exits 2 fg-collapse in
 	err_has 'is its own caller'

@@ -23,6 +23,7 @@ enum tag {
 	PID,
 	TID,
 	START_TIME,
+	SYMBOLICATED,
 	PRODUCT,
 	CPU_UNIT,
 	TIME_UNIT,
@@ -44,6 +45,7 @@ struct reading {
 	struct fg_firefox_table *table;
 	struct fg_firefox_column *column; /* NULL if it is not wanted */
 	unsigned depth_in_text;
+	bool lacks_symbols;
 
 	/* A Gecko table's rows, as columns by position. Its schema may come after them. */
 	struct fg_firefox_column positional[MOST_POSITIONS];
@@ -146,6 +148,7 @@ static const struct fg_json_rule unit_rules[] = {
 
 static const struct fg_json_rule meta_rules[] = {
 	{ "startTime", FG_JSON_NUMBER, START_TIME, NULL },
+	{ "symbolicated", FG_JSON_BOOLEAN, SYMBOLICATED, NULL },
 	{ "product", FG_JSON_STRING, PRODUCT, NULL },
 	{ "sampleUnits", FG_JSON_OBJECT, 0, unit_rules },
 	{ 0 },
@@ -322,10 +325,14 @@ static struct fg_error *keep(struct reading *reading, struct fg_str text, struct
 	return kept->data ? NULL : fg_error_no_memory();
 }
 
+static struct fg_firefox_library *last_library(const struct reading *reading)
+{
+	return &reading->scope->libraries.items[reading->scope->libraries.count - 1];
+}
+
 static struct fg_error *describe_library(struct reading *reading, const struct fg_json_value *value)
 {
-	struct fg_firefox_library *library =
-		&reading->scope->libraries.items[reading->scope->libraries.count - 1];
+	struct fg_firefox_library *library = last_library(reading);
 	if (value->type == FG_JSON_NUMBER)
 		return read_number(value, value->tag == LIBRARY_START ? &library->start
 					  : value->tag == LIBRARY_END ? &library->end
@@ -388,6 +395,9 @@ static struct fg_error *on_value(void *context, const struct fg_json_value *valu
 	case THREADS:
 		reading->document->has_threads = true;
 		return NULL;
+	case SYMBOLICATED:
+		reading->lacks_symbols = fg_str_is(value->text, "false");
+		return NULL;
 	case START_TIME:
 		return read_number(value, &scope->start_time);
 	case LIBRARY:
@@ -411,6 +421,9 @@ static struct fg_error *on_value(void *context, const struct fg_json_value *valu
 static struct fg_error *on_end(void *context, int tag)
 {
 	struct reading *reading = context;
+	if (tag == LIBRARY && reading->lacks_symbols)
+		return reading->document->expect_addresses(reading->document->context,
+							   last_library(reading));
 	if (tag == PROCESS || tag == THREAD)
 		reading->scope = reading->scope->parent;
 	return tag >= FIRST_TABLE && tag < FIRST_COLUMN ? apply_schema(reading) : NULL;
@@ -439,6 +452,7 @@ void fg_firefox_release(struct fg_firefox_document *document)
 				free(scope->tables[table]->columns[name].items);
 		free(scope->strings.items);
 		free(scope->libraries.items);
+		free(scope->stacks.items);
 		free(scope->sites.items);
 	}
 	free(document->scopes.items);

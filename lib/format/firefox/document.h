@@ -60,6 +60,10 @@ struct fg_firefox_library {
 	double start, end, offset; /* in the Gecko form */
 };
 
+struct fg_firefox_stack {
+	uint32_t frame, caller; /* FG_NONE at a root */
+};
+
 /* A thread or a process. A thread uses its process's where it has none of its own. */
 struct fg_firefox_scope {
 	struct fg_firefox_scope *parent;
@@ -70,12 +74,20 @@ struct fg_firefox_scope {
 	double start_time; /* of a process, in milliseconds since 1970 */
 	uint64_t byte;
 	bool is_thread;
-	struct fg_ids sites; /* + 1, two for each of its frames: as a caller, and as the leaf */
+
+	/* Made of its stack table when that is first used. */
+	FG_ARRAY(struct fg_firefox_stack) stacks;
+	struct fg_ids sites; /* + 1, two for each frame: as a caller, and as the leaf */
 };
 
-/* Set `wants_times`, and zero the rest. */
+/* Set the first three, and zero the rest. */
 struct fg_firefox_document {
 	bool wants_times;
+	/* Called as soon as a library is read, if the profile says that it has no symbols. */
+	struct fg_error *(*expect_addresses)(void *context,
+					     const struct fg_firefox_library *library);
+	void *context;
+
 	FG_ARRAY(struct fg_firefox_scope *) scopes; /* the first is the whole profile */
 	struct fg_str product, cpu_unit, time_unit;
 	bool has_threads;
@@ -101,11 +113,17 @@ static inline uint32_t fg_firefox_index(const struct fg_firefox_table *table,
 	return cell >= 0 ? (uint32_t)FG_MIN(cell, FG_NONE - 1) : FG_NONE;
 }
 
-/* The thread, or else its process, as it has the table. */
+/* A thread's process, unless the thread has its own of something. */
+static inline struct fg_firefox_scope *fg_firefox_own_or_shared(struct fg_firefox_scope *scope,
+								bool has_own)
+{
+	return has_own || !scope->is_thread ? scope : scope->parent;
+}
+
 static inline struct fg_firefox_scope *fg_firefox_owner(struct fg_firefox_scope *thread,
 							enum fg_firefox_table_name table)
 {
-	return thread->tables[table] ? thread : thread->parent;
+	return fg_firefox_own_or_shared(thread, thread->tables[table]);
 }
 
 #endif

@@ -222,7 +222,8 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 {
 	struct reading reading = {
 		.emitter = emitter,
-		.document.wants_times = emitter->wants.each_sample,
+		.document = { emitter->wants.each_sample, fg_firefox_frames_prefetch,
+			      .context = &reading.frames },
 		.frames.emitter = emitter,
 	};
 	struct fg_error *err = fg_firefox_read(&reading.document, source);

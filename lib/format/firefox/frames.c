@@ -22,14 +22,15 @@ static const struct fg_firefox_table *table_of(struct fg_firefox_scope *thread,
 static struct fg_str string_at(struct fg_firefox_scope *thread, enum fg_firefox_table_name table,
 			       enum fg_firefox_column_name column, uint32_t row)
 {
-	const struct fg_firefox_scope *owner = thread->strings.count ? thread : thread->parent;
+	const struct fg_firefox_scope *owner =
+		fg_firefox_own_or_shared(thread, thread->strings.count);
 	uint32_t index = fg_firefox_index(table_of(thread, table), column, row);
 	return index < owner->strings.count ? owner->strings.items[index] : (struct fg_str){ 0 };
 }
 
-static const struct fg_firefox_scope *library_owner(const struct fg_firefox_scope *thread)
+static const struct fg_firefox_scope *library_owner(struct fg_firefox_scope *thread)
 {
-	return thread->libraries.count ? thread : thread->parent;
+	return fg_firefox_own_or_shared(thread, thread->libraries.count);
 }
 
 static void set_position(struct fg_symbol *symbol, const struct fg_firefox_table *table,
@@ -143,6 +144,15 @@ static struct fg_error *find_binary(struct fg_firefox_frames *frames,
 	return err ? err : fg_binaries_get(frames->binaries, &spec, binary);
 }
 
+struct fg_error *fg_firefox_frames_prefetch(void *frames, const struct fg_firefox_library *library)
+{
+	struct fg_binary *binary = NULL;
+	struct fg_error *err = library->path.len ? find_binary(frames, library, &binary) : NULL;
+	if (!err && binary)
+		fg_binary_prefetch(binary);
+	return err;
+}
+
 static struct fg_error *resolve(struct fg_firefox_frames *frames, const struct frame *frame)
 {
 	struct fg_binary *binary;
@@ -203,47 +213,68 @@ static struct fg_error *add_site(struct fg_firefox_frames *frames, struct fg_fir
 				   : fg_emitter_site(frames->emitter, symbol, !hidden, site);
 }
 
-static uint32_t caller_of(const struct fg_firefox_table *stacks, uint32_t stack)
+/* Profiles have millions of stacks, so their table is checked and made compact once. */
+static struct fg_error *link_stacks(struct fg_firefox_scope *owner, size_t frame_count)
 {
-	uint32_t offset = fg_firefox_index(stacks, FG_FIREFOX_PREFIX_OFFSET, stack);
-	if (offset == FG_NONE)
-		return fg_firefox_index(stacks, FG_FIREFOX_PREFIX, stack);
-	return !offset ? FG_NONE : offset <= stack ? stack - offset : FG_NONE - 1;
+	const struct fg_firefox_table *table = owner->tables[FG_FIREFOX_STACKS];
+	size_t count = table ? FG_MIN(table->columns[FG_FIREFOX_FRAME].count, FG_NONE - 1) : 0;
+	if (!FG_RESERVE(&owner->stacks, count))
+		return fg_error_no_memory();
+	for (uint32_t i = owner->stacks.count; i < count; i++) {
+		struct fg_firefox_stack stack = { fg_firefox_index(table, FG_FIREFOX_FRAME, i),
+						  fg_firefox_index(table, FG_FIREFOX_PREFIX, i) };
+		uint32_t offset = fg_firefox_index(table, FG_FIREFOX_PREFIX_OFFSET, i);
+		if (offset != FG_NONE && offset)
+			stack.caller = offset <= i ? i - offset : FG_NONE - 1;
+		if (stack.frame >= frame_count ||
+		    (stack.caller != FG_NONE && stack.caller >= count))
+			return fg_error_new("the frame or the caller of stack %" PRIu32
+					    " is not in the tables",
+					    i);
+		owner->stacks.items[owner->stacks.count++] = stack;
+	}
+	return NULL;
 }
 
 struct fg_error *fg_firefox_frames_walk(struct fg_firefox_frames *frames,
 					struct fg_firefox_scope *thread, uint32_t stack)
 {
-	const struct fg_firefox_table *stacks = table_of(thread, FG_FIREFOX_STACKS);
+	frames->sites.count = 0;
+	if (stack == FG_NONE)
+		return NULL;
+	struct fg_firefox_scope *owner = fg_firefox_owner(thread, FG_FIREFOX_STACKS);
+	/* Stacks that threads share can only be of frames that they share. */
+	thread = owner;
 	const struct fg_firefox_table *table = table_of(thread, FG_FIREFOX_FRAMES);
-	struct fg_ids *known = &fg_firefox_owner(thread, FG_FIREFOX_FRAMES)->sites;
-	size_t gecko_count = table ? table->columns[FG_FIREFOX_LOCATION].count : 0;
-	size_t count =
-		!table || gecko_count ? gecko_count : table->columns[FG_FIREFOX_FUNCTION].count;
-	if (!FG_EXTEND(known, 2 * count))
+	bool is_gecko = table && table->columns[FG_FIREFOX_LOCATION].count;
+	size_t frame_count =
+		table ? table->columns[is_gecko ? FG_FIREFOX_LOCATION : FG_FIREFOX_FUNCTION].count
+		      : 0;
+	struct fg_error *err = link_stacks(owner, frame_count);
+	if (err || stack >= owner->stacks.count)
+		return err ? err
+			   : fg_error_new("stack %" PRIu32 " is used, but is not in the table",
+					  stack);
+	size_t deepest = FG_MIN(owner->stacks.count, FG_MAX_DEPTH + 1), depth = 0;
+	if (!FG_EXTEND(&owner->sites, 2 * frame_count) || !FG_RESERVE(&frames->sites, deepest))
 		return fg_error_no_memory();
-	for (frames->sites.count = 0; stack != FG_NONE; stack = caller_of(stacks, stack)) {
-		uint32_t row = fg_firefox_index(stacks, FG_FIREFOX_FRAME, stack);
-		if (row >= count)
-			return fg_error_new("stack %" PRIu32
-					    " is used, but it or its frame is not in the tables",
-					    stack);
-		if (frames->sites.count == stacks->columns[FG_FIREFOX_FRAME].count)
-			return fg_error_new("stack %" PRIu32 " is its own caller", stack);
-		if (frames->sites.count > FG_MAX_DEPTH)
-			return fg_stack_too_deep();
-		bool is_leaf = !frames->sites.count;
-		uint32_t *plus_one = &known->items[2 * (size_t)row + is_leaf], site = 0;
+
+	const struct fg_firefox_stack *stacks = owner->stacks.items;
+	for (uint32_t *known = owner->sites.items, *sites = frames->sites.items; stack != FG_NONE;
+	     stack = stacks[stack].caller) {
+		if (depth == deepest)
+			return depth > FG_MAX_DEPTH
+				       ? fg_stack_too_deep()
+				       : fg_error_new("stack %" PRIu32 " is its own caller", stack);
+		uint32_t row = stacks[stack].frame, *plus_one = &known[2 * (size_t)row + !depth];
 		if (!*plus_one) {
-			struct fg_error *err =
-				add_site(frames, thread, row, gecko_count, is_leaf, &site);
-			if (err)
+			if ((err = add_site(frames, thread, row, is_gecko, !depth, plus_one)))
 				return err;
-			*plus_one = site + 1;
+			++*plus_one;
 		}
-		if (!FG_PUSH(&frames->sites, *plus_one - 1))
-			return fg_error_no_memory();
+		sites[depth++] = *plus_one - 1;
 	}
+	frames->sites.count = depth;
 	return NULL;
 }
 

@@ -19,6 +19,9 @@ struct fg_firefox_frames {
 	struct fg_buf text;
 };
 
+/* Starts to load a library's symbols in the background. */
+struct fg_error *fg_firefox_frames_prefetch(void *frames, const struct fg_firefox_library *library);
+
 /* Sets `sites`. FG_NONE is the empty stack. */
 struct fg_error *fg_firefox_frames_walk(struct fg_firefox_frames *frames,
 					struct fg_firefox_scope *thread, uint32_t stack);

@@ -4,11 +4,12 @@
 #include <setjmp.h>
 #include <yajl/yajl_parse.h>
 
+#include "format/shared/cursor.h"
+
 enum {
 	MAX_TRAILING_SPACE = 4096,
 	SHORTEST_COLUMN = 64, /* in bytes */
 	COLUMN_LOOKAHEAD = 1024,
-	NATURAL_DIGITS = 18,
 	MAX_VALUE = 256 << 20, /* over a line's, as a trace may hold all of ftrace's text in one */
 };
 
@@ -289,19 +290,33 @@ static struct fg_error *stopped(struct fg_json *json)
 	return ends ? finish(json) : json->err;
 }
 
+/* How many of the eight bytes at `start` are digits before the first other, and their value. */
+static inline size_t first_digits(const char *start, uint64_t *value)
+{
+	const uint64_t each = 0x0101010101010101;
+	uint64_t digits = fg_load_u64(start) ^ '0' * each;
+	uint64_t others = (digits | ((digits & 0x7f * each) + (0x80 - 10) * each)) & 0x80 * each;
+	size_t count = others ? __builtin_ctzll(others) / 8 : 8;
+	/* Neighbours are joined by twos, by fours and by eights. */
+	digits = count ? digits << 8 * (8 - count) : 0;
+	digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+	digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+	*value = (digits * 10000 + (digits >> 32)) & UINT32_MAX;
+	return count;
+}
+
 /* The length of the null or the number without an exponent at `start`, or 0. A comma follows. */
 static inline size_t plain_item(const char *start, struct fg_json_value *item)
 {
 	const char *digits = start + (*start == '-'), *end = digits;
-	uint64_t value = 0;
-	for (; fg_is_digit(*end); end++)
-		value = value * 10 + (*end - '0');
+	size_t count = first_digits(digits, &item->natural);
+	for (end += count; fg_is_digit(*end); end++)
+		;
 	if (end == digits)
 		return fg_str_starts((struct fg_str){ start, SHORTEST_COLUMN }, "null") ? 4 : 0;
 	if (*digits == '0' && end > digits + 1)
 		return 0;
-	item->has_natural = *end != '.' && digits == start && end - digits <= NATURAL_DIGITS;
-	item->natural = value;
+	item->has_natural = *end != '.' && digits == start && end == digits + count;
 	if (*end == '.' && fg_is_digit(end[1]))
 		for (end++; fg_is_digit(*end); end++)
 			;

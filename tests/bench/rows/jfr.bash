@@ -10,10 +10,12 @@ record_javac() {
 	mv part.jfr "$DATA/$1.jfr"
 }
 
-# The converter marks every Java frame, and keeps the arguments of the JVM's stubs.
+# same_java_stacks FILE: the converter adds the samples in native methods, marks every Java frame,
+# and keeps the arguments of the JVM's stubs.
 same_java_stacks() {
+	fg-collapse --no-warnings --metric native "$1" >>ours 2>/dev/null || :
 	sed -E 's/_\[[01ijk]\]//g; s/\(0x[0-9a-f]*\)//g' converted | fg-collapse >theirs
-	same_stacks 99
+	same_stacks 100
 }
 
 # convert_jfr NAME JOB [OPTION]: the option is the converter's.
@@ -23,7 +25,7 @@ convert_jfr() {
 	cat small.jfr{,,,,,,,,,} >large.jfr
 	for file in small.jfr large.jfr; do
 		versus jfrconv "$2, $(($(stat -c %s $file) / 1000000)) MB" "fg-collapse $file" \
-			"jfrconv ${3:-} --dot -o collapsed $file converted" same_java_stacks
+			"jfrconv ${3:-} --dot -o collapsed $file converted" same_java_stacks $file
 	done
 }
 
