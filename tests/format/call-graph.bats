@@ -153,7 +153,7 @@ leaves() {
 }
 
 @test "callgrind: parts, and a callee whose file is left out" {
-	lines 'thread: 1' 'events: Ir' 'fl=a' 'fn=(1) main' 'cfn=(2) f' 'calls=0 1' '1 4' 'fl=b' 'fn=(2)' '1 4' \
+	lines 'thread: 1' 'events: Ir' 'fl=a' 'fn=(1) main' 'cfn=(2) f' 'calls=0 1' '1 4' 'note: x' 'fl=b' 'fn=(2)' '1 4' \
 		'part: 2' 'thread: 2' 'events: Ir' 'fn=(2)' '1 3' >in
 	exits 0 fg-collapse --labels tid in
 	out_is '@tid=1;main;f 4' '@tid=2;f 3'

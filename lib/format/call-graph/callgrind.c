@@ -253,6 +253,15 @@ static struct fg_error *finish_part(struct reading *reading)
 	return err;
 }
 
+static bool starts_part(struct fg_str key)
+{
+	static const char *const keys[] = { "part", "pid", "thread", "cmd", "events" };
+	for (size_t i = 0; i < FG_COUNT(keys); i++)
+		if (fg_str_is(key, keys[i]))
+			return true;
+	return false;
+}
+
 static void take_id(struct reading *reading, struct fg_str value, unsigned bit, int64_t *id)
 {
 	if (fg_str_to_i64(value, id))
@@ -267,7 +276,7 @@ static struct fg_error *take_heading(struct reading *reading, struct fg_str key,
 		reading->awaits_sum &= !reading->by_xdebug && fg_str_is(key, "summary");
 		return NULL;
 	}
-	struct fg_error *err = finish_part(reading);
+	struct fg_error *err = starts_part(key) ? finish_part(reading) : NULL;
 	if (err)
 		return err;
 	if (fg_str_is(key, "events")) {

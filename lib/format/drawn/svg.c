@@ -139,7 +139,9 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 static bool probe(const struct fg_head *head)
 {
 	struct fg_str line = fg_probe_next_text(head->bytes);
-	return fg_str_starts(line, "<svg") || fg_str_starts(line, "<!DOCTYPE svg") ||
+	return fg_str_starts(line, "<svg ") ||
+	       (fg_str_starts(line, "<svg") && !fg_str_find(line, ';')) ||
+	       fg_str_starts(line, "<!DOCTYPE svg") ||
 	       (fg_str_starts(line, "<?xml ") && fg_str_search(head->bytes, "<svg"));
 }
 

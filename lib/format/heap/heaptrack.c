@@ -310,14 +310,6 @@ static struct fg_error *finish(struct reading *reading)
 	return err;
 }
 
-static bool is_version(struct fg_str line, struct fg_str after)
-{
-	uint64_t number;
-	after = fg_probe_next_text(after);
-	return fg_str_drop_prefix(&line, "v ") && take_hex(&line, &number) &&
-	       take_hex(&line, &number) && !line.len && after.len > 1 && after.data[1] == ' ';
-}
-
 static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
 	struct reading reading = { .text = fg_text_reader_of(source, emitter) };
@@ -353,6 +345,18 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	free(reading.symbols.items);
 	free(reading.touched.items);
 	return fg_text_reader_finish(&reading.text, err);
+}
+
+/* The command, the program or the system comes next. */
+static bool is_version(struct fg_str line, struct fg_str after)
+{
+	uint64_t number;
+	if (!fg_str_drop_prefix(&line, "v ") || !take_hex(&line, &number) ||
+	    !take_hex(&line, &number) || line.len)
+		return false;
+	after = fg_probe_next_text(after);
+	return fg_str_starts(after, "X ") || fg_str_starts(after, "x ") ||
+	       fg_str_starts(after, "I ");
 }
 
 static bool probe(const struct fg_head *head)

@@ -4,11 +4,10 @@
 #include <setjmp.h>
 #include <yajl/yajl_parse.h>
 
-#include "format/shared/cursor.h"
+#include "format/shared/json-column.h"
 
 enum {
 	MAX_TRAILING_SPACE = 4096,
-	SHORTEST_COLUMN = 64, /* in bytes */
 	COLUMN_LOOKAHEAD = 1024,
 	MAX_VALUE = 256 << 20, /* over a line's, as a trace may hold all of ftrace's text in one */
 };
@@ -290,39 +289,6 @@ static struct fg_error *stopped(struct fg_json *json)
 	return ends ? finish(json) : json->err;
 }
 
-/* How many of the eight bytes at `start` are digits before the first other, and their value. */
-static inline size_t first_digits(const char *start, uint64_t *value)
-{
-	const uint64_t each = 0x0101010101010101;
-	uint64_t digits = fg_load_u64(start) ^ '0' * each;
-	uint64_t others = (digits | ((digits & 0x7f * each) + (0x80 - 10) * each)) & 0x80 * each;
-	size_t count = others ? __builtin_ctzll(others) / 8 : 8;
-	/* Neighbours are joined by twos, by fours and by eights. */
-	digits = count ? digits << 8 * (8 - count) : 0;
-	digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
-	digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
-	*value = (digits * 10000 + (digits >> 32)) & UINT32_MAX;
-	return count;
-}
-
-/* The length of the null or the number without an exponent at `start`, or 0. A comma follows. */
-static inline size_t plain_item(const char *start, struct fg_json_value *item)
-{
-	const char *digits = start + (*start == '-'), *end = digits;
-	size_t count = first_digits(digits, &item->natural);
-	for (end += count; fg_is_digit(*end); end++)
-		;
-	if (end == digits)
-		return fg_str_starts((struct fg_str){ start, SHORTEST_COLUMN }, "null") ? 4 : 0;
-	if (*digits == '0' && end > digits + 1)
-		return 0;
-	item->has_natural = *end != '.' && digits == start && end == digits + count;
-	if (*end == '.' && fg_is_digit(end[1]))
-		for (end++; fg_is_digit(*end); end++)
-			;
-	return end - start;
-}
-
 /* Profiles are mostly long arrays of numbers, on which yajl is slow. This takes the first items of
  * an array that has just begun, and yajl sees the array without them. */
 static bool take_column(struct fg_json *json, struct fg_str *bytes)
@@ -330,10 +296,10 @@ static bool take_column(struct fg_json *json, struct fg_str *bytes)
 	const struct fg_json_rule *rule = json->rule;
 	const char *comma = fg_str_find_last(*bytes, ',');
 	const char *start = bytes->data, *end = comma ? comma : start;
-	while (end - start > SHORTEST_COLUMN) {
+	while (end - start > FG_SHORTEST_COLUMN) {
 		struct fg_json_value item = { .type = *start == 'n' ? FG_JSON_NULL : FG_JSON_NUMBER,
 					      .json = json };
-		size_t len = plain_item(start, &item);
+		size_t len = fg_column_item(start, &item);
 		if (!len || start + len == end || start[len] != ',' || start[len + 1] <= ' ' ||
 		    start[len + 1] == ']' || (rule && !(rule->types & item.type)))
 			break;
@@ -348,17 +314,6 @@ static bool take_column(struct fg_json *json, struct fg_str *bytes)
 	}
 	*bytes = fg_span(start, fg_str_end(*bytes));
 	return true;
-}
-
-/* The bytes up to and with the next '[' that may begin a long array of numbers. */
-static size_t before_column(struct fg_str bytes)
-{
-	for (struct fg_str rest = bytes, skipped;
-	     fg_str_next(&rest, '[', &skipped) && rest.len > SHORTEST_COLUMN;)
-		if ((fg_is_digit(*rest.data) || *rest.data == 'n' || *rest.data == '-') &&
-		    !memchr(rest.data, ']', SHORTEST_COLUMN))
-			return bytes.len - rest.len;
-	return bytes.len;
 }
 
 /* As far as yajl knows. */
@@ -377,7 +332,7 @@ static bool feed(struct fg_json *json, struct fg_str *bytes, size_t unfinished)
 			return sound;
 	}
 	size_t least = FG_MIN(unfinished, bytes->len);
-	size_t len = least + before_column(fg_str_from(*bytes, least));
+	size_t len = least + fg_column_start(fg_str_from(*bytes, least));
 	json->parsing = true;
 	if (yajl_parse(json->parser, (const unsigned char *)bytes->data, len))
 		return false;
