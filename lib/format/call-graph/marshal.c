@@ -24,9 +24,10 @@ static struct fg_marshal_value take_long(struct fg_cursor *cursor)
 	double value = 0, place = count < 0 ? -1 : 1;
 	if (llabs(count) > MOST_DIGITS)
 		return (struct fg_marshal_value){ 0 };
-	for (count = llabs(count); count--; place *= 1 << DIGIT_BITS) {
+	for (count = llabs(count); count; count--) {
 		uint8_t low = fg_take_byte(cursor);
 		value += place * (low | fg_take_byte(cursor) << 8);
+		place *= 1 << DIGIT_BITS;
 	}
 	return number(value);
 }

@@ -64,7 +64,7 @@ static unsigned parse_id(struct fg_str text, unsigned bit, int64_t *id)
 
 static bool to_nanoseconds(double milliseconds, int64_t *time)
 {
-	bool fits = fabs(milliseconds) < (double)(FG_LATEST_TIME / FG_MILLISECOND);
+	bool fits = fabs(milliseconds) * FG_MILLISECOND < 0x1p62;
 	*time = fits ? llrint(milliseconds * FG_MILLISECOND) : 0;
 	return fits;
 }

@@ -3,7 +3,6 @@
 #define FG_FORMAT_SHARED_JSON_COLUMN_H
 
 #include "format/shared/cursor.h"
-#include "format/shared/json.h"
 
 #define FG_SHORTEST_COLUMN 64 /* in bytes */
 
@@ -24,17 +23,17 @@ static inline size_t fg_column_digits(const char *start, uint64_t *value)
 
 /* The length of the null or the number without an exponent at `start`, or 0. A comma follows, at
  * least FG_SHORTEST_COLUMN bytes on. */
-static inline size_t fg_column_item(const char *start, struct fg_json_value *item)
+static inline size_t fg_column_item(const char *start, uint64_t *natural, bool *has_natural)
 {
 	const char *digits = start + (*start == '-'), *end = digits;
-	size_t count = fg_column_digits(digits, &item->natural);
+	size_t count = fg_column_digits(digits, natural);
 	for (end += count; fg_is_digit(*end); end++)
 		;
 	if (end == digits)
 		return fg_str_starts((struct fg_str){ start, FG_SHORTEST_COLUMN }, "null") ? 4 : 0;
 	if (*digits == '0' && end > digits + 1)
 		return 0;
-	item->has_natural = *end != '.' && digits == start && end == digits + count;
+	*has_natural = *end != '.' && digits == start && end == digits + count;
 	if (*end == '.' && fg_is_digit(end[1]))
 		for (end++; fg_is_digit(*end); end++)
 			;

@@ -299,7 +299,7 @@ static bool take_column(struct fg_json *json, struct fg_str *bytes)
 	while (end - start > FG_SHORTEST_COLUMN) {
 		struct fg_json_value item = { .type = *start == 'n' ? FG_JSON_NULL : FG_JSON_NUMBER,
 					      .json = json };
-		size_t len = fg_column_item(start, &item);
+		size_t len = fg_column_item(start, &item.natural, &item.has_natural);
 		if (!len || start + len == end || start[len] != ',' || start[len + 1] <= ' ' ||
 		    start[len + 1] == ']' || (rule && !(rule->types & item.type)))
 			break;
