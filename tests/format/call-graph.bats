@@ -152,6 +152,11 @@ leaves() {
 		'app`main (a.c:3) 5' 'l.so`0x1f 20')
 }
 
+@test "callgrind: an event's description gives its unit" {
+	lines 'event: sysTime : sysTime (elapsed ms)' 'events: sysTime' 'fn=f' '1 2' | exits 0 fg-collapse --labels metric
+	out_is '@metric=sysTime;@unit=ms;f 2'
+}
+
 @test "callgrind: parts, and a callee whose file is left out" {
 	lines 'thread: 1' 'events: Ir' 'fl=a' 'fn=(1) main' 'cfn=(2) f' 'calls=0 1' '1 4' 'note: x' 'fl=b' 'fn=(2)' '1 4' \
 		'part: 2' 'thread: 2' 'events: Ir' 'fn=(2)' '1 3' >in
@@ -195,4 +200,7 @@ leaves() {
 	python3 -c 'import marshal, sys; sys.stdout.buffer.write(marshal.dumps({("a", 1, "f"): compile("1", "", "eval")}))' >in
 	exits 2 fg-collapse in
 	err_has "pstats has a function's counts, times and callers here"
+	python3 -m profile -o in /dev/null
+	exits 2 fg-collapse in
+	err_has 'record with -m cProfile'
 }

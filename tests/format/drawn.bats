@@ -15,8 +15,18 @@ picture() {
 @test "our own SVG gives back whole frames and exact weights, in whatever unit it shows them" {
 	lines 'all;m`f<a&b> (a.c:1)_[k] 3000000.25' 'all;g 999999' 'h 1234567' | fg-collapse >stacks
 	sed 's/^/@metric=m;@unit=bytes;/' stacks | fg-render --inverted | exits 0 fg-collapse --labels metric
-	sed 's/^/@metric=bytes;@unit=bytes;/' stacks | diff -u - out
+	sed 's/^/@metric=m;@unit=bytes;/' stacks | diff -u - out
 	err_is "fg-collapse: stdin: it is a picture, so $THIN"
+}
+
+@test "it is not misled by --total or --reverse, and says so where another tool's may be" {
+	lines 'a;b 60' 'a;c 40' | fg-render --total 500 --reverse | exits 0 fg-collapse
+	out_is 'a;b 60' 'a;c 40'
+	picture '0 0 10 all (500 samples, 100%)' '0 1 2 a (100 samples, 20%)'
+	exits 0 fg-collapse in
+	err_has "80% of the weight is under no frame"
+	exits 0 fg-filter -vFx '[unknown]' in
+	out_is 'a 100'
 }
 
 @test "what was too thin goes to its caller, or to [unknown]" {
@@ -57,10 +67,10 @@ picture() {
 }
 
 @test "a box of no width between two callers is given to neither" {
-	picture '0 0 10 all (100 samples, 100%)' '0 1 5 a (50 samples, 50%)' '5 1 5 b (50 samples, 50%)' \
-		'5 2 0 unsure (1 samples, 1%)' '5 3 0 above (1 samples, 1%)' '7 2 0 c (1 samples, 1%)'
+	picture '0 0 10 all (100 samples, 100%)' '0 1 5 a (50 samples, 50%)' '5 1 0 between (1 samples, 1%)' '5 1 5 b (49 samples, 49%)' \
+		'5 2 0.1 d (1 samples, 1%)' 		'5 2 0 unsure (1 samples, 1%)' '5 3 0 above (1 samples, 1%)' '7 2 0 c (1 samples, 1%)'
 	exits 0 fg-collapse in
-	out_is 'a 50' 'b 49' 'b;c 1'
+	out_is 'a 50' 'b 47' 'b;c 1' 'b;d 1' 'between 1'
 }
 
 @test "rounded counts never outweigh the root" {
@@ -100,4 +110,6 @@ picture() {
 	err_has 'the page is cut short among its frames'
 	sed '1a let inverted = true;' "$SEEDS/async-html/version-4" | exits 0 fg-collapse
 	err_has fg-invert
+	sed '1a <h1>Allocation profile (bytes)</h1>' "$SEEDS/async-html/version-4" | exits 0 fg-collapse --labels metric
+	grep -Fx '@metric=bytes;@unit=bytes;a/Bé.g 3' out
 }

@@ -64,6 +64,20 @@ weighs() {
 	weighs app.dhat inuse_space 'main;small;get 300000'
 }
 
+@test "the stacks that Valgrind cut short are reported, and only those" {
+	build_app
+	valgrind -q --tool=dhat --num-callers=3 --dhat-out-file=dhat ./app
+	valgrind -q --tool=massif --depth=2 --massif-out-file=massif ./app
+	local file
+	for file in dhat massif; do
+		exits 0 fg-collapse --mark-truncated $file
+		grep -E '^\[truncated\];large;get' out
+		err_has '100% of stacks stop early: record with'
+	done
+	exits 0 fg-collapse --mark-truncated "$SEEDS/dhat/heap"
+	out_is '[unknown] 5' 'main;malloc 30'
+}
+
 @test "the manual's recipe: a real node --heap-prof agrees with its own sums" {
 	echo 'function fill() { return Array.from({ length: 200000 }, (_, i) => ({ i })); } globalThis.kept = fill();' >app.js
 	follow heapprofile fg-formats.7
@@ -88,6 +102,8 @@ weighs() {
 	err_has 'of its 3 snapshots, this is number 1, the largest that has a tree'
 	sed '/^ *n[0-9]/d; s/=peak\|=detailed/=empty/' "$SEEDS/massif/peak" | exits 2 fg-collapse
 	err_has 'no snapshot has a tree'
+	sed 's/(none)/xtree.produce_report/' "$SEEDS/massif/peak" | exits 2 fg-collapse
+	err_has 'each snapshot is another metric'
 }
 
 @test "massif: a cut tree keeps its bytes, and two files in one are refused" {

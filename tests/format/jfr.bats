@@ -140,6 +140,9 @@ setting() {
 	out_is 'A.f 49' '[truncated];A.g 1'
 	err_has '2% of stacks stop early: the JVM truncated them; record with -XX:FlightRecorderOptions:stackdepth'
 	err_has 'lost 12 bytes of events'
+	recording "$(chunk "$(setting jstackdepth 1)" "$whole" '["jdk.ExecutionSample", {"stackTrace": ["l.so g ()L; 0 Native"]}]')"
+	exits 0 fg-collapse --mark-truncated in
+	out_is '[truncated];A.f 1' 'g 1'
 }
 
 @test "a recording that is cut gives its whole chunks, aloud" {

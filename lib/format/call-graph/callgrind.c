@@ -22,6 +22,7 @@ struct reading {
 	struct fg_callgrind_names names;
 	struct fg_call_graph graph;
 	struct fg_intern event_names;
+	FG_ARRAY(struct fg_str) units; /* by place there, where a description gave one */
 
 	struct fg_sample labels;
 	struct fg_buf program;
@@ -202,14 +203,32 @@ static struct fg_error *add_event(struct reading *reading, struct fg_str name)
 {
 	struct fg_str unit = fg_str("count");
 	const char *open = fg_str_opening_parenthesis(name);
+	uint32_t place = fg_intern_find(&reading->event_names, name);
 	if (open && open > name.data) {
 		unit = fg_span(open + 1, fg_str_end(name) - 1);
 		name = fg_span(name.data, open);
 		fg_str_drop_suffix(&name, "_");
+	} else if (place < reading->units.count && reading->units.items[place].len) {
+		unit = reading->units.items[place];
 	} else if (reading->by_xdebug && (fg_str_is(name, "Time") || fg_str_is(name, "Memory"))) {
 		unit = fg_str(fg_str_is(name, "Time") ? "microseconds" : "bytes");
 	}
 	return add_metric(reading, name, unit);
+}
+
+/* "sysTime : sysTime (elapsed ms)" */
+static struct fg_error *describe_event(struct reading *reading, struct fg_str value)
+{
+	struct fg_str name, unit = fg_str_last_word(value);
+	if (!fg_str_drop_suffix(&unit, ")") || !fg_time_unit(unit) ||
+	    !fg_str_next(&value, ':', &name))
+		return NULL;
+	size_t place = fg_intern(&reading->event_names, fg_str_trim(name));
+	uint32_t kept = fg_intern(&reading->event_names, unit);
+	if (place == FG_NONE || kept == FG_NONE || !FG_EXTEND(&reading->units, place + 1))
+		return fg_error_no_memory();
+	reading->units.items[place] = reading->event_names.items[kept];
+	return NULL;
 }
 
 static struct fg_error *take_events(struct reading *reading, struct fg_str value)
@@ -281,6 +300,8 @@ static struct fg_error *take_heading(struct reading *reading, struct fg_str key,
 		return err;
 	if (fg_str_is(key, "events")) {
 		err = take_events(reading, value);
+	} else if (fg_str_is(key, "event")) {
+		err = describe_event(reading, value);
 	} else if (fg_str_is(key, "positions")) {
 		err = declare_positions(reading, value);
 	} else if (fg_str_is(key, "pid")) {
@@ -342,6 +363,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	fg_callgrind_names_release(&reading.names);
 	fg_call_graph_release(&reading.graph);
 	fg_intern_release(&reading.event_names);
+	free(reading.units.items);
 	fg_buf_release(&reading.program);
 	return fg_text_reader_finish(&reading.text, err);
 }

@@ -56,6 +56,8 @@ static struct fg_marshal_value take_body(const struct fg_marshal *marshal, struc
 	switch (type) {
 	case '{':
 		return (struct fg_marshal_value){ .kind = FG_MARSHAL_DICTIONARY };
+	case 'c':
+		return (struct fg_marshal_value){ .kind = FG_MARSHAL_CODE };
 	case '0':
 		return (struct fg_marshal_value){ .kind = FG_MARSHAL_END };
 	case '(':

@@ -8,6 +8,7 @@
 
 enum fg_marshal_kind {
 	FG_MARSHAL_OTHER, /* or damaged, or cut short */
+	FG_MARSHAL_CODE,  /* whose body is not taken */
 	FG_MARSHAL_NUMBER,
 	FG_MARSHAL_TEXT,
 	FG_MARSHAL_TUPLE,      /* `count` values follow */

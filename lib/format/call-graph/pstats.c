@@ -94,9 +94,12 @@ static struct fg_error *take_function(struct reading *reading, struct fg_marshal
 {
 	static const enum fg_marshal_kind kinds[] = { FG_MARSHAL_TEXT, FG_MARSHAL_NUMBER,
 						      FG_MARSHAL_TEXT };
-	struct fg_marshal_value items[FG_COUNT(kinds)];
+	struct fg_marshal_value items[FG_COUNT(kinds)] = { 0 };
 	if (!take_items(reading, tuple, FG_COUNT(kinds), kinds, items))
-		return unexpected(reading, "a file, a line and a name");
+		return items[2].kind == FG_MARSHAL_CODE
+			       ? fg_error_new("python -m profile has saved the program's code "
+					      "here, which is never read; record with -m cProfile")
+			       : unexpected(reading, "a file, a line and a name");
 	int64_t key[] = { fg_intern(&reading->texts, items[0].text), whole(items[1].number),
 			  fg_intern(&reading->texts, items[2].text) };
 	uint32_t place = fg_intern(&reading->functions, FG_KEY(key));

@@ -35,13 +35,13 @@ struct call {
 
 struct reading {
 	struct fg_text_reader text;
-	bool in_name_list, has_early_types, is_differential, is_inverted, has_ended;
+	bool in_name_list, has_early_types, is_inverted, has_ended;
 	FG_ARRAY(struct fg_str) names;
 	struct fg_arena arena;
 	struct fg_buf name, whole_name;
 	uint64_t level, width;
 	struct fg_ids nodes; /* the last of each level */
-	struct fg_total_tree tree;
+	struct fg_drawing drawing;
 };
 
 static bool take_string(struct fg_str *rest, struct fg_buf *text)
@@ -95,7 +95,8 @@ static bool parse_call(struct reading *reading, struct fg_str arguments, struct 
 static struct fg_error *add_box(struct reading *reading, struct fg_str name, uint64_t type)
 {
 	static const enum type early_types[] = { COMPILED, INLINED, KERNEL, CPP, NATIVE };
-	if (reading->level > reading->nodes.count || (!reading->level && reading->tree.count))
+	if (reading->level > reading->nodes.count ||
+	    (!reading->level && reading->drawing.tree.count))
 		return fg_error_new("this frame stands on no other");
 	if (reading->has_early_types && type < FG_COUNT(early_types))
 		type = early_types[type];
@@ -111,11 +112,12 @@ static struct fg_error *add_box(struct reading *reading, struct fg_str name, uin
 	uint32_t site, parent = reading->level ? reading->nodes.items[reading->level - 1] : FG_NONE;
 	struct fg_error *err = fg_emitter_site(reading->text.emitter, &symbol, 1, &site);
 	reading->nodes.count = reading->level;
-	if (!err && !FG_PUSH(&reading->nodes, reading->tree.count))
+	if (!err && !FG_PUSH(&reading->nodes, reading->drawing.tree.count))
 		err = fg_error_no_memory();
 	reading->text.good_lines++;
 	return err ? err
-		   : fg_total_tree_add(&reading->tree, parent, site, fg_weight_of(reading->width));
+		   : fg_total_tree_add(&reading->drawing.tree, parent, site,
+				       fg_weight_of(reading->width));
 }
 
 static struct fg_error *take_call(struct reading *reading, char function, struct fg_str arguments)
@@ -145,10 +147,14 @@ static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 		return add_name(reading, line);
 	if (line.len)
 		reading->in_name_list = fg_str_is(line, NAME_LIST);
-	reading->is_differential |= fg_str_starts(line, "d=");
+	reading->drawing.is_differential |= fg_str_starts(line, "d=");
 	reading->is_inverted |=
 		fg_str_ends(line, " inverted = true;") || fg_str_ends(line, " reverse = true;");
-	reading->has_ended |= reading->tree.count && fg_str_search(line, "</");
+	reading->has_ended |= reading->drawing.tree.count && fg_str_search(line, "</");
+	struct fg_str unit = fg_str_starts(line, "<h1>") ? fg_str_last_word(line) : fg_str("");
+	if (fg_str_drop_prefix(&unit, "(") && fg_str_drop_suffix(&unit, ")</h1>") &&
+	    (fg_str_is(unit, "bytes") || fg_time_unit(unit)))
+		return fg_buf_set(&reading->drawing.unit, unit);
 	if (line.len < 3 || !fg_str_find(fg_str("fun"), *line.data) || line.data[1] != '(' ||
 	    !fg_is_digit(line.data[2]))
 		return NULL;
@@ -157,7 +163,8 @@ static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 
 static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
-	struct reading reading = { .text = fg_text_reader_of(source, emitter) };
+	struct reading reading = { .text = fg_text_reader_of(source, emitter),
+				   .drawing.knows_total = true };
 	struct fg_error *err = NULL;
 	for (struct fg_str line; fg_text_reader_next(&reading.text, &line, &err);) {
 		err = take_line(&reading, fg_str_trim(line));
@@ -166,12 +173,11 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	const char *file = fg_source_name(source);
 	if (!err && !reading.has_ended)
 		err = fg_error_new("%s: the page %s", file,
-				   reading.tree.count
+				   reading.drawing.tree.count
 					   ? "is cut short among its frames"
 					   : "has no frames of async-profiler's flame graph");
 	if (!err)
-		err = fg_drawn_emit(&reading.tree, fg_str(""), reading.is_differential, file,
-				    emitter);
+		err = fg_drawing_emit(&reading.drawing, file, emitter);
 	if (!err && reading.is_inverted)
 		fg_warn(emitter->log,
 			"%s: it hangs from the top, as with --reverse; if its leaves come first, "
@@ -182,7 +188,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	fg_buf_release(&reading.name);
 	fg_buf_release(&reading.whole_name);
 	free(reading.nodes.items);
-	free(reading.tree.items);
+	fg_drawing_release(&reading.drawing);
 	return fg_text_reader_finish(&reading.text, err);
 }
 

@@ -43,11 +43,11 @@ static bool parse_figures(struct fg_drawn_boxes *drawn, struct fg_str figures,
 	struct fg_str unit = fg_str_trim(fg_span(shown.data, comma ? comma : shown.data));
 	box->is_whole = fg_str_is(fg_str_last_word(shown), "100%");
 	box->unit_size = size_of(unit);
-	drawn->is_differential |= figures.len > 0;
+	drawn->drawing->is_differential |= figures.len > 0;
 	if (!drawn->unit_size || box->unit_size < drawn->unit_size) {
 		drawn->unit_size = box->unit_size;
-		drawn->unit.len = 0;
-		fg_buf_add(&drawn->unit, unit);
+		drawn->drawing->unit.len = 0;
+		fg_buf_add(&drawn->drawing->unit, unit);
 	}
 	return true;
 }
@@ -67,7 +67,7 @@ struct fg_error *fg_drawn_boxes_add(struct fg_drawn_boxes *drawn, struct fg_draw
 	struct fg_error *err = fg_emitter_site(drawn->emitter, &symbol, 1, &box.site);
 	if (!err && box.count && !FG_PUSH(&drawn->boxes, box))
 		err = fg_error_no_memory();
-	return err ? err : fg_buf_error(&drawn->unit);
+	return err ? err : fg_buf_error(&drawn->drawing->unit);
 }
 
 /* The root is in the first row or the last, and a function may be called "all" too. */
@@ -100,24 +100,14 @@ static int by_place(const void *left, const void *right)
 					: FG_COMPARE(a->order, b->order);
 }
 
-static double overlap(const struct fg_drawn_box *a, const struct fg_drawn_box *b)
+static bool covers(const struct fg_drawn_box *box, double x)
 {
-	return fmin(a->x + a->width, b->x + b->width) - fmax(a->x, b->x);
+	return x >= box->x - HAIR && x <= box->x + box->width + HAIR;
 }
 
-/* Edges are rounded, so a thin box may touch two. It goes to the one that has weight to spare. */
-static bool fits_better(const struct fg_total_tree *tree, const struct fg_drawn_box *box,
-			const struct fg_drawn_box *parent, const struct fg_drawn_box *next)
+struct fg_error *fg_drawn_boxes_link(struct fg_drawn_boxes *drawn)
 {
-	if (overlap(box, next) < -HAIR)
-		return false;
-	return overlap(box, next) > overlap(box, parent) + HAIR ||
-	       (parent->node != FG_NONE && tree->items[parent->node].self < box->count &&
-		overlap(box, next) >= overlap(box, parent) - HAIR);
-}
-
-struct fg_error *fg_drawn_boxes_link(struct fg_drawn_boxes *drawn, struct fg_total_tree *tree)
-{
+	struct fg_total_tree *tree = &drawn->drawing->tree;
 	const struct fg_drawn_box *root = find_root(drawn);
 	if (!root)
 		return fg_error_new(
@@ -141,27 +131,17 @@ struct fg_error *fg_drawn_boxes_link(struct fg_drawn_boxes *drawn, struct fg_tot
 			parent = row;
 			row = box;
 		}
-		while (parent && parent + 1 < row &&
-		       (parent->x + parent->width < box->x - HAIR ||
-			fits_better(tree, box, parent, parent + 1)))
+		while (parent && parent + 1 < row && parent->x + parent->width < middle(box) - HAIR)
 			parent++;
-		if (!parent || overlap(box, parent) < -1)
+		if (!parent || (box->width > 1 && !covers(parent, middle(box))))
 			return fg_error_new("the frame at x=%g stands on no other", box->x);
-		/* A box of no width on an edge may belong to either side, and is left to its
-		 * caller. */
-		bool is_unsure = box->width < HAIR &&
-				 ((parent + 1 < row && overlap(box, parent + 1) > -HAIR) ||
-				  (parent > boxes && parent[-1].y == parent->y &&
-				   overlap(box, parent - 1) > -HAIR));
+		/* Edges are rounded, so a thin box may lie on one. It is then left to its caller.
+		 */
+		bool is_unsure = !covers(parent, middle(box)) ||
+				 (parent + 1 < row && covers(parent + 1, middle(box)));
 		box->node = is_unsure || parent->node == FG_NONE ? FG_NONE : tree->count;
 		if (box->node != FG_NONE)
 			err = fg_total_tree_add(tree, parent->node, box->site, box->count);
 	}
 	return err;
-}
-
-void fg_drawn_boxes_release(struct fg_drawn_boxes *drawn)
-{
-	free(drawn->boxes.items);
-	fg_buf_release(&drawn->unit);
 }

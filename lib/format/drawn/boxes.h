@@ -2,7 +2,7 @@
 #ifndef FG_FORMAT_DRAWN_BOXES_H
 #define FG_FORMAT_DRAWN_BOXES_H
 
-#include "format/shared/total-tree.h"
+#include "format/drawn/drawn.h"
 
 struct fg_drawn_box {
 	double x, y, width;
@@ -13,13 +13,12 @@ struct fg_drawn_box {
 	bool is_all, is_whole; /* its name is "all"; its share is written "100%" */
 };
 
-/* Set `emitter`, and zero the rest. */
+/* Set the first two, and zero the rest. Release with free(boxes.items). */
 struct fg_drawn_boxes {
 	struct fg_emitter *emitter;
+	struct fg_drawing *drawing; /* its unit is the least of those in the titles */
 	FG_ARRAY(struct fg_drawn_box) boxes;
-	struct fg_buf unit; /* the least of those in the titles */
 	uint64_t unit_size;
-	bool is_differential;
 	uint64_t unread; /* rectangles whose title has no count */
 };
 
@@ -27,7 +26,6 @@ struct fg_drawn_boxes {
 struct fg_error *fg_drawn_boxes_add(struct fg_drawn_boxes *drawn, struct fg_drawn_box box,
 				    struct fg_str title);
 
-struct fg_error *fg_drawn_boxes_link(struct fg_drawn_boxes *drawn, struct fg_total_tree *tree);
-void fg_drawn_boxes_release(struct fg_drawn_boxes *drawn);
+struct fg_error *fg_drawn_boxes_link(struct fg_drawn_boxes *drawn);
 
 #endif

@@ -3,7 +3,9 @@
 #include "format/shared/json.h"
 
 enum tag {
-	PART = 1,
+	TOTAL = 1,
+	REVERSED,
+	PART,
 	PART_NAME,
 	CHANGES,
 	ROW,
@@ -19,18 +21,21 @@ enum field {
 };
 
 struct reading {
-	struct fg_total_tree *tree;
+	struct fg_drawing *drawing;
+	fg_weight total;     /* --total may have made the root wider */
 	struct fg_ids sites; /* by a frame's number, from 1 */
 	size_t parts;	     /* those after the first are of code that has vanished */
 	fg_weight fields[FIELD_COUNT];
 	size_t field_count;
-	bool has_changes;
 };
 
 static struct fg_error *on_value(void *context, const struct fg_json_value *value)
 {
 	struct reading *reading = context;
-	reading->has_changes |= value->tag == CHANGES;
+	reading->drawing->is_differential |= value->tag == CHANGES;
+	reading->drawing->is_reversed |= value->tag == REVERSED && !fg_str_is(value->text, "0");
+	if (value->tag == TOTAL)
+		return fg_json_to_weight(value, &reading->total);
 	if (value->tag == PART) {
 		reading->parts++;
 	} else if (value->tag == ROW) {
@@ -48,13 +53,14 @@ static struct fg_error *on_value(void *context, const struct fg_json_value *valu
 static struct fg_error *on_end(void *context, int tag)
 {
 	struct reading *reading = context;
-	struct fg_total_tree *tree = reading->tree;
+	struct fg_total_tree *tree = &reading->drawing->tree;
 	if (tag != ROW || reading->parts > 1)
 		return NULL;
 	fg_weight distance = reading->fields[PARENT_DISTANCE] / FG_WEIGHT_ONE;
 	fg_weight frame = reading->fields[FRAME_NUMBER] / FG_WEIGHT_ONE;
 	if (!tree->count)
-		return fg_total_tree_add(tree, FG_NONE, 0, reading->fields[WEIGHT]);
+		return fg_total_tree_add(tree, FG_NONE, 0,
+					 FG_MIN(reading->fields[WEIGHT], reading->total));
 	if (!distance || distance > tree->count || !frame || frame > reading->sites.count)
 		return fg_error_new("the figures in this SVG are damaged");
 	return fg_total_tree_add(tree, tree->count - distance, reading->sites.items[frame - 1],
@@ -70,6 +76,8 @@ static const struct fg_json_rule part_rules[] = {
 };
 
 static const struct fg_json_rule figure_rules[] = {
+	{ "profileTotal", FG_JSON_NUMBER, TOTAL, NULL },
+	{ "reversed", FG_JSON_NUMBER, REVERSED, NULL },
 	{ "parts", FG_JSON_ARRAY, 0, FG_JSON_EACH(FG_JSON_OBJECT, PART, part_rules) },
 	{ 0 },
 };
@@ -81,10 +89,9 @@ static const struct fg_json_grammar grammar = {
 };
 
 struct fg_error *fg_figures_read(struct fg_str frames, struct fg_str json,
-				 struct fg_emitter *emitter, struct fg_total_tree *tree,
-				 bool *is_differential)
+				 struct fg_emitter *emitter, struct fg_drawing *drawing)
 {
-	struct reading reading = { .tree = tree };
+	struct reading reading = { .drawing = drawing, .total = FG_WEIGHT_LIMIT };
 	struct fg_error *err = NULL;
 	for (struct fg_symbol symbol = { 0 };
 	     !err && fg_str_next(&frames, '\n', &symbol.function);) {
@@ -95,7 +102,7 @@ struct fg_error *fg_figures_read(struct fg_str frames, struct fg_str json,
 	}
 	if (!err)
 		err = fg_json_read_text(json, &grammar, &reading);
-	*is_differential = reading.has_changes;
+	drawing->knows_total = true;
 	free(reading.sites.items);
 	return err;
 }

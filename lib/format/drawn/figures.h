@@ -3,11 +3,10 @@
 #ifndef FG_FORMAT_DRAWN_FIGURES_H
 #define FG_FORMAT_DRAWN_FIGURES_H
 
-#include "format/shared/total-tree.h"
+#include "format/drawn/drawn.h"
 
 /* `frames` has one on each line, and `json` is the figures. */
 struct fg_error *fg_figures_read(struct fg_str frames, struct fg_str json,
-				 struct fg_emitter *emitter, struct fg_total_tree *tree,
-				 bool *is_differential);
+				 struct fg_emitter *emitter, struct fg_drawing *drawing);
 
 #endif

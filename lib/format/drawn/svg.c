@@ -23,8 +23,8 @@ struct reading {
 	struct fg_drawn_box box;
 	bool has_box;
 
-	struct fg_buf frame_list, unit;
-	struct fg_total_tree tree; /* of fg-render's figures, if it has them */
+	struct fg_buf frame_list;
+	struct fg_drawing drawing;
 };
 
 /* Pixels or percent. inferno also gives counts, which are exact. */
@@ -66,6 +66,16 @@ static struct fg_error *start_rectangle(struct reading *reading, const char **at
 	return err ? err : pair_up(reading);
 }
 
+static struct fg_error *name_series(struct fg_drawing *drawing, const char **attributes)
+{
+	struct fg_str metric = fg_xml_attribute(attributes, "data-metric");
+	struct fg_error *err = fg_buf_set(&drawing->metric, metric);
+	return err ? err
+		   : fg_buf_set(&drawing->unit,
+				fg_xml_attribute(attributes,
+						 metric.len ? "data-metric-unit" : "data-unit"));
+}
+
 static struct fg_error *on_start(void *context, const char *name, const char **attributes)
 {
 	struct reading *reading = context;
@@ -82,9 +92,7 @@ static struct fg_error *on_start(void *context, const char *name, const char **a
 	reading->content = fg_str_is(id, "fg-frames")	 ? FRAME_LIST
 			   : fg_str_is(id, "fg-figures") ? FIGURES
 							 : OTHER;
-	return reading->content == FIGURES
-		       ? fg_buf_set(&reading->unit, fg_xml_attribute(attributes, "data-unit"))
-		       : NULL;
+	return reading->content == FIGURES ? name_series(&reading->drawing, attributes) : NULL;
 }
 
 static struct fg_error *on_end(void *context, struct fg_str text)
@@ -96,8 +104,7 @@ static struct fg_error *on_end(void *context, struct fg_str text)
 		return fg_buf_set(&reading->frame_list, text);
 	if (content == FIGURES)
 		return fg_figures_read(fg_buf_str(&reading->frame_list), text,
-				       reading->drawn.emitter, &reading->tree,
-				       &reading->drawn.is_differential);
+				       reading->drawn.emitter, &reading->drawing);
 	struct fg_error *err = content == TITLE ? fg_buf_set(&reading->title, text) : NULL;
 	return err ? err : pair_up(reading);
 }
@@ -110,29 +117,25 @@ static struct fg_error *link_titled(struct reading *reading, const char *file)
 				       " of its frames have a title without their count, as "
 				       "from --nameattr; use the profile that it was made from",
 				       reading->drawn.unread)
-			: fg_drawn_boxes_link(&reading->drawn, &reading->tree);
-	if (!err)
-		err = fg_buf_set(&reading->unit, fg_buf_str(&reading->drawn.unit));
+			: fg_drawn_boxes_link(&reading->drawn);
 	return err ? fg_error_at(err, "%s", file) : NULL;
 }
 
 static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *emitter)
 {
-	struct reading reading = { .drawn.emitter = emitter };
+	struct reading reading = { .drawn = { .emitter = emitter, .drawing = &reading.drawing } };
 	const char *file = fg_source_name(source);
 	struct fg_error *err =
 		fg_xml_read(source, &(struct fg_xml_handler){ on_start, on_end, &reading,
 							      .takes_doctype = true });
-	if (!err && !reading.tree.count)
+	if (!err && !reading.drawing.tree.count)
 		err = link_titled(&reading, file);
 	if (!err)
-		err = fg_drawn_emit(&reading.tree, fg_buf_str(&reading.unit),
-				    reading.drawn.is_differential, file, emitter);
-	fg_drawn_boxes_release(&reading.drawn);
+		err = fg_drawing_emit(&reading.drawing, file, emitter);
+	free(reading.drawn.boxes.items);
 	fg_buf_release(&reading.title);
 	fg_buf_release(&reading.frame_list);
-	fg_buf_release(&reading.unit);
-	free(reading.tree.items);
+	fg_drawing_release(&reading.drawing);
 	return err;
 }
 

@@ -32,16 +32,23 @@ struct stack {
 	fg_weight sums[SUM_END];
 	size_t first_frame;
 	uint64_t byte;
+	enum fg_truncation truncation;
+};
+
+struct frame {
+	uint32_t site;
+	enum fg_truncation truncation; /* of a stack that ends in it */
 };
 
 struct reading {
 	struct fg_emitter *emitter;
 	FG_ARRAY(struct stack) stacks;
-	struct fg_ids frames; /* of all stacks, leaf first: places in `sites`, and later sites */
-	struct fg_ids sites;
+	struct fg_ids frames; /* of all stacks, leaf first: places in `table`, and later sites */
+	FG_ARRAY(struct frame) table;
 	struct fg_sample labels;
 	struct fg_buf program, byte_unit, time_unit;
 	bool is_heap;
+	bool by_crate; /* which trims the entry off its stacks */
 };
 
 static struct fg_error *add_frame(struct reading *reading, struct fg_str text)
@@ -50,7 +57,10 @@ static struct fg_error *add_frame(struct reading *reading, struct fg_str text)
 	uint32_t site;
 	struct fg_error *err =
 		fg_emitter_site(reading->emitter, &symbol, !fg_str_is(text, "[root]"), &site);
-	return err || FG_PUSH(&reading->sites, site) ? err : fg_error_no_memory();
+	return err || FG_PUSH(&reading->table,
+			      (struct frame){ site, fg_valgrind_truncation(&symbol) })
+		       ? err
+		       : fg_error_no_memory();
 }
 
 static struct fg_error *on_value(void *context, const struct fg_json_value *value)
@@ -75,6 +85,7 @@ static struct fg_error *on_value(void *context, const struct fg_json_value *valu
 	case VERSION:
 		return fg_str_is(value->text, "2") ? NULL : fg_json_unexpected(value, "2");
 	case MODE:
+		reading->by_crate = fg_str_starts(value->text, "rust-");
 		reading->is_heap = fg_str_ends(value->text, "heap");
 		return NULL;
 	case COMMAND:
@@ -130,11 +141,14 @@ static struct fg_error *find_sites(struct reading *reading, const struct fg_sour
 	for (size_t i = 0, next = 0; i < reading->stacks.count; i++)
 		for (size_t left = depth_of(reading, i); left; left--) {
 			uint32_t *frame = &reading->frames.items[next++];
-			if (*frame >= reading->sites.count)
+			if (*frame >= reading->table.count)
 				return fg_json_error_at(
 					fg_error_new("a frame of 'fs' is not in 'ftbl'"), source,
 					reading->stacks.items[i].byte);
-			*frame = reading->sites.items[*frame];
+			if (!reading->by_crate)
+				reading->stacks.items[i].truncation =
+					reading->table.items[*frame].truncation;
+			*frame = reading->table.items[*frame].site;
 		}
 	return NULL;
 }
@@ -151,6 +165,7 @@ static struct fg_error *emit_sums(const struct reading *reading, enum tag sum,
 		sample.weight = stack->sums[sum];
 		if (!sample.weight)
 			continue;
+		sample.truncation = stack->truncation;
 		sample.site_count = depth_of(reading, i);
 		sample.sites =
 			sample.site_count ? &reading->frames.items[stack->first_frame] : NULL;
@@ -204,7 +219,7 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 		err = emit_sums(&reading, sum, source);
 	free(reading.stacks.items);
 	free(reading.frames.items);
-	free(reading.sites.items);
+	free(reading.table.items);
 	fg_buf_release(&reading.program);
 	fg_buf_release(&reading.byte_unit);
 	fg_buf_release(&reading.time_unit);

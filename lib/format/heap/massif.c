@@ -54,9 +54,9 @@ static struct fg_error *take_node(struct reading *reading, struct fg_str line)
 	    (node.node && !reading->open.count))
 		return fg_error_new("this is no node of the snapshot's tree");
 	line = fg_str_trim(line);
+	bool is_rest = fg_str_starts(line, "in ");
 	struct fg_symbol symbol =
-		fg_str_starts(line, "in ")
-			? (struct fg_symbol){ .function = fg_str("[below threshold]") }
+		is_rest ? (struct fg_symbol){ .function = fg_str("[below threshold]") }
 			: fg_valgrind_frame(line);
 	uint32_t site = 0, parent = FG_NONE;
 	struct fg_error *err = NULL;
@@ -68,6 +68,8 @@ static struct fg_error *take_node(struct reading *reading, struct fg_str line)
 	}
 	if (!err)
 		err = fg_total_tree_add(&reading->tree, parent, site, fg_weight_of(bytes));
+	if (!err && node.node && !node.children && !is_rest)
+		reading->tree.items[node.node].truncation = fg_valgrind_truncation(&symbol);
 	return err || !node.children || FG_PUSH(&reading->open, node) ? err : fg_error_no_memory();
 }
 
@@ -110,6 +112,10 @@ static struct fg_error *take_setting(struct reading *reading, struct fg_str line
 
 static struct fg_error *take_line(struct reading *reading, struct fg_str line)
 {
+	if (fg_str_starts(line, "desc: xtree."))
+		return fg_error_new(
+			"in this report of --xtree-memory, each snapshot is another metric; have "
+			"it written for callgrind, with --xtree-memory-file=FILE.kcg");
 	if (!line.len || *line.data == '#' || fg_str_starts(line, "desc:"))
 		return NULL;
 	if (fg_str_drop_prefix(&line, "cmd:"))

@@ -200,6 +200,7 @@ struct fg_error *fg_jfr_chunk_prepare(struct fg_jfr_chunk *chunk, unsigned likel
 					 (struct fg_cursor){ .rest = fg_buf_str(&event->body) }));
 	}
 	fg_jfr_events_sort(&chunk->events);
+	chunk->stacks.most_java_frames = chunk->events.most_java_frames;
 	for (uint32_t i = 0, stack; !err && i < chunk->events.origins.count; i++) {
 		const struct fg_jfr_origin *origin = fg_jfr_origin_at(&chunk->events, i);
 		const struct fg_jfr_kind *kind = &chunk->events.kinds.items[origin->kind];

@@ -239,6 +239,9 @@ static void note_setting(struct fg_jfr_events *events, struct fg_jfr_value setti
 	uint64_t interval;
 	if (fg_str_is(name, "event"))
 		text_of(setting, "value", &events->sampled_event);
+	else if (fg_str_is(name, "jstackdepth"))
+		fg_str_to_u64(text_of(setting, "value", &events->text), 10,
+			      &events->most_java_frames);
 	else if ((is_wall || (fg_str_is(name, "interval") && !events->has_wall_setting)) &&
 		 fg_str_to_u64(text_of(setting, "value", &events->text), 10, &interval))
 		events->wall_ticks = ticks_of(events, interval ? interval : DEFAULT_WALL_INTERVAL);

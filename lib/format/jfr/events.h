@@ -64,7 +64,8 @@ struct fg_jfr_events {
 	/* What other events tell. */
 	struct fg_buf sampled_event; /* async-profiler's -e */
 	bool has_wall_setting;
-	int64_t wall_ticks; /* between two samples of a thread, if a setting gave it */
+	uint64_t most_java_frames; /* or 0 */
+	int64_t wall_ticks;	   /* between two samples of a thread, if a setting gave it */
 	struct fg_buf command, text;
 	int64_t pid;
 	uint64_t lost_bytes, lost_samples;

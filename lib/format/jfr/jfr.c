@@ -141,7 +141,8 @@ static const struct fg_advice advice = {
 	.truncated =
 		(const char *const[FG_TRUNCATION_COUNT]){
 			[FG_TRUNCATED_MAX_STACK] = "the JVM truncated them; record with "
-						   "-XX:FlightRecorderOptions:stackdepth=2048" },
+						   "-XX:FlightRecorderOptions:stackdepth=2048, or "
+						   "async-profiler's -j" },
 	.knows_truncation = true,
 };
 

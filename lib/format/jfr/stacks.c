@@ -167,6 +167,17 @@ static struct frame_layout bind_frame(const struct fg_jfr_type *type,
 	return layout;
 }
 
+static bool is_at_limit(const struct fg_jfr_stacks *stacks, const struct fg_jfr_stack *stack)
+{
+	if (!stacks->most_java_frames || stack->count < stacks->most_java_frames)
+		return false;
+	size_t java_frames = 0;
+	for (size_t i = 0; i < stack->count; i++)
+		java_frames +=
+			!stacks->symbols.items[stacks->frames.items[stack->first + i]].native;
+	return java_frames >= stacks->most_java_frames;
+}
+
 static struct fg_error *add_stack(struct fg_jfr_stacks *stacks, struct fg_jfr_value trace)
 {
 	struct fg_jfr_value frames = fg_jfr_member(stacks->pools, trace, "frames");
@@ -191,6 +202,7 @@ static struct fg_error *add_stack(struct fg_jfr_stacks *stacks, struct fg_jfr_va
 			return fg_error_no_memory();
 	}
 	stacks->frames.count += stack.count;
+	stack.truncated |= is_at_limit(stacks, &stack);
 	return FG_PUSH(&stacks->stacks, stack) ? NULL : fg_error_no_memory();
 }
 

@@ -14,6 +14,7 @@ struct fg_jfr_stack {
 struct fg_jfr_stacks {
 	const struct fg_format_wants *wants;
 	const struct fg_jfr_pools *pools;
+	uint64_t most_java_frames; /* async-profiler flags no stack that it cuts there; or 0 */
 
 	struct fg_intern keys;
 	FG_ARRAY(struct fg_jfr_stack) stacks; /* by place in `keys` */

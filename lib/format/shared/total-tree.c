@@ -3,7 +3,7 @@
 struct fg_error *fg_total_tree_add(struct fg_total_tree *tree, uint32_t parent, uint32_t site,
 				   fg_weight total)
 {
-	struct fg_total_node node = { total, parent, site, 0 };
+	struct fg_total_node node = { .self = total, .parent = parent, .site = site };
 	if (parent != FG_NONE) {
 		struct fg_total_node *above = &tree->items[parent];
 		node.depth = above->depth + 1;
@@ -25,6 +25,7 @@ struct fg_error *fg_total_tree_emit(const struct fg_total_tree *tree, struct fg_
 		const struct fg_total_node *node = &tree->items[i];
 		sample.weight = node->self;
 		sample.site_count = node->depth;
+		sample.truncation = node->truncation;
 		if (!sample.weight)
 			continue;
 		if (!FG_RESERVE(&sites, sample.site_count)) {

@@ -8,6 +8,7 @@ struct fg_total_node {
 	fg_weight self;
 	uint32_t parent; /* FG_NONE at the root, which is node 0 and no frame */
 	uint32_t site, depth;
+	enum fg_truncation truncation; /* of the stack that ends here; for the caller to set */
 };
 
 /* Ready for use when zeroed. Release with free(tree.items). */

@@ -229,6 +229,11 @@ static struct fg_error *put_figures(const struct writer *writer)
 	fg_buf_puts(buf, "<metadata id=\"fg-figures\"");
 	fg_xml_attribute(buf, fg_str("data-name-type"), fg_str(page->opts.name_type));
 	fg_xml_attribute(buf, fg_str("data-unit"), page->unit.name);
+	/* These two and "reversed" are for fg-collapse, which reads the picture back. */
+	if (!page->opts.count_name && !page->opts.factor.numerator) {
+		fg_xml_attribute(buf, fg_str("data-metric"), page->view.shown.series[0]->metric);
+		fg_xml_attribute(buf, fg_str("data-metric-unit"), page->view.shown.series[0]->unit);
+	}
 	fg_buf_printf(buf, ">{\"unitSize\":%.0f,\"unitSteps\":[", page->unit.size);
 	for (const struct fg_unit_step *step = page->unit.steps; step && step->name; step++)
 		fg_buf_printf(buf, "{\"name\":\"%s\",\"value\":%.0f}%s", step->name, step->size,
@@ -236,6 +241,7 @@ static struct fg_error *put_figures(const struct writer *writer)
 	fg_buf_printf(buf, "],\"fitsWindow\":%d,\"butterfly\":%d,\"negate\":%d,\"totalChange\":%d",
 		      page->fits_window, page->view.shown.count == 2, page->opts.negate,
 		      page->painter.by == FG_COLOR_BY_TOTAL_CHANGE);
+	fg_buf_printf(buf, ",\"reversed\":%d", fg_series_is_callers(page->view.shown.series[0]));
 	put_weight(writer, "whole", page->layout.whole);
 	put_weight(writer, "vanished", page->layout.vanished);
 	put_weight(writer, "profileTotal", page->profile_total);
