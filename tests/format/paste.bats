@@ -102,7 +102,8 @@ unindented() { sed 's/^[ \t]*//' "$@"; }
 }
 
 @test "perf's samples without times, behind a tab" {
-	lines 'app 7 cycles:' '    1 f (/app)' '    2 main (/app)' '' 'app 7 cycles:' '    2 main (/app)' |
+	local f='            401000 f (/app)' main='            402000 main (/app)'
+	lines 'app 31912 cycles: ' "$f" "$main" '' 'app 31912 cycles: ' "$main" |
 		sed 's/^/\t/' | exits 0 fg-collapse --strict
 	out_is 'app;main 1' 'app;main;f 1'
 }

@@ -19,6 +19,8 @@ struct writer {
 
 static fg_weight weight_of_frame(const struct fg_totals *totals, uint32_t frame)
 {
+	if (!totals->occurs[frame])
+		return 0;
 	uint32_t name = totals->names_of[frame][FG_NAME_TEXT];
 	return FG_MAX(fg_totals_most(totals, name, false), fg_totals_most(totals, name, true));
 }

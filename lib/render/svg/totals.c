@@ -44,6 +44,7 @@ static void open_names(struct walk *walk, struct fg_stack stack, uint32_t from)
 		if (earlier < depth && stack.frames[earlier] == frame)
 			continue;
 		walk->opened_at[frame] = depth;
+		walk->of->occurs[frame] = true;
 		const uint32_t *names = walk->of->names_of[frame];
 		for (size_t kind = 0; kind < FG_NAME_KINDS; kind++) {
 			if (names[kind] == FG_NONE || walk->is_open[names[kind]])
@@ -99,7 +100,8 @@ struct fg_error *fg_totals_build(struct fg_totals *totals, const struct fg_view 
 		.openings = fg_calloc(count, sizeof(*walk.openings)),
 		.opened_at = fg_calloc(view->profile->names->count, sizeof(*walk.opened_at)),
 	};
-	bool done = walk.is_open && walk.openings && walk.opened_at;
+	totals->occurs = fg_calloc(view->profile->names->count, sizeof(*totals->occurs));
+	bool done = totals->occurs && walk.is_open && walk.openings && walk.opened_at;
 	for (unsigned side = 0; done && side < view->shown.count; side++) {
 		done = (totals->total[side] = sum(walk, view, side, false));
 		if (done && view->profile->differential)
@@ -115,6 +117,7 @@ void fg_totals_release(struct fg_totals *totals)
 {
 	fg_intern_release(&totals->names);
 	free(totals->names_of);
+	free(totals->occurs);
 	for (unsigned side = 0; side < 2; side++) {
 		free(totals->total[side]);
 		free(totals->total_before[side]);

@@ -17,6 +17,7 @@ enum fg_name_kind {
 struct fg_totals {
 	struct fg_intern names;
 	uint32_t (*names_of)[FG_NAME_KINDS]; /* by frame; FG_NONE for a part that it lacks */
+	bool *occurs; /* by frame: in a stack that is shown, and not just among the names */
 	/* By side and then by name: the weight of the stacks that have it. The second is NULL
 	 * unless the profile is differential. */
 	fg_weight *total[2], *total_before[2];
