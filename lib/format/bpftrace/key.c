@@ -37,8 +37,7 @@ static bool drop_field_name(struct fg_str *part)
 	return true;
 }
 
-/* A command's name may have parentheses, as "(sd-pam)" does, so only unmatched ones are a tuple's.
- */
+/* A command's name may have parentheses, like "(sd-pam)": only unmatched ones are a tuple's. */
 static struct fg_str without_grouping(struct pass *pass, struct fg_str part)
 {
 	int64_t unmatched = 0;

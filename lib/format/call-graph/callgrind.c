@@ -39,7 +39,8 @@ struct reading {
 
 static bool parse_number(struct fg_str text, uint64_t *number)
 {
-	return fg_str_to_u64(text, fg_str_drop_prefix(&text, "0x") ? 16 : 10, number);
+	unsigned base = fg_str_drop_prefix(&text, "0x") ? 16 : 10;
+	return fg_str_to_u64(text, base, number);
 }
 
 static bool parse_cost(struct fg_str text, int64_t *cost)

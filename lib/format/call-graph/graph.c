@@ -46,8 +46,7 @@ struct fg_error *fg_call_graph_add_entries(struct fg_call_graph *graph)
 	size_t first = graph->calls.count;
 	balance *balances = fg_calloc(graph->function_count, sizeof(*balances));
 	bool ok = balances;
-	/* The first metric says which functions those are, as others, like memory, need not add up.
-	 */
+	/* The first metric picks the functions, as others, like memory, need not add up. */
 	for (size_t metric = 0; ok && metric + 1 < graph->metrics.count; metric++) {
 		find_balances(graph, metric, balances);
 		for (uint32_t f = 0; ok && !metric && f < graph->function_count; f++)

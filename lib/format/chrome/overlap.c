@@ -58,8 +58,7 @@ struct fg_error *fg_v8_add_without_overlap(struct fg_backlog *backlog,
 	if (left_out)
 		fg_warn(fg_source_log(backlog->source),
 			"%s: profiles of one thread overlap in time, so %" PRIu64
-			" sample%s of the "
-			"later one %s left out; run one profiler at a time",
+			" sample%s of the later one %s left out; run one profiler at a time",
 			fg_source_name(backlog->source), left_out, fg_plural(left_out),
 			left_out == 1 ? "is" : "are");
 	return err;

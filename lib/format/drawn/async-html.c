@@ -4,7 +4,7 @@
  *	f(LEVEL,LEFT,WIDTH,TYPE,'NAME')
  *
  * and later ones list the names first, and then write f(KEY,LEVEL,LEFT[,WIDTH]), u(KEY[,WIDTH]) for
- *a level up and n(KEY[,WIDTH]) for the same level. */
+ * a level up and n(KEY[,WIDTH]) for the same level. */
 #include "base/text.h"
 #include "format/drawn/drawn.h"
 #include "format/shared/text-reader.h"

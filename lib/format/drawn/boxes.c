@@ -135,8 +135,7 @@ struct fg_error *fg_drawn_boxes_link(struct fg_drawn_boxes *drawn)
 			parent++;
 		if (!parent || (box->width > 1 && !covers(parent, middle(box))))
 			return fg_error_new("the frame at x=%g stands on no other", box->x);
-		/* Edges are rounded, so a thin box may lie on one. It is then left to its caller.
-		 */
+		/* Edges are rounded, so a thin box may lie on one. Its caller then keeps it. */
 		bool is_unsure = !covers(parent, middle(box)) ||
 				 (parent + 1 < row && covers(parent + 1, middle(box)));
 		box->node = is_unsure || parent->node == FG_NONE ? FG_NONE : tree->count;

@@ -11,8 +11,7 @@ static void warn_of_padding(const struct fg_total_tree *tree, const char *file,
 	if (share >= FG_PERCENT_WORTH_A_WARNING)
 		fg_warn(log,
 			"%s: %.0f%% of the weight is under no frame, and is now [unknown]; if it "
-			"was "
-			"drawn with --total, drop that with fg-filter -vFx '[unknown]'",
+			"was drawn with --total, drop that with fg-filter -vFx '[unknown]'",
 			file, share);
 }
 
@@ -41,8 +40,7 @@ struct fg_error *fg_drawing_emit(const struct fg_drawing *drawing, const char *f
 	if (drawing->tree.excess)
 		fg_warn(emitter->log,
 			"%s: some frames count more than their callers, as when counts are "
-			"rounded, "
-			"and were lightened by %g in all",
+			"rounded, and were lightened by %g in all",
 			file, fg_weight_to_double(drawing->tree.excess));
 	return NULL;
 }

@@ -95,10 +95,15 @@ static struct fg_error *emit_sum(struct reading *reading, struct fg_firefox_scop
 	return err ? err : fg_emitter_add(reading->emitter, &sample);
 }
 
+/* A stack that is not in the table is refused when it is walked. */
+static size_t place_of_sum(struct sum sum, size_t stack_count)
+{
+	return sum.stack == FG_NONE ? 0 : 1 + FG_MIN(sum.stack, stack_count);
+}
+
 static struct fg_error *add_to_sums(struct reading *reading, struct sum more, size_t stack_count)
 {
-	/* One that is not in the table is refused when it is walked. */
-	size_t place = more.stack == FG_NONE ? 0 : 1 + FG_MIN(more.stack, stack_count);
+	size_t place = place_of_sum(more, stack_count);
 	if (!FG_EXTEND(&reading->sum_by_stack, place + 1))
 		return fg_error_no_memory();
 	uint32_t *plus_one = &reading->sum_by_stack.items[place];
@@ -151,8 +156,7 @@ static struct fg_error *emit_rows(struct reading *reading, struct fg_firefox_sco
 	}
 	for (size_t i = 0; !err && i < reading->sums.count; i++) {
 		struct sum sum = reading->sums.items[i];
-		reading->sum_by_stack
-			.items[sum.stack == FG_NONE ? 0 : 1 + FG_MIN(sum.stack, stack_count)] = 0;
+		reading->sum_by_stack.items[place_of_sum(sum, stack_count)] = 0;
 		err = emit_sum(reading, thread, sum, sample);
 	}
 	reading->sums.count = 0;

@@ -1,5 +1,4 @@
-/* DHAT's JSON, from Valgrind and from Rust's dhat crate: sums for each stack, and then the frames.
- */
+/* DHAT's JSON, from Valgrind and from Rust's dhat crate: each stack's sums, then the frames. */
 #include "format/heap/valgrind.h"
 #include "format/shared/json.h"
 #include "format/shared/probe.h"

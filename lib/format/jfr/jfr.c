@@ -123,9 +123,8 @@ static struct fg_error *read_file(struct fg_source *source, struct fg_emitter *e
 	fg_emitter_duration(emitter, recording.end - recording.start);
 	if (recording.lost_bytes)
 		fg_warn(emitter->log,
-			"%s: the JVM lost %" PRIu64
-			" bytes of events: record fewer, or with a larger "
-			"-XX:FlightRecorderOptions:memorysize",
+			"%s: the JVM lost %" PRIu64 " bytes of events: record fewer, or with a "
+			"larger -XX:FlightRecorderOptions:memorysize",
 			fg_source_name(source), recording.lost_bytes);
 	return NULL;
 }

@@ -13,41 +13,28 @@ enum tag {
 	FRAME,
 };
 
-static const struct fg_json_rule frames[] = {
-	{ NULL, FG_JSON_STRING, FRAME, NULL },
-	{ 0 },
-};
-static const struct fg_json_rule in_thread[] = {
+static const struct fg_json_rule thread_rules[] = {
 	{ "tid", FG_JSON_TEXT, TID, NULL },
 	{ "name", FG_JSON_STRING, NAME, NULL },
 	{ "state", FG_JSON_STRING, STATE, NULL },
-	{ "stack", FG_JSON_ARRAY, 0, frames },
+	{ "stack", FG_JSON_ARRAY, 0, FG_JSON_EACH(FG_JSON_STRING, FRAME, NULL) },
 	{ 0 },
 };
-static const struct fg_json_rule threads[] = {
-	{ NULL, FG_JSON_OBJECT, THREAD, in_thread },
+
+static const struct fg_json_rule container_rules[] = {
+	{ "threads", FG_JSON_ARRAY, 0, FG_JSON_EACH(FG_JSON_OBJECT, THREAD, thread_rules) },
 	{ 0 },
 };
-static const struct fg_json_rule in_container[] = {
-	{ "threads", FG_JSON_ARRAY, 0, threads },
-	{ 0 },
-};
-static const struct fg_json_rule containers[] = {
-	{ NULL, FG_JSON_OBJECT, 0, in_container },
-	{ 0 },
-};
-static const struct fg_json_rule in_dump[] = {
+
+static const struct fg_json_rule dump_rules[] = {
 	{ "processId", FG_JSON_TEXT, PID, NULL },
 	{ "time", FG_JSON_STRING, TIME, NULL },
-	{ "threadContainers", FG_JSON_ARRAY, 0, containers },
+	{ "threadContainers", FG_JSON_ARRAY, 0, FG_JSON_EACH(FG_JSON_OBJECT, 0, container_rules) },
 	{ 0 },
 };
-static const struct fg_json_rule in_document[] = {
-	{ "threadDump", FG_JSON_OBJECT, DUMP, in_dump },
-	{ 0 },
-};
-static const struct fg_json_rule top[] = {
-	{ NULL, FG_JSON_OBJECT, 0, in_document },
+
+static const struct fg_json_rule document_rules[] = {
+	{ "threadDump", FG_JSON_OBJECT, DUMP, dump_rules },
 	{ 0 },
 };
 
@@ -92,10 +79,14 @@ static struct fg_error *take_end(void *dump, int tag)
 	return tag == THREAD ? fg_jstack_emit(dump) : NULL;
 }
 
+static const struct fg_json_grammar grammar = {
+	.top = FG_JSON_EACH(FG_JSON_OBJECT, 0, document_rules),
+	.value = take_value,
+	.end = take_end,
+	.many = true,
+};
+
 struct fg_error *fg_jstack_read_json(struct fg_jstack *dump)
 {
-	static const struct fg_json_grammar grammar = {
-		.top = top, .value = take_value, .end = take_end, .many = true
-	};
 	return fg_json_read(dump->text.source, &grammar, dump);
 }

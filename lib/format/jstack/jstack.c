@@ -32,8 +32,7 @@ static struct fg_error *close_thread(struct reading *reading)
 	return fg_jstack_emit(reading->dump);
 }
 
-/* The system's id of the thread if it is given, else Java's. A carrier has only "#JAVA [SYSTEM]".
- */
+/* The system's id of the thread if given, else Java's. A carrier has only "#JAVA [SYSTEM]". */
 static bool find_tid(struct fg_str heading, int64_t *tid)
 {
 	static const char *const keys[] = { " nid=", " Id=", " id=", " t@", "#", "Thread " };
@@ -58,9 +57,7 @@ static struct fg_error *open_thread(struct reading *reading, struct fg_str name,
 	dump->thread.has &= ~FG_HAS_TID;
 	if (find_tid(ids, &dump->thread.tid))
 		dump->thread.has |= FG_HAS_TID;
-	dump->name.len = 0;
-	fg_buf_add(&dump->name, name);
-	return err ? err : fg_buf_error(&dump->name);
+	return err ? err : fg_buf_set(&dump->name, name);
 }
 
 /* What follows the quote that ends a thread's name; its `data` is NULL if there is no quote. A name

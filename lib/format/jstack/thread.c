@@ -78,7 +78,7 @@ void fg_jstack_date(struct fg_jstack *dump, struct fg_str text)
 	if (!parse_date(text, &seconds, &fraction))
 		return;
 	/* As for any time, the difference of two must fit. */
-	if (llabs(seconds) >= INT64_MAX / 2 / FG_SECOND) {
+	if (llabs(seconds) >= FG_LATEST_TIME / FG_SECOND) {
 		dump->thread.has &= ~FG_HAS_TIME;
 		return;
 	}
@@ -91,7 +91,7 @@ void fg_jstack_date(struct fg_jstack *dump, struct fg_str text)
 
 struct fg_error *fg_jstack_emit(struct fg_jstack *dump)
 {
-	struct fg_label state = { fg_str("state"), fg_str(dump->state) };
+	struct fg_label state = { fg_str(FG_STATE_KEY), fg_str(dump->state) };
 	struct fg_sample sample = dump->thread;
 	sample.comm = fg_buf_str(&dump->name);
 	sample.tags = &state;
