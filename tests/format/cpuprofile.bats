@@ -64,6 +64,36 @@ EOF
 	collapse_refuses '{"nodes":[{"id":1}],"samples":[1,1' 'byte 34: the JSON is cut short'
 }
 
+# with_column KEY BEFORE ITEM [MEMBERS]: writes ./in, with a long array that has ITEM after so many others.
+with_column() {
+	echo "{\"nodes\":[{\"id\":1,\"functionName\":\"f\",\"children\":[2]},{\"id\":2,\"functionName\":\"g\"}],
+		\"$1\":[$(repeat "$2" 1 | tr '\n' ,)$3$(repeat 80 ,1 | tr -d '\n')]${4:-}}" >in
+}
+
+@test "a long array of numbers is held to JSON's grammar, even where it is not wanted" {
+	local before item
+	for before in {40..43}; do
+		for item in 0 9 12 -1 1.5 1e2 null ' 1' '"a"' '[1]' 123456789012; do
+			with_column unwanted "$before" "$item" ',"samples":[2]'
+			exits 0 fg-collapse in
+			out_is 'f;g 1'
+		done
+		for item in '' 01 1. - : / nul '1 1' '1]' $'\xb1'; do
+			with_column unwanted "$before" "$item" ',"samples":[2]'
+			exits 2 fg-collapse in
+			err_has 'in: byte '
+		done
+	done
+	for item in 2 2.0 20e-1 ' 2'; do
+		with_column samples 40 "$item"
+		exits 0 fg-collapse in
+		out_is 'f 120' 'f;g 1'
+	done
+	with_column unwanted 40 1 ',"samples":[7]'
+	exits 2 fg-collapse in
+	err_has "in: byte $(($(wc -c <in) - 3)): "
+}
+
 @test "a stack may have 100,000 frames below the root, and no more" {
 	chain() {
 		echo "{\"samples\":[$1],\"nodes\":[{\"id\":0,\"functionName\":\"(root)\"}"

@@ -14,6 +14,7 @@ enum {
 	DEEPEST = 1000,
 	FINEST_SPLIT = 20000, /* the lightest part that is split off, as a share of the total */
 	SPARE_PIECES = 100000,
+	BATCH = 16,
 };
 
 __extension__ typedef unsigned __int128 product;
@@ -213,18 +214,36 @@ static bool try_to_infer(struct inference *inference)
 	return inference->piece_count <= most;
 }
 
+/* The steps of a stack lie far apart, so several stacks wait for memory at once. */
+static void follow_steps(const struct step *steps, const struct piece *pieces, size_t count,
+			 uint32_t (*sites)[DEEPEST])
+{
+	uint32_t next[BATCH], deepest = 0;
+	for (size_t i = 0; i < count; i++) {
+		next[i] = pieces[i].top;
+		deepest = FG_MAX(deepest, pieces[i].depth);
+	}
+	for (uint32_t level = 0; level < deepest; level++)
+		for (size_t i = 0; i < count; i++)
+			if (next[i] != FG_NONE) {
+				sites[i][level] = steps[next[i]].site;
+				next[i] = steps[next[i]].callee;
+			}
+}
+
 static struct fg_error *emit_pieces(const struct inference *inference, struct fg_sample sample,
 				    struct fg_emitter *emitter)
 {
-	uint32_t sites[DEEPEST];
-	sample.sites = sites;
+	const struct pieces *pieces = &inference->finished;
+	uint32_t sites[BATCH][DEEPEST];
 	struct fg_error *err = inference->failed ? fg_error_no_memory() : NULL;
-	for (size_t i = 0; !err && i < inference->finished.count; i++) {
-		const struct piece *piece = &inference->finished.items[i];
-		sample.site_count = 0;
-		for (uint32_t step = piece->top; step != FG_NONE;
-		     step = inference->steps.items[step].callee)
-			sites[sample.site_count++] = inference->steps.items[step].site;
+	for (size_t i = 0; !err && i < pieces->count; i++) {
+		const struct piece *piece = &pieces->items[i];
+		if (i % BATCH == 0)
+			follow_steps(inference->steps.items, piece,
+				     FG_MIN(pieces->count - i, BATCH), sites);
+		sample.sites = sites[i % BATCH];
+		sample.site_count = FG_MIN(piece->depth, DEEPEST);
 		sample.weight =
 			piece->cost * inference->graph->metrics.items[inference->metric].grain;
 		sample.truncation = piece->depth > DEEPEST ? FG_TRUNCATED_MAX_STACK : FG_WHOLE;

@@ -40,6 +40,20 @@ static inline size_t fg_column_item(const char *start, uint64_t *natural, bool *
 	return end - start;
 }
 
+/* The length of the items of one digit at `start`, by fours and with their commas. It leaves
+ * another item, and FG_SHORTEST_COLUMN bytes before `end`. */
+static inline size_t fg_column_small_items(const char *start, const char *end)
+{
+	const uint64_t each = 0x0001000100010001;
+	const char *next = start;
+	for (; end - next > FG_SHORTEST_COLUMN + 8 && fg_is_digit(next[8]); next += 8) {
+		uint64_t digits = fg_load_u64(next) ^ (',' << 8 | '0') * each;
+		if ((digits | (digits + (0x80 - 10) * each)) & 0xff80 * each)
+			break;
+	}
+	return next - start;
+}
+
 /* The bytes up to and with the next '[' that may begin a long array of numbers. */
 static inline size_t fg_column_start(struct fg_str bytes)
 {

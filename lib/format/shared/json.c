@@ -297,6 +297,11 @@ static bool take_column(struct fg_json *json, struct fg_str *bytes)
 	const char *comma = fg_str_find_last(*bytes, ',');
 	const char *start = bytes->data, *end = comma ? comma : start;
 	while (end - start > FG_SHORTEST_COLUMN) {
+		/* Unwanted columns, such as categories, hold little else. */
+		size_t skipped = rule ? 0 : fg_column_small_items(start, end);
+		start += skipped;
+		json->array_start = json->offset += skipped;
+		json->saw_token |= skipped > 0;
 		struct fg_json_value item = { .type = *start == 'n' ? FG_JSON_NULL : FG_JSON_NUMBER,
 					      .json = json };
 		size_t len = fg_column_item(start, &item.natural, &item.has_natural);
