@@ -173,7 +173,6 @@ static struct fg_error *emit_series(struct reading *reading, struct fg_firefox_s
 	struct fg_label process = { fg_str("process_name"), thread->process_name };
 	struct fg_sample sample = {
 		.differential = reading->is_comparison,
-		.leaf_first = true,
 		.comm = thread->name,
 		.tags = &process,
 		.tag_count = process.value.len > 0,

@@ -236,12 +236,42 @@ static struct fg_error *link_stacks(struct fg_firefox_scope *owner, size_t frame
 	return NULL;
 }
 
+/* Samples in a row share most callers. This keeps those, and lists the others in `fresh`. */
+static struct fg_error *find_fresh(struct fg_firefox_frames *frames,
+				   const struct fg_firefox_scope *owner, uint32_t stack)
+{
+	size_t deepest = FG_MIN(owner->stacks.count, FG_MAX_DEPTH + 1), count = 0;
+	if (!FG_RESERVE(&frames->fresh, deepest))
+		return fg_error_no_memory();
+	const uint32_t *path = frames->path.items;
+	size_t kept = frames->owner == owner ? frames->path.count - 1 : 0;
+	do {
+		if (count == deepest)
+			return count > FG_MAX_DEPTH
+				       ? fg_stack_too_deep()
+				       : fg_error_new("stack %" PRIu32 " is its own caller", stack);
+		frames->fresh.items[count++] = stack;
+		stack = owner->stacks.items[stack].caller;
+		/* Writers number a stack after its caller. */
+		while (kept && (path[kept - 1] > stack || stack == FG_NONE))
+			kept--;
+	} while (stack != (kept ? path[kept - 1] : FG_NONE));
+	frames->owner = owner;
+	frames->fresh.count = count;
+	frames->path.count = frames->sites.count = kept;
+	return FG_RESERVE(&frames->path, kept + count) && FG_RESERVE(&frames->sites, kept + count)
+		       ? NULL
+		       : fg_error_no_memory();
+}
+
 struct fg_error *fg_firefox_frames_walk(struct fg_firefox_frames *frames,
 					struct fg_firefox_scope *thread, uint32_t stack)
 {
-	frames->sites.count = 0;
-	if (stack == FG_NONE)
+	if (stack == FG_NONE) {
+		frames->sites.count = 0;
+		frames->owner = NULL;
 		return NULL;
+	}
 	struct fg_firefox_scope *owner = fg_firefox_owner(thread, FG_FIREFOX_STACKS);
 	/* Stacks that threads share can only be of frames that they share. */
 	thread = owner;
@@ -255,27 +285,19 @@ struct fg_error *fg_firefox_frames_walk(struct fg_firefox_frames *frames,
 		return err ? err
 			   : fg_error_new("stack %" PRIu32 " is used, but is not in the table",
 					  stack);
-	size_t deepest = FG_MIN(owner->stacks.count, FG_MAX_DEPTH + 1), depth = 0;
-	if (!FG_EXTEND(&owner->sites, 2 * frame_count) || !FG_RESERVE(&frames->sites, deepest))
-		return fg_error_no_memory();
-
-	const struct fg_firefox_stack *stacks = owner->stacks.items;
-	for (uint32_t *known = owner->sites.items, *sites = frames->sites.items; stack != FG_NONE;
-	     stack = stacks[stack].caller) {
-		if (depth == deepest)
-			return depth > FG_MAX_DEPTH
-				       ? fg_stack_too_deep()
-				       : fg_error_new("stack %" PRIu32 " is its own caller", stack);
-		uint32_t row = stacks[stack].frame, *plus_one = &known[2 * (size_t)row + !depth];
+	err = FG_EXTEND(&owner->sites, 2 * frame_count) ? find_fresh(frames, owner, stack)
+							: fg_error_no_memory();
+	for (size_t i = frames->fresh.count; !err && i--;) {
+		uint32_t row = owner->stacks.items[frames->fresh.items[i]].frame;
+		uint32_t *plus_one = &owner->sites.items[2 * (size_t)row + !i];
 		if (!*plus_one) {
-			if ((err = add_site(frames, thread, row, is_gecko, !depth, plus_one)))
-				return err;
+			err = add_site(frames, thread, row, is_gecko, !i, plus_one);
 			++*plus_one;
 		}
-		sites[depth++] = *plus_one - 1;
+		frames->path.items[frames->path.count++] = frames->fresh.items[i];
+		frames->sites.items[frames->sites.count++] = *plus_one - 1;
 	}
-	frames->sites.count = depth;
-	return NULL;
+	return err;
 }
 
 struct fg_error *fg_firefox_frames_finish(struct fg_firefox_frames *frames, struct fg_error *err)
@@ -284,6 +306,8 @@ struct fg_error *fg_firefox_frames_finish(struct fg_firefox_frames *frames, stru
 		err = fg_binaries_check(frames->binaries);
 	fg_binaries_free(frames->binaries);
 	free(frames->sites.items);
+	free(frames->path.items);
+	free(frames->fresh.items);
 	fg_intern_release(&frames->stale);
 	free(frames->locations.items);
 	free(frames->symbols.items);

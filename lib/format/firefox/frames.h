@@ -10,7 +10,11 @@
 /* Set `emitter`, and zero the rest. */
 struct fg_firefox_frames {
 	struct fg_emitter *emitter;
-	struct fg_ids sites; /* of the last stack, leaf first */
+	struct fg_ids sites; /* of the last stack, root first */
+
+	const struct fg_firefox_scope *owner; /* of that stack, or NULL */
+	struct fg_ids path;		      /* its rows in the stack table, root first */
+	struct fg_ids fresh;		      /* those that the stack before lacked, leaf first */
 
 	struct fg_binaries *binaries;
 	struct fg_intern stale; /* the binaries that have been said to be */
