@@ -1,5 +1,6 @@
 /* The unfolded output of BCC's profile and offcputime: frames from the leaf, "- COMM (ID)" and a
  * sum. */
+#include "format/shared/located.h"
 #include "format/shared/probe.h"
 #include "format/shared/text-reader.h"
 
@@ -23,18 +24,12 @@ static bool parse_task(struct fg_str line, struct fg_str *comm, int64_t *id)
 	return fg_str_to_i64(fg_span(open + 1, fg_str_end(line) - 1), id);
 }
 
-static void drop_offset(struct fg_str *text)
-{
-	const char *plus = fg_str_find_last(*text, '+');
-	if (plus && fg_str_starts(fg_span(plus, fg_str_end(*text)), "+0x"))
-		*text = fg_span(text->data, plus);
-}
-
 /* With -v, -a or -s it is "[#N] [0xADDRESS] FUNCTION[+0xOFFSET] [(MODULE+0xOFFSET)]". */
 static struct fg_symbol parse_frame(struct fg_str text)
 {
 	struct fg_symbol symbol = { .native = true };
 	struct fg_str word;
+	uint64_t offset;
 	if (fg_str_starts(text, "#"))
 		fg_str_next_word(&text, &word);
 	text = fg_str_trim(text);
@@ -44,11 +39,11 @@ static struct fg_symbol parse_frame(struct fg_str text)
 	if (open && open > text.data && open[-1] == ' ' &&
 	    fg_str_search(fg_span(open, fg_str_end(text)), "+0x")) {
 		symbol.module = fg_span(open + 1, fg_str_end(text) - 1);
-		drop_offset(&symbol.module);
+		fg_offset_take(&symbol.module, &offset);
 		text = fg_span(text.data, open);
 	}
 	symbol.function = fg_str_trim(text);
-	drop_offset(&symbol.function);
+	fg_offset_take(&symbol.function, &offset);
 	if (fg_str_is(symbol.function, "[unknown]"))
 		symbol.function.len = 0;
 	return symbol;

@@ -1,5 +1,6 @@
 /* DTrace's aggregations by stack(), ustack() or jstack(). */
 #include "format/dtrace/parser.h"
+#include "format/shared/located.h"
 #include "format/shared/probe.h"
 #include "format/shared/rust-names.h"
 #include "format/shared/text-reader.h"
@@ -16,11 +17,8 @@ static struct fg_error *new_site(struct reading *reading, struct fg_str line, bo
 	struct fg_str name = fg_str_trim(line);
 	struct fg_symbol symbol = { .kernel = kernel, .native = true, .shows_module = true };
 	symbol.module = fg_dtrace_take_module(&name);
-	const char *plus = fg_str_find_last(name, '+');
-	struct fg_str offset = plus ? fg_span(plus, fg_str_end(name)) : fg_str("");
-	uint64_t number;
-	if (fg_str_drop_prefix(&offset, "+0x") && fg_str_to_u64(offset, 16, &number))
-		name = fg_span(name.data, plus);
+	uint64_t offset;
+	fg_offset_take(&name, &offset);
 	symbol.named_by_address = fg_str_starts(name, "0x");
 	/* Only a runtime's stack helper names code that is in no module. */
 	symbol.jit = symbol.from_jit_map = !symbol.module.len && !symbol.named_by_address;

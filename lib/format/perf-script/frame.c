@@ -1,17 +1,8 @@
 #include "format/perf-script/frame.h"
 
+#include "format/shared/located.h"
 #include "format/shared/perf-names.h"
 #include "stack/frame.h"
-
-static bool take_offset(struct fg_str *text, uint64_t *offset)
-{
-	const char *plus = fg_str_find_last(*text, '+');
-	struct fg_str digits = plus ? fg_span(plus, fg_str_end(*text)) : fg_str("");
-	if (!fg_str_drop_prefix(&digits, "+0x") || !fg_str_to_u64(digits, 16, offset))
-		return false;
-	text->len = plus - text->data;
-	return true;
-}
 
 /* A page size such as "4K", or a physical address in 16 columns of its own. */
 static bool drop_memory_field(struct fg_str *text)
@@ -100,13 +91,13 @@ bool fg_perf_frame_parse(struct fg_str line, struct fg_symbol *symbol)
 
 	uint64_t offset;
 	struct fg_str module = take_module(&line);
-	take_offset(&module, &offset);
+	fg_offset_take(&module, &offset);
 	symbol->inlined = fg_str_is(module, "inlined");
 	if (!symbol->inlined)
 		fg_perf_set_module(symbol, module);
 
 	line = fg_str_trim(line);
-	if (take_offset(&line, &offset) && offset <= symbol->address && !symbol->inlined)
+	if (fg_offset_take(&line, &offset) && offset <= symbol->address && !symbol->inlined)
 		symbol->symbol_address = symbol->address - offset;
 	if (!fg_str_is(line, FG_UNKNOWN))
 		symbol->function = line;

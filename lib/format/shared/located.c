@@ -2,6 +2,16 @@
 
 #include "format/shared/text-reader.h"
 
+bool fg_offset_take(struct fg_str *text, uint64_t *offset)
+{
+	const char *plus = fg_str_find_last(*text, '+');
+	struct fg_str digits = plus ? fg_span(plus, fg_str_end(*text)) : fg_str("");
+	if (!fg_str_drop_prefix(&digits, "+0x") || !fg_str_to_u64(digits, 16, offset))
+		return false;
+	text->len = plus - text->data;
+	return true;
+}
+
 void fg_symbol_take_place(struct fg_symbol *symbol)
 {
 	const char *open = fg_str_opening_parenthesis(symbol->function);
