@@ -47,10 +47,11 @@ record_to_the_end() {
 	start_subject said swarm 400
 	record_to_the_end -e context-switches --call-graph fp -p "$subject"
 	wait "$subject"
-	grep nanosleep out | fg-group tid >naps
-	[[ $(wc -l <naps) == "$(tail -n 1 said)" ]]
-	# A thread may also be preempted in a nap, or be woken before it has left.
-	awk '$NF < 5 || $NF > 16 { print; wrong = 1 } END { exit wrong }' naps
+	grep nanosleep out | fg-group tid | sed 's/.*;//' | sort >recorded
+	grep -v ready said | sort >switched
+	diff <(cut -d ' ' -f 1 recorded) <(cut -d ' ' -f 1 switched)
+	# A thread may be woken before it has left, and be preempted in a nap or between two.
+	paste recorded switched | awk '$2 < 5 || $2 > $4 { print; wrong = 1 } END { exit wrong || NR < 100 }'
 }
 
 @test "the file vouches for what was mapped before" {

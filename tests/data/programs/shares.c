@@ -3,13 +3,16 @@
  *   shares later MS    the same, but all that is heavy starts only once stdin has ended
  *   shares deep MS     under more than 16 kB of stack
  *   shares unread MS   the same, while its parent is stopped
- *   shares swarm N     starts threads until stdin has ended, N at most; then each naps ten times */
+ *   shares swarm N     starts threads until stdin has ended, N at most; then each naps ten times,
+ *                      and prints its id and how often the kernel switched it out meanwhile */
+#define _GNU_SOURCE
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -85,11 +88,20 @@ KEPT int descend_by_one_more_frame_with_a_long_name(int depth)
 	return 0;
 }
 
+static long switches(void)
+{
+	struct rusage usage;
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
 KEPT void *nap(void *unused)
 {
 	stdin_ends(-1);
+	long before = switches();
 	for (int i = 0; i < 10; i++)
 		usleep(2000);
+	printf("%d %ld\n", gettid(), switches() - before);
 	return unused;
 }
 
@@ -105,7 +117,6 @@ static void swarm(int most)
 		pthread_create(&threads[count++], NULL, nap, NULL);
 	for (int i = 0; i < count; i++)
 		pthread_join(threads[i], NULL);
-	printf("%d\n", count);
 }
 
 int main(int argc, char **argv)
