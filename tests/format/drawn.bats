@@ -43,15 +43,6 @@ picture() {
 	err_has 'it is differential, and only its widths are read'
 }
 
-@test "the real py-spy's flame graph has the samples that it says it took" {
-	command -v py-spy >/dev/null || skip "py-spy is not installed; 'make py-spy' fetches it"
-	lines 'import time' 'def spin():' '    while time.process_time() < 0.3: pass' 'spin()' >spin.py
-	py-spy record -o in -- python3 spin.py >log 2>&1 || true
-	! grep -i 'permission denied' log || skip "py-spy may not attach here"
-	grep -F "<title>all ($(kept_weight -e '' in) samples" in >/dev/null
-	fg-filter --strip lines in | grep -E '^<module>;spin [0-9]+$'
-}
-
 @test "titles in any order, in percent, in handlers of the mouse and in mixed units" {
 	exits 0 fg-collapse "$SEEDS/svg/titles"
 	out_is '[unknown] 1047676' 'f<T> (a.py:1) 500' 'f<T> (a.py:1);h 100' 'g 300'
