@@ -31,16 +31,21 @@ measured() {
 	awk -v names="^($1)\$" '$1 ~ names { sum += $3 } END { printf "%.0f\n", sum }' measures
 }
 
+# unqueued NAMES: their time but for that spent waiting for a CPU.
+unqueued() {
+	echo $(($(measured "$1") - $(measured "($1)-queued")))
+}
+
 # recorded NAME PATTERN: the weight in ./lines that matches, of the thread that measured NAME.
 recorded() {
 	grep "@tid=$(awk -v name="$1" '$1 == name { print $2 }' measures);" lines |
 		awk -v pattern="$2" '$0 ~ pattern { sum += $NF } END { printf "%.0f\n", sum }'
 }
 
-# near GOT WANTED: within 10%.
+# near GOT WANTED [UP_TO]: within 10%.
 near() {
-	echo "got $1, wanted $2"
-	(($2 > 0 && $1 * 10 >= $2 * 9 && $1 * 10 <= $2 * 11))
+	echo "got $1, wanted $2${3:+ to $3}"
+	(($2 > 0 && $1 * 10 >= $2 * 9 && $1 * 10 <= ${3:-$2} * 11))
 }
 
 # tiles: in ./lines, each span of a thread starts where the one before ends.
@@ -60,8 +65,10 @@ tiles() {
 
 	fg-collapse --labels tid,time wall.data >lines
 	tiles
-	near "$(recorded spin '=running;.*;main;measure;spin[; ]')" "$(measured spin-cpu)"
-	near "$(recorded spin '=(running|preempted);.*;main;measure;spin[; ]')" "$(measured spin)"
+	# Stolen time has no samples, so it may not get the stack.
+	near "$(recorded spin '=running;.*;main;measure;spin[; ]')" "$(measured spin-cpu)" "$(unqueued spin)"
+	near "$(recorded spin '=(running|preempted);.*;main;measure;spin[; ]')" \
+		"$(measured 'spin-(cpu|queued)')" "$(measured spin)"
 	near "$(recorded nap '=blocked;.*;main;measure;nap;')" "$(measured nap)"
 	near "$(recorded take_lock '=blocked;.*;main;measure;take_lock;')" "$(measured take_lock)"
 	fg-collapse --metric cpu-clock wall.data | grep -q ';spin '
@@ -72,7 +79,7 @@ tiles() {
 	as_user
 	cp err measures
 	tiles
-	near "$(recorded spin '=running;')" "$(measured spin-cpu)"
+	near "$(recorded spin '=running;')" "$(unqueued spin)"
 	near "$(recorded nap '=blocked;.blocked. ')" "$(measured 'nap|meet|take_lock')"
 	grep 'waits with no stack.*kernel.perf_event_paranoid' err
 }
@@ -82,9 +89,9 @@ tiles() {
 	fg-record --wall --call-graph fp -- ./app rivals >lines 2>measures
 	local name
 	for name in first second; do
-		near "$(recorded $name =preempted)" $(($(measured $name) - $(measured $name-cpu)))
-		near "$(recorded $name =running)" "$(measured $name-cpu)"
-		(($(recorded $name =preempted) * 10 >= $(measured $name) * 4))
+		near "$(recorded $name =preempted)" "$(measured $name-queued)"
+		near "$(recorded $name =running)" "$(unqueued $name)"
+		(($(recorded $name =preempted) * 10 >= $(measured "$name-(cpu|queued)") * 4))
 	done
 }
 

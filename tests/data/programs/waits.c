@@ -25,14 +25,40 @@ static long long now(clockid_t clock)
 	return time.tv_sec * 1000 * MS + time.tv_nsec;
 }
 
-/* Prints the time that passed, and as NAME-cpu the part of it on a CPU. */
+static long long time_queued(void)
+{
+	long long time = 0;
+	FILE *file = fopen("/proc/thread-self/schedstat", "r");
+	fscanf(file, "%*d %lld", &time);
+	fclose(file);
+	return time;
+}
+
+struct clocks {
+	long long wall, queued, cpu;
+};
+
+/* With no preemption between the readings. */
+static struct clocks read_clocks(void)
+{
+	struct clocks clocks;
+	do {
+		clocks.cpu = now(CLOCK_THREAD_CPUTIME_ID);
+		clocks.queued = time_queued();
+		clocks.wall = now(CLOCK_MONOTONIC);
+	} while (clocks.queued != time_queued());
+	return clocks;
+}
+
+/* Prints the time that passed, as NAME-queued the part spent waiting for a CPU, and as NAME-cpu
+ * the CPU time. Neither has what a hypervisor steals while the thread is on a CPU. */
 static void measure(const char *name, void (*phase)(long long), long long length)
 {
-	long long start = now(CLOCK_MONOTONIC), cpu = now(CLOCK_THREAD_CPUTIME_ID);
+	struct clocks start = read_clocks();
 	phase(length);
-	cpu = now(CLOCK_THREAD_CPUTIME_ID) - cpu;
-	printf("%s %d %lld\n%s-cpu %d %lld\n", name, gettid(), now(CLOCK_MONOTONIC) - start, name,
-	       gettid(), cpu);
+	struct clocks end = read_clocks();
+	printf("%1$s %2$d %3$lld\n%1$s-queued %2$d %4$lld\n%1$s-cpu %2$d %5$lld\n", name, gettid(),
+	       end.wall - start.wall, end.queued - start.queued, end.cpu - start.cpu);
 }
 
 static void spin(long long length)
