@@ -58,14 +58,24 @@ finish_recorder() {
 	recorder=
 }
 
-# holds_copies COUNT: the recorder holds so many of this test's programs, none of which has run yet.
+# holds_copies COUNT: the recorder holds so many of this test's programs. A copy is open until its
+# first sample, which may fall in its start, and mapped from then on.
 holds_copies() {
-	(($(find "/proc/$recorder/fd" -lname '/memfd:*' | wc -l) == $1))
+	local open mapped
+	open=$(find "/proc/$recorder/fd" -lname '/memfd:*' -exec stat -Lc %i {} +)
+	mapped=$(awk '$6 ~ "^/memfd:" { print $5 }' "/proc/$recorder/maps")
+	(($(lines "$open" "$mapped" | sort -u | grep -c .) == $1))
+}
+
+# Threads run on for a while after kill has returned.
+has_stopped() {
+	[[ $(cut -d ' ' -f 3 "/proc/$recorder"/task/*/stat | sort -u) == T ]]
 }
 
 # unseen COMMAND...: runs it while the recorder stands still.
 unseen() {
 	kill -STOP "$recorder"
+	eventually has_stopped
 	"$@"
 	kill -CONT "$recorder"
 }
