@@ -4,6 +4,7 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
 const test = require("node:test");
+const { setTimeout: delay } = require("node:timers/promises");
 const { fileURLToPath, pathToFileURL } = require("node:url");
 const { PHONE, click, draw, folder, frames, middleOf, open, search } = require("./page.js");
 const { TALL, TOWER, assertFits, isInSight, scrolled, tall } = require("./svg-window.js");
@@ -30,7 +31,10 @@ test("on a phone, a finger scrolls and a tap zooms", async (t) => {
 	assert.match(await page.textContent("#details"), /app`f9 · 3 \(75.00%\)/);
 	const distance = await scrolled(page, async () => {
 		await touch("touchStart", 200);
-		for (const y of [250, 300, 400]) await touch("touchMove", y);
+		for (const y of [250, 300, 400]) {
+			await delay(100); // Chromium scrolls to where it predicts a fast finger to be.
+			await touch("touchMove", y);
+		}
 	});
 	assert.ok(distance > 150 && distance < 250, String(distance));
 	await assertFits(page);
