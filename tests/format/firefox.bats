@@ -76,6 +76,8 @@ processed() {
 @test "the Gecko form: short rows, a late schema, and JSON within strings" {
 	exits 0 fg-collapse --modules --lines "$SEEDS/gecko"
 	out_is '[unknown] 1' 'l.so`0x10 1' 'l.so`0x10;b.js`f (http://a/b.js:7);l.so`g (g.c:5) 1'
+	sed 's/\[3,1.5\]/["3",1.5]/' "$SEEDS/gecko" | exits 2 fg-collapse
+	err_has "a row's item 1 is not a number"
 }
 
 @test "a child process's times count from the start of the whole" {

@@ -51,7 +51,7 @@ struct reading {
 	struct fg_firefox_column positional[MOST_POSITIONS];
 	uint32_t positions[FG_FIREFOX_COLUMN_COUNT]; /* + 1 */
 	bool has_schema;
-	uint32_t wanted_positions; /* a bit for each */
+	uint32_t wanted_positions, non_numeric_positions; /* a bit for each */
 	size_t row_count, position;
 };
 
@@ -252,6 +252,8 @@ static struct fg_error *add_row_cell(struct reading *reading, const struct fg_js
 	if (position >= MOST_POSITIONS ||
 	    (reading->has_schema && !(reading->wanted_positions & 1u << position)))
 		return NULL;
+	if (!(value->type & (FG_JSON_NUMBER | FG_JSON_NULL)))
+		reading->non_numeric_positions |= 1u << position;
 	struct fg_firefox_column *column = &reading->positional[position];
 	return pad(column, reading->row_count - 1) ? add_cell(column, value) : fg_error_no_memory();
 }
@@ -274,6 +276,10 @@ static struct fg_error *add_to_schema(struct reading *reading, const struct fg_j
 
 static struct fg_error *apply_schema(struct reading *reading)
 {
+	uint32_t wrong = reading->wanted_positions & reading->non_numeric_positions;
+	if (wrong)
+		return fg_error_new("in the table that ends here, a row's item %d is not a number",
+				    __builtin_ctz(wrong) + 1);
 	bool ok = true;
 	for (int name = 0; name < FG_FIREFOX_COLUMN_COUNT; name++) {
 		if (!reading->positions[name])
@@ -287,7 +293,7 @@ static struct fg_error *apply_schema(struct reading *reading)
 	}
 	for (size_t i = 0; i < MOST_POSITIONS; i++)
 		reading->positional[i].count = 0;
-	reading->row_count = reading->wanted_positions = 0;
+	reading->row_count = reading->wanted_positions = reading->non_numeric_positions = 0;
 	reading->has_schema = false;
 	return ok ? NULL : fg_error_no_memory();
 }
